@@ -1,0 +1,33 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint models pins
+
+run: $(VENV)/ready
+	$(BIN)/corefscope app $(ARGS)
+
+test: $(VENV)/ready
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+DATA ?= ../shared/data
+models: $(VENV)/ready
+	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model
+	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model
+
+pins: $(VENV)/ready
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --extra dev \
+		--no-header --no-annotate pyproject.toml -o constraints.txt
+
+$(VENV)/ready: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Corefscope needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	touch $@
