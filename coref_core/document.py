@@ -1,0 +1,176 @@
+"""The values that every stage shares. All are immutable."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Self
+
+from coref_core.errors import CorefError
+
+Span = tuple[int, int]
+"""Token offsets through the whole document, end excluded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    """A word's Universal Dependencies annotation. `parent` is a token offset; a root has None."""
+
+    lemma: str
+    pos: str
+    tag: str
+    features: str
+    parent: int | None
+    relation: str
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word and its character offsets in the text.
+
+    An empty node covers no character; `_attachments` holds its (parent, relation) pairs.
+    """
+
+    text: str
+    start: int
+    end: int
+    _: KW_ONLY
+    speaker: str | None = None
+    empty: bool = False
+    _attachments: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    _syntax: Syntax | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A referring phrase. It has several spans only if it is discontinuous.
+
+    The id is opaque: it names the mention even after its spans change.
+    """
+
+    id: str
+    spans: tuple[Span, ...]
+    _: KW_ONLY
+    head: int | None = None
+    attributes: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+    @property
+    def positions(self) -> tuple[int, ...]:
+        """The offset of each of its tokens."""
+        return tuple(position for span in self.spans for position in range(*span))
+
+
+def span_id(spans: Iterable[Span]) -> str:
+    """The id that a new mention gets, so that two runs agree on it."""
+    return "_".join(f"{start}-{end - 1}" for start, end in spans)
+
+
+def reading_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
+    return mention.start, -mention.end, mention.spans
+
+
+@dataclass(frozen=True)
+class Partition:
+    """Entities, each a tuple of mention ids. `names` are a file's own ids for them, if any."""
+
+    entities: tuple[tuple[str, ...], ...]
+    _: KW_ONLY
+    names: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        if sum(map(len, self.entities)) != len(self.entity_of):
+            raise CorefError("A partition cannot hold a mention twice.")
+
+    @classmethod
+    def _from_labels(cls, mentions: Iterable[Mention], labels: Iterable[Hashable]) -> Self:
+        groups: dict[Hashable, list[str]] = {}
+        for mention, label in zip(mentions, labels, strict=True):
+            groups.setdefault(label, []).append(mention.id)
+        return cls(tuple(map(tuple, groups.values())))
+
+    @cached_property
+    def entity_of(self) -> Mapping[str, int]:
+        """Each mention's id, mapped to its entity's place in `entities`."""
+        return {id: place for place, entity in enumerate(self.entities) for id in entity}
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a reader keeps so that its writer can carry other columns through untouched."""
+
+    format: str
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Document:
+    """A text with its tokens and whatever coreference its file supplied.
+
+    `mentions` are in reading order. `partition` is None if the file has no entities. `scores`,
+    `must_link` and `cannot_link` name mentions by id; `scores` is None if the file has none.
+    """
+
+    name: str
+    text: str
+    tokens: tuple[Token, ...]
+    sentence_starts: tuple[int, ...]
+    part: int | None = None
+    mentions: tuple[Mention, ...] = ()
+    partition: Partition | None = None
+    scores: tuple[tuple[str, str, float], ...] | None = None
+    must_link: tuple[tuple[str, str], ...] = ()
+    cannot_link: tuple[tuple[str, str], ...] = ()
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    _bridging: tuple[tuple[str, str], ...] = ()
+    _source: Source | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        return f"<Document {self.id!r}: {len(self.tokens)} tokens, {len(self.mentions)} mentions>"
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}_{self.part}" if self.part else self.name
+
+    @cached_property
+    def sentences(self) -> tuple[Span, ...]:
+        ends = (*self.sentence_starts[1:], len(self.tokens))
+        return tuple(zip(self.sentence_starts, ends, strict=False))
+
+    @property
+    def entities(self) -> list[list[str]]:
+        """The words of each entity's mentions."""
+        entities = self.partition.entities if self.partition else ()
+        return [[self.text_of(id) for id in entity] for entity in entities]
+
+    def mention(self, id: str) -> Mention:
+        return self._by_id[id]
+
+    def text_of(self, mention: Mention | str) -> str:
+        """The words of a mention, given it or its id, on one line."""
+        spans = (self.mention(mention) if isinstance(mention, str) else mention).spans
+        return " … ".join(self._span_text(span) or "∅" for span in spans)
+
+    def _span_text(self, span: Span) -> str:
+        first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
+        return " ".join(self.text[first.start : last.end].split())
+
+    def _sentence_of(self, position: int) -> int:
+        return bisect_right(self.sentence_starts, position) - 1
+
+    @cached_property
+    def _by_id(self) -> Mapping[str, Mention]:
+        return {mention.id: mention for mention in self.mentions}
+
+    @cached_property
+    def _text_digest(self) -> str:
+        """Equal for documents that parse alike."""
+        tokens = [(t.text, t.start, t.speaker, t.empty, t._syntax) for t in self.tokens]
+        return hashlib.sha256(ascii((self.text, tokens, self.sentence_starts)).encode()).hexdigest()

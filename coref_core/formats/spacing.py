@@ -1,0 +1,40 @@
+"""Readable text for formats that give tokens alone."""
+
+import re
+from collections.abc import Sequence
+
+from coref_core.document import Token
+
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-", re.IGNORECASE)
+_CLINGS_RIGHT = re.compile(r"[(\[{“‘$£¿¡-]|``|\w{1,2}['’]")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+
+
+def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, tuple[Token, ...]]:
+    """Space the words as a writer would. A change of speaker starts a paragraph."""
+    pieces: list[str] = []
+    tokens: list[Token] = []
+    length, glued, in_quote = 0, True, False
+    for position, (word, speaker) in enumerate(zip(words, speakers, strict=True)):
+        shown = _BRACKETS.get(word, word)
+        clings_left = bool(_CLINGS_LEFT.fullmatch(shown))
+        clings_right = bool(_CLINGS_RIGHT.fullmatch(shown))
+        if shown == '"':
+            clings_left, clings_right, in_quote = in_quote, not in_quote, not in_quote
+        elif shown == "'" and position and words[position - 1].endswith("s"):
+            clings_left = True
+        elif _UNSPACED_SCRIPT.match(shown):
+            clings_left = clings_right = True
+        gap = "" if glued or clings_left or not word else " "
+        if position and speaker != speakers[position - 1]:
+            gap = "\n\n"
+        start = length + len(gap)
+        length, glued = start + len(shown), clings_right
+        pieces += gap, shown
+        tokens.append(Token(word, start, length, speaker=speaker))
+    return "".join(pieces), tuple(tokens)
+
+
+def speaker_or_none(cell: str) -> str | None:
+    return None if cell in ("", "-", "_", "*") else cell
