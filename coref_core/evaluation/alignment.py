@@ -1,0 +1,113 @@
+"""Pairing the documents and tokens of a key with those of a response."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from coref_core.document import Document
+from coref_core.errors import CorefError
+
+_LEAST_SHARED_TEXT = 0.8
+
+
+def pair_documents(
+    key: Sequence[Document], response: Sequence[Document], warnings: list[str]
+) -> list[tuple[Document, Document]]:
+    """Pair by name and part, else by text. A document without a partner meets an empty one."""
+    partners: dict[int, Document] = {}
+    free = dict(enumerate(response))
+    for identity in (lambda d: (_name(d), _letters(d)), _name, _letters):
+        waiting: dict[object, list[int]] = {}
+        for place, document in free.items():
+            waiting.setdefault(identity(document), []).append(place)
+        for place, document in enumerate(key):
+            if place not in partners and (found := waiting.get(identity(document))):
+                partners[place] = free.pop(found.pop(0))
+    if len(key) == len(response) == 1:
+        return [(key[0], response[0])]
+    if key and response and not partners:
+        raise CorefError("No document of the response has the name or the text of one in the key.")
+
+    pairs = []
+    for place, document in enumerate(key):
+        if place not in partners:
+            warnings.append(f"{document.id}: missing from the response, and scored as empty.")
+        pairs.append(
+            (document, partners.get(place) or replace(document, mentions=(), partition=None))
+        )
+    warnings.extend(
+        f"{d.id}: in the response but not in the key, so not scored." for d in free.values()
+    )
+    return pairs
+
+
+def _name(document: Document) -> str:
+    return f"{document.name}_0" if document.part == 0 else document.id
+
+
+def _letters(document: Document) -> str:
+    return "".join("".join(t.text for t in document.tokens if not t.empty).split())
+
+
+def align_tokens(key: Document, response: Document, warnings: list[str]) -> list[list[int]]:
+    """For each response token, the key tokens that it covers."""
+    key_words, key_empty = _separate(key)
+    response_words, response_empty = _separate(response)
+    ours = [key.tokens[position].text for position in key_words]
+    theirs = [response.tokens[position].text for position in response_words]
+    covers = _align_words(ours, theirs, key.id, warnings)
+
+    aligned: list[list[int]] = [[] for _ in response.tokens]
+    for position, covered in zip(response_words, covers, strict=True):
+        aligned[position] = [key_words[word] for word in covered]
+    for (word, number), position in response_empty.items():
+        anchor = covers[word][-1] if word >= 0 and covers[word] else -1
+        # An empty node that the key lacks gets an offset that no key token has.
+        aligned[position] = [key_empty.get((anchor, number), -1 - position)]
+    return aligned
+
+
+def _separate(document: Document) -> tuple[list[int], dict[tuple[int, int], int]]:
+    """The offsets of words, and of empty nodes by the word they follow and their number."""
+    words: list[int] = []
+    empty = {}
+    for position, token in enumerate(document.tokens):
+        if token.empty:
+            empty[len(words) - 1, position - (words[-1] if words else -1)] = position
+        else:
+            words.append(position)
+    return words, empty
+
+
+def _align_words(
+    key: list[str], response: list[str], name: str, warnings: list[str]
+) -> list[list[int]]:
+    if len(key) == len(response):
+        differing = sum(a != b for a, b in zip(key, response, strict=True))
+        if differing <= (1 - _LEAST_SHARED_TEXT) * len(key) or differing == 1:
+            if differing:
+                warnings.append(f"{name}: {differing} words differ. Compared by position.")
+            return [[word] for word in range(len(key))]
+
+    covers: list[list[int]] = [[] for _ in response]
+    shared = 0
+    for kind, i, i_end, j, j_end in SequenceMatcher(None, key, response).get_opcodes():
+        if kind == "equal" or "".join(key[i:i_end]) == "".join(response[j:j_end]):
+            word_at = [word for word in range(i, i_end) for _ in key[word]]
+            shared += len(word_at)
+            offset = 0
+            for word in range(j, j_end):
+                covers[word] = sorted(set(word_at[offset : offset + len(response[word])]))
+                offset += len(response[word])
+        elif i_end - i == j_end - j:
+            covers[j:j_end] = [[word] for word in range(i, i_end)]
+    share = shared / max(1, sum(map(len, key)), sum(map(len, response)))
+    if share < _LEAST_SHARED_TEXT:
+        raise CorefError(
+            f"{name}: the key and the response share only {share:.0%} of their text. "
+            "They must annotate the same text."
+        )
+    warnings.append(
+        f"{name}: the key has {len(key)} tokens and the response {len(response)}. Aligned by text."
+    )
+    return covers

@@ -1,0 +1,127 @@
+"""The coreference metrics, all computed from one table of overlaps.
+
+Each returns counts, so that a corpus is scored by adding those of its documents.
+"""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from coref_core.graph import Floats, Ints, components
+
+Entities = Sequence[Sequence[Hashable]]
+Counts = dict[str, Floats]
+"""For each metric: the numerator and denominator of recall, then those of precision."""
+
+
+@dataclass(frozen=True)
+class _Overlap:
+    """Entity sizes on two sides, and the mentions `shared` by entities `rows` and `columns`."""
+
+    row_sizes: Floats
+    column_sizes: Floats
+    rows: Ints
+    columns: Ints
+    shared: Floats
+
+    def transposed(self) -> "_Overlap":
+        return _Overlap(self.column_sizes, self.row_sizes, self.columns, self.rows, self.shared)
+
+
+def count(key: Entities, response: Entities) -> Counts:
+    """Mentions that match must be equal on both sides."""
+    entity_of = {mention: place for place, entity in enumerate(response) for mention in entity}
+    cells = Counter(
+        (place, entity_of[mention])
+        for place, entity in enumerate(key)
+        for mention in entity
+        if mention in entity_of
+    )
+    rows, columns = np.array(list(cells), dtype=np.int64).reshape(-1, 2).T
+    table = _Overlap(
+        np.array([len(entity) for entity in key], dtype=float),
+        np.array([len(entity) for entity in response], dtype=float),
+        rows,
+        columns,
+        np.array(list(cells.values()), dtype=float),
+    )
+    counts = {
+        name: np.array([*recall(table), *recall(table.transposed())], dtype=float)
+        for name, recall in _RECALLS.items()
+    }
+    key_size, response_size = table.row_sizes.sum(), table.column_sizes.sum()
+    common = _best_alignment(table, table.shared)
+    counts["ceaf_m"] = np.array([common, key_size, common, response_size])
+    dice = 2 * table.shared / (table.row_sizes[rows] + table.column_sizes[columns])
+    similarity = _best_alignment(table, dice)
+    counts["ceaf_e"] = np.array([similarity, len(key), similarity, len(response)])
+    return counts
+
+
+def _links(sizes: Floats) -> Floats:
+    return sizes * (sizes - 1) / 2
+
+
+def _mentions(table: _Overlap) -> tuple[float, float]:
+    return table.shared.sum(), table.row_sizes.sum()
+
+
+def _muc(table: _Overlap) -> tuple[float, float]:
+    return (table.shared - 1).sum(), (table.row_sizes - 1).sum()
+
+
+def _b_cubed(table: _Overlap) -> tuple[float, float]:
+    return (table.shared**2 / table.row_sizes[table.rows]).sum(), table.row_sizes.sum()
+
+
+def _lea(table: _Overlap) -> tuple[float, float]:
+    """A singleton has one link, to itself, which only another singleton finds."""
+    sizes = table.row_sizes[table.rows]
+    found = _links(table.shared) / np.maximum(_links(sizes), 1)
+    found += (sizes == 1) & (table.column_sizes[table.columns] == 1)
+    return (sizes * found).sum(), table.row_sizes.sum()
+
+
+def _coreference_links(table: _Overlap) -> tuple[float, float]:
+    return _links(table.shared).sum(), _links(table.row_sizes).sum()
+
+
+def _non_coreference_links(table: _Overlap) -> tuple[float, float]:
+    def links_within(groups: Ints) -> float:
+        return _links(np.bincount(groups, table.shared).astype(float)).sum()
+
+    linked = links_within(table.rows) + links_within(table.columns) - _links(table.shared).sum()
+    all_pairs = _links(table.row_sizes.sum())
+    return float(_links(table.shared.sum()) - linked), float(
+        all_pairs - _links(table.row_sizes).sum()
+    )
+
+
+_RECALLS = {
+    "mentions": _mentions,
+    "muc": _muc,
+    "b3": _b_cubed,
+    "lea": _lea,
+    "links": _coreference_links,
+    "non_links": _non_coreference_links,
+}
+
+
+def _best_alignment(table: _Overlap, similarity: Floats) -> float:
+    """The best one-to-one map of entities, found apart for each group that overlaps."""
+    offset = len(table.row_sizes)
+    cells = np.column_stack([table.rows, table.columns + offset])
+    groups = components(offset + len(table.column_sizes), cells)[table.rows]
+    alone = np.bincount(groups)[groups] == 1
+    total = similarity[alone].sum()
+    for group in np.unique(groups[~alone]):
+        inside = groups == group
+        _, rows = np.unique(table.rows[inside], return_inverse=True)
+        _, columns = np.unique(table.columns[inside], return_inverse=True)
+        matrix = np.zeros((rows.max() + 1, columns.max() + 1))
+        matrix[rows, columns] = similarity[inside]
+        total += matrix[linear_sum_assignment(matrix, maximize=True)].sum()
+    return float(total)
