@@ -1,0 +1,121 @@
+"""Noun phrases in a parse: their heads, and the spans that might be mentions."""
+
+from collections.abc import Iterator, Sequence
+
+from coref_core.document import Span
+from coref_core.language.parse import Parse
+from coref_core.language.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
+
+NOMINAL = ("NOUN", "PROPN", "PRON")
+_ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "dative", "attr", "appos", "poss")
+_LONGEST_MENTION = 60
+
+
+def head_of(parse: Parse, positions: Sequence[int]) -> int:
+    """The highest token; where a misparse leaves several, the likeliest noun."""
+    if len(positions) == 1:
+        return positions[0]
+    inside = set(positions)
+    # A head comes before any preposition, relative clause or comma of its phrase.
+    base = []
+    for token in positions:
+        if parse.pos[token] in NOMINAL or parse.pos[token] == "NUM":
+            base.append(token)
+        elif base and (parse.tag[token] in ("IN", "WDT", "WP") or parse.word[token] == ","):
+            break
+    tops = [t for t in positions if parse.parent[t] == t or parse.parent[t] not in inside]
+    if parse.features is not None:
+        return min(tops or positions, key=lambda t: (parse.pos[t] == "PUNCT", parse.depth[t]))
+    if base == [positions[0]] and parse.tag[base[0]] == "PRP$":  # "my dear"
+        return next((t for t in reversed(positions) if parse.pos[t] != "PUNCT"), base[0])
+    if len(tops) == 1 and (tops[0] in base or not base or parse.pos[tops[0]] in ("ADJ", "DET")):
+        return tops[0]
+    free = [t for t in base if parse.parent[t] == t or parse.parent[t] not in base]
+    unowned = [t for t in free if parse.dep[t] != "poss"]
+    return (unowned or free or tops or positions)[-1]
+
+
+def is_coordinated(parse: Parse, head: int, end: int) -> bool:
+    conjunct = parse.child(head, "conj")
+    if conjunct is None or conjunct >= end or parse.pos[conjunct] not in NOMINAL:
+        return False
+    return "and" in parse.lower[head:end] or not parse.english
+
+
+def candidate_spans(parse: Parse) -> list[Span]:
+    """Every way to cut a phrase around a possible head, and every name."""
+    spans = {
+        span for head in range(len(parse)) if _may_head(parse, head) for span in _cuts(parse, head)
+    }
+    spans.update(parse.names)
+    spans.update(_capitalised_runs(parse))
+    for start, end in list(spans):
+        if end < len(parse) and parse.tag[end] == "POS":
+            spans.add((start, end + 1))
+    return sorted(
+        ((start, end) for start, end in spans if 0 < end - start <= _LONGEST_MENTION),
+        key=lambda span: (span[0], -span[1]),
+    )
+
+
+def _may_head(parse: Parse, token: int) -> bool:
+    pos, word = parse.pos[token], parse.lower[token]
+    if pos in NOMINAL:
+        return parse.tag[token] not in ("WDT", "WP", "WP$", "EX")
+    return (
+        (word in PRONOUNS and word not in ("'s", "that", "this", "these", "those"))
+        or word in ("here", "there", "home")
+        or word in PERSON_NOUNS
+        or word in PLACE_NOUNS
+        or (pos != "PUNCT" and parse.dep[token] in _ARGUMENTS)
+        or (pos != "PUNCT" and parse.child(token, "det", "poss") is not None)
+    )
+
+
+def _cuts(parse: Parse, head: int) -> Iterator[Span]:
+    children = [child for child in parse.children[head] if parse.pos[child] != "PUNCT"]
+    left = [child for child in children if child < head]
+    starts = {parse.subtree[child][0] for child in left[:3]}
+    if not left or parse.pos[head] != "NOUN" or parse.child(head, "det", "poss") is None:
+        starts.add(head)
+    ends = {head + 1}
+    for child in children:
+        if child > head and parse.dep[child] != "cc":
+            ends.add(parse.subtree[child][1])
+            # The parser often hangs too much on a modifier's own noun.
+            inner = parse.child(child, "pobj") if parse.dep[child] == "prep" else child
+            if inner is not None and parse.pos[inner] in NOMINAL:
+                ends.add(inner + 1)
+    if parse.lower[head + 1 : head + 2] == ["of"]:
+        ends.add(max(head + 1, parse.subtree[head + 1][1]))
+    for start in starts:
+        while start < head and parse.pos[start] == "PUNCT":
+            start += 1
+        for end in ends:
+            yield start, _trim(parse, start, end, head)
+
+
+def _trim(parse: Parse, start: int, end: int, head: int) -> int:
+    """Drop final punctuation, unless it closes something that the span opened."""
+    while end - 1 > head and parse.pos[end - 1] in ("PUNCT", "CCONJ"):
+        opener = {")": "(", "]": "[", '"': '"'}.get(parse.word[end - 1])
+        if opener and parse.word[start : end - 1].count(opener) % 2:
+            break
+        end -= 1
+    return end
+
+
+def _capitalised_runs(parse: Parse) -> Iterator[Span]:
+    start = None
+    for token in range(len(parse) + 1):
+        capital = (
+            token < len(parse) and parse.word[token][:1].isupper() and parse.word[token] != "I"
+        )
+        opens = capital and (token == 0 or parse.sentence[token - 1] != parse.sentence[token])
+        if start is not None and (not capital or opens):
+            yield start, token
+            if start and parse.lower[start - 1] == "the":
+                yield start - 1, token
+            start = None
+        if start is None and capital and parse.pos[token] in ("PROPN", "NOUN", "ADJ", "X", "INTJ"):
+            start = token

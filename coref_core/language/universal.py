@@ -1,0 +1,77 @@
+"""A file's own Universal Dependencies syntax, in any language, as a parse."""
+
+from collections.abc import Mapping
+
+from coref_core.document import Document, Syntax
+from coref_core.language.parse import Parse, looks_english
+from coref_core.language.words import PRONOUNS, Gender, Number, Pronoun
+
+_RELATIONS = {
+    "nsubj:pass": "nsubjpass",
+    "nmod:poss": "poss",
+    "det:poss": "poss",
+    "obj": "dobj",
+    "iobj": "dative",
+    "flat": "compound",
+}
+_ABSENT = Syntax("", "", "", "_", None, "")
+
+
+def own_parse(document: Document) -> Parse | None:
+    """None unless the file has trees that can be walked."""
+    syntax = [token._syntax or _ABSENT for token in document.tokens]
+    if all(word.parent is None for word in syntax):
+        return None
+    features = [
+        dict(feature.partition("=")[::2] for feature in word.features.split("|") if "=" in feature)
+        for word in syntax
+    ]
+    parse = Parse(
+        document=document,
+        word=[token.text for token in document.tokens],
+        lemma=[word.lemma.lower() for word in syntax],
+        pos=[word.pos for word in syntax],
+        tag=[word.tag for word in syntax],
+        dep=[_relation(word.relation, own) for word, own in zip(syntax, features, strict=True)],
+        parent=[at if word.parent is None else word.parent for at, word in enumerate(syntax)],
+        sentence=[document._sentence_of(at) for at in range(len(syntax))],
+        names={},
+        features=features,
+        english=looks_english(document) and _pronouns_are_english(document),
+    )
+    return parse if parse.is_a_forest() else None
+
+
+def _pronouns_are_english(document: Document) -> bool:
+    """Tells even a text that is too short for word counts."""
+    pronouns = [t.text.lower() for t in document.tokens if t._syntax and t._syntax.pos == "PRON"]
+    return 2 * sum(word in PRONOUNS for word in pronouns) >= len(pronouns)
+
+
+def _relation(relation: str, features: Mapping[str, str]) -> str:
+    base = relation.partition(":")[0]
+    if features.get("Poss") == "Yes" and base in ("det", "nmod", "amod"):
+        return "poss"
+    return _RELATIONS.get(relation) or _RELATIONS.get(base, base)
+
+
+def pronoun_from(pos: str, features: Mapping[str, str]) -> Pronoun | None:
+    """The nearest English pronoun. A possessive's gender and number may be its noun's."""
+    possessive = "Poss" in features
+    if pos != "PRON" and not (pos == "DET" and possessive):
+        return None
+    person = {"1": 1, "2": 2}.get(features.get("Person", ""), 3)
+    if features.get("PronType", "Prs") != "Prs" or possessive or "Reflex" in features:
+        return Pronoun("this", person, Number.UNKNOWN, Gender.UNKNOWN)
+    number = {"Sing": Number.SINGULAR, "Plur": Number.PLURAL}.get(
+        features.get("Number", ""), Number.UNKNOWN
+    )
+    if person < 3:
+        family = "you" if person == 2 else "i" if number == Number.SINGULAR else "we"
+        return Pronoun(family, person, number, Gender.UNKNOWN)
+    if number != Number.SINGULAR:
+        return Pronoun("they", 3, number, Gender.UNKNOWN)
+    family, gender = {"Masc": ("he", Gender.MASCULINE), "Fem": ("she", Gender.FEMININE)}.get(
+        features.get("Gender", ""), ("this", Gender.UNKNOWN)
+    )
+    return Pronoun(family, 3, number, gender)
