@@ -1,0 +1,138 @@
+"""The exact solver for one connected instance, on a HiGHS model that stays warm."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import highspy
+import numpy as np
+
+from coref_core.graph import Floats, Ints
+from coref_core.job import Job
+from coref_core.solvers.instance import Instance
+from coref_core.solvers.merging import greedy
+from coref_core.solvers.separation import TOLERANCE, Inequality, Separator
+
+_PROVED = 1e-6
+_ROWS_A_ROUND = 3000
+
+
+class Outcome(NamedTuple):
+    """`shortfall` bounds how much more the optimum could gain; 0 once it is proved."""
+
+    labels: Ints
+    shortfall: float
+
+
+def solve_exactly(instance: Instance, job: Job) -> Outcome:
+    """Minimise the gain that is cut, adding only the inequalities that a solution breaks.
+
+    Every partition that is kept along the way is consistent, so time may run out at any point.
+    """
+    search = _Search(instance)
+    seen: set[Inequality] = set()
+    cut = (search.costs < 0).astype(float)
+    while search.best_cost - search.bound > _PROVED and job.seconds_left > 0:
+        broken = [row for row in search.separator.broken(cut) if row not in seen]
+        if broken:
+            broken = sorted(broken, key=lambda row: len(row.plus))[:_ROWS_A_ROUND]
+            seen.update(broken)
+            search.add(broken)
+        elif search.integer or (np.abs(cut - cut.round()) < TOLERANCE).all():
+            search.accept(cut)
+            break
+        else:
+            search.go_integer(job)
+        solved = search.run(job)
+        if solved is None:
+            break
+        cut = solved
+        if search.integer or not broken or len(broken) < 20 or job.seconds_left < 1:
+            search.round(cut)
+    shortfall = search.best_cost - search.bound
+    return Outcome(search.best_labels, shortfall if shortfall > _PROVED else 0.0)
+
+
+class _Search:
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self.separator = Separator(instance)
+        # An unmet need costs more than everything else together.
+        penalty = np.abs(instance.gains).sum() + instance.bridge_costs.sum() + 1
+        slack_costs = np.full(len(instance.needs), penalty)
+        self.costs = np.concatenate([instance.gains, -instance.bridge_costs, slack_costs])
+        self.bound = float(self.costs[self.costs < 0].sum())
+        self.integer = False
+        self.best_cost = np.inf
+        self._consider(*greedy(instance))
+
+        self._highs = highspy.Highs()
+        for name, value in (("output_flag", False), ("mip_rel_gap", 0.0), ("presolve", "off")):
+            self._highs.setOptionValue(name, value)
+        count = len(self.costs)
+        self._columns = np.arange(count, dtype=np.int32)
+        self._highs.addVars(count, np.zeros(count), np.ones(count))
+        self._highs.changeColsCost(count, self._columns, self.costs)
+
+    def add(self, rows: list[Inequality]) -> None:
+        sizes = [len(row.plus) + len(row.minus) for row in rows]
+        columns = [column for row in rows for column in (*row.plus, *row.minus)]
+        signs = [sign for row in rows for sign in [1.0] * len(row.plus) + [-1.0] * len(row.minus)]
+        self._highs.addRows(
+            len(rows),
+            np.array([row.bound for row in rows], dtype=float),
+            np.full(len(rows), np.inf),
+            len(columns),
+            np.cumsum([0, *sizes[:-1]], dtype=np.int32),
+            np.array(columns, dtype=np.int32),
+            np.array(signs),
+        )
+
+    def go_integer(self, job: Job) -> None:
+        self._highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(job.stop.is_set()))
+        self.integer = True
+        kinds = np.full(len(self.costs), int(highspy.HighsVarType.kInteger), dtype=np.uint8)
+        self._highs.changeColsIntegrality(len(kinds), self._columns, kinds)
+        self._highs.setOptionValue("presolve", "choose")
+
+    def run(self, job: Job) -> Floats | None:
+        """The optimum under the rows so far, or None if time ran out."""
+        highs = self._highs
+        # The simplex counts its limit from the model's first run; branch and bound from this one.
+        spent = 0.0 if self.integer else highs.getRunTime()
+        highs.setOptionValue("time_limit", spent + min(job.seconds_left, 1e6))
+        if self.integer:
+            highs.setSolution(len(self._columns), self._columns, self._best_cut)
+        highs.run()
+        if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            if self.integer and np.isfinite(highs.getInfo().mip_dual_bound):
+                self.bound = max(self.bound, highs.getInfo().mip_dual_bound)
+            return None
+        self.bound = max(self.bound, highs.getObjectiveValue())
+        return np.array(highs.getSolution().col_value)
+
+    def accept(self, cut: Floats) -> None:
+        """Take a whole-numbered solution that breaks nothing: it is the optimum."""
+        first = len(self._instance.pairs)
+        bought = np.flatnonzero(cut[first : len(self.separator.ends)] < 0.5)
+        self._consider(self.separator.labels(cut), bought.tolist())
+        self.bound = self.best_cost
+
+    def round(self, cut: Floats) -> None:
+        """Merge greedily, guided by the fractional solution."""
+        gains = self._instance.gains
+        guided = np.abs(gains) * (1 - 2 * cut[: len(gains)]) + 0.1 * gains
+        labels, bought = greedy(replace(self._instance, gains=guided))
+        if not self._instance.needs:
+            labels = greedy(self._instance.mapped(labels))[0][labels]
+        self._consider(labels, bought)
+
+    def _consider(self, labels: Ints, bought: list[int]) -> None:
+        instance = self._instance
+        unbought = np.ones(len(instance.bridges))
+        unbought[bought] = 0
+        apart = labels[instance.pairs[:, 0]] != labels[instance.pairs[:, 1]]
+        cut = np.concatenate(
+            [apart, unbought, [not need.is_met(labels) for need in instance.needs]]
+        )
+        if (cost := float(self.costs @ cut)) < self.best_cost - 1e-12:
+            self.best_labels, self.best_cost, self._best_cut = labels, cost, cut

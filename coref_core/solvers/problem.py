@@ -1,0 +1,141 @@
+"""The one problem that every solver takes, and the solution that each gives."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from coref_core.graph import Flags, Floats, Graph, Ints, as_pairs, components, together
+from coref_core.job import Job
+from coref_core.options import Option, Values
+
+PRONOUN, NAME, NOMINAL = 0, 1, 2
+
+
+@dataclass(frozen=True, eq=False)
+class Exclusion:
+    """An entity may hold `members` of at most `limit` different `classes`.
+
+    With a limit of 1 this forbids every pair of unlike members, without listing them.
+    """
+
+    members: Ints
+    classes: Ints
+    limit: int = 1
+
+    def broken_in(self, labels: Ints) -> Ints:
+        """The labels of the entities that hold too many classes."""
+        span = self.classes.max(initial=0) + 1
+        present = np.unique(labels[self.members] * span + self.classes) // span
+        entities, counts = np.unique(present, return_counts=True)
+        return entities[counts > self.limit]
+
+
+def unlike(exclusions: Iterable[Exclusion], pairs: Ints, size: int) -> Flags:
+    """Which pairs have different classes in some exclusion."""
+    # Exclusions with no member in common share a layer, which is tested in one pass.
+    layers: list[tuple[Ints, Ints]] = []
+    for number, exclusion in enumerate(exclusions):
+        layer = next((layer for layer in layers if (layer[0][exclusion.members] < 0).all()), None)
+        if layer is None:
+            layers.append(layer := (np.full(size, -1), np.zeros(size, dtype=np.int64)))
+        layer[0][exclusion.members], layer[1][exclusion.members] = number, exclusion.classes
+    result = np.zeros(len(pairs), dtype=bool)
+    for owner, classes in layers:
+        result |= (owner[pairs[:, 0]] >= 0) & together(owner, pairs) & ~together(classes, pairs)
+    return result
+
+
+@dataclass(frozen=True, eq=False)
+class Need:
+    """The entity of `mention` should hold one of `partners`, if any way to that is open."""
+
+    mention: int
+    partners: Ints
+
+    def is_met(self, labels: Ints) -> bool:
+        return bool((labels[self.partners] == labels[self.mention]).any())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Problem:
+    """`links` flags the edges that the classifier calls coreferent.
+
+    `nudges` are the weights of soft rules on `nudged` pairs. `kinds` says for each vertex whether
+    it is a PRONOUN, NAME or NOMINAL. Must-links never contradict the other constraints.
+    """
+
+    graph: Graph
+    weights: Floats
+    links: Flags
+    kinds: Ints
+    must_link: Ints = field(default_factory=as_pairs)
+    cannot_link: Ints = field(default_factory=as_pairs)
+    exclusions: tuple[Exclusion, ...] = ()
+    needs: tuple[Need, ...] = ()
+    nudged: Ints = field(default_factory=as_pairs)
+    nudges: Floats = field(default_factory=lambda: np.zeros(0))
+
+    @property
+    def size(self) -> int:
+        return self.graph.size
+
+    def closure(self) -> Ints:
+        return components(self.size, self.graph.pairs[self.links])
+
+    def forbids(self, pairs: Ints) -> Flags:
+        codes = np.array([self.size, 1])
+        pairwise = (exclusion for exclusion in self.exclusions if exclusion.limit == 1)
+        return np.isin(pairs @ codes, self.cannot_link @ codes) | unlike(pairwise, pairs, self.size)
+
+    def broken_in(self, labels: Ints) -> Ints:
+        """The labels of the entities that break a cannot-link or an exclusion."""
+        joined = self.cannot_link[together(labels, self.cannot_link), 0]
+        broken = [exclusion.broken_in(labels) for exclusion in self.exclusions]
+        return np.unique(np.concatenate([labels[joined], *broken]))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A relaxation's course: the greatest change in each iteration, and label weights if asked.
+
+    `weights` maps a watched vertex to an array of shape (iterations + 1, vertices); a label is
+    named by the vertex that owns it.
+    """
+
+    changes: Floats
+    weights: dict[int, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`gap` is the share of the best possible objective that may be missing, where known."""
+
+    labels: Ints
+    status: str = "done"
+    gap: float | None = None
+    trace: Trace | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solver:
+    """`objective` gives the pairs and gains whose sum inside entities the solver seeks."""
+
+    name: str
+    help: str
+    solve: Callable[[Problem, Values, Job], Solution]
+    options: tuple[Option, ...] = ()
+    objective: Callable[[Problem, Values], tuple[Ints, Floats]] | None = None
+
+    @property
+    def obeys_rules(self) -> bool:
+        return self.objective is not None
+
+
+TRANSITIVITY = Option(
+    name="transitivity",
+    label="Transitivity",
+    help="Keep a forbidden pair apart even when other links would join it. "
+    "Off, only a direct link between the two is dropped.",
+    default=True,
+)

@@ -1,0 +1,207 @@
+"""Relaxation labelling, after Sapena, Padró and Turmo 2010."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coref_core.errors import CorefError
+from coref_core.graph import Floats, Ints, adjacency, components, rank_within, together
+from coref_core.job import Job
+from coref_core.options import Option, Values
+from coref_core.solvers.instance import Instance, summed
+from coref_core.solvers.label_weights import Exact, LabelWeights, Sparse
+from coref_core.solvers.merging import greedy, meet_needs
+from coref_core.solvers.problem import (
+    NAME,
+    NOMINAL,
+    PRONOUN,
+    TRANSITIVITY,
+    Problem,
+    Solution,
+    Solver,
+    Trace,
+)
+
+EXACT_UP_TO = 800
+_EXACT_AT_MOST = 4000
+_FORBIDDEN, _REQUIRED = -1.0, 10.0
+
+OPTIONS = (
+    TRANSITIVITY,
+    Option(
+        name="pruning",
+        label="Edges kept",
+        help="Each mention keeps this many edges, half its most positive and half its most "
+        "negative. 0 keeps all.",
+        default=6,
+        minimum=0,
+        maximum=100,
+        step=2,
+    ),
+    Option(
+        name="reorder",
+        label="Reorder",
+        help="Take names first, then other nouns, then pronouns, instead of reading order.",
+        default=False,
+    ),
+    Option(
+        name="start",
+        label="Start",
+        help="An informed start favours a new entity for every mention but a pronoun.",
+        default="informed",
+        choices=("informed", "random"),
+    ),
+    Option(
+        name="seed",
+        label="Seed",
+        help="Seeds the random start.",
+        default=0,
+        minimum=0,
+        maximum=2**31,
+    ),
+    Option(
+        name="tolerance",
+        label="Tolerance",
+        help="Stop when no label weight changes by more than this.",
+        default=0.001,
+        minimum=0,
+        maximum=0.1,
+        step=0.0001,
+    ),
+    Option(
+        name="iterations",
+        label="Iteration limit",
+        help="Stop after this many iterations in any case.",
+        default=2000,
+        minimum=1,
+        maximum=20000,
+    ),
+    Option(
+        name="form",
+        label="Form",
+        help="The exact form weighs every label for every mention; the sparse form only the "
+        f"strongest few. Auto is exact up to {EXACT_UP_TO} mentions.",
+        default="auto",
+        choices=("auto", "exact", "sparse"),
+    ),
+)
+
+
+def solving_order(problem: Problem, options: Values) -> Ints:
+    """The vertices, first to last."""
+    if not options["reorder"]:
+        return np.arange(problem.size)
+    return np.concatenate([np.flatnonzero(problem.kinds == k) for k in (NAME, NOMINAL, PRONOUN)])
+
+
+def _objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
+    """The edges that are left after pruning."""
+    pairs, weights = summed(
+        problem.size,
+        np.vstack([problem.graph.pairs, problem.nudged]),
+        np.concatenate([problem.weights, problem.nudges]),
+    )
+    if options["pruning"]:
+        earlier, later = np.sort(np.argsort(solving_order(problem, options))[pairs]).T
+        # A forbidden pair must not use up a place among the positive edges.
+        allowed = np.where(problem.forbids(pairs), np.minimum(weights, 0), weights)
+        half = max(1, options["pruning"] // 2)
+        kept = (rank_within(later, allowed, earlier) < half) & (allowed > 0)
+        kept |= (rank_within(later, -weights, earlier) < half) & (weights < 0)
+        pairs, weights = pairs[kept], weights[kept]
+    return pairs, weights
+
+
+def directed_edges(problem: Problem, options: Values) -> csr_array:
+    """In solving order, from earlier vertices only, with the constraints as heavy weights."""
+    pairs, weights = _objective(problem, options)
+    wished = np.vstack([problem.graph.pairs[problem.links], problem.cannot_link])
+    forbidden = np.unique(wished[problem.forbids(wished)], axis=0)
+    allowed = ~problem.forbids(pairs)
+    ends = np.vstack([pairs[allowed], forbidden, problem.must_link])
+    values = np.concatenate(
+        [
+            weights[allowed],
+            np.full(len(forbidden), _FORBIDDEN),
+            np.full(len(problem.must_link), _REQUIRED),
+        ]
+    )
+    places = np.argsort(solving_order(problem, options))
+    return adjacency(problem.size, np.sort(places[ends])[:, ::-1], values)
+
+
+def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = ()) -> Solution:
+    """The published algorithm, in which constraints are only weights."""
+    if problem.size == 0:
+        return Solution(np.zeros(0, dtype=np.int64), "converged")
+    exact = options["form"] == "exact" or (
+        options["form"] == "auto" and problem.size <= EXACT_UP_TO
+    )
+    if exact and problem.size > _EXACT_AT_MOST:
+        raise CorefError(
+            f"The exact form takes at most {_EXACT_AT_MOST:,} mentions, and there are "
+            f"{problem.size:,}. Set the option form to sparse."
+        )
+    order = solving_order(problem, options)
+    places = np.argsort(order)
+    random = np.random.default_rng(options["seed"]) if options["start"] == "random" else None
+    form = Exact if exact else Sparse
+    state: LabelWeights = form(
+        directed_edges(problem, options), problem.kinds[order] == PRONOUN, random
+    )
+
+    history = {vertex: [state.row(places[vertex])[places]] for vertex in watch}
+    changes, status = [], "iteration_limit"
+    for iteration in range(options["iterations"]):
+        changes.append(state.step())
+        for vertex, rows in history.items():
+            rows.append(state.row(places[vertex])[places])
+        if changes[-1] <= options["tolerance"]:
+            status = "converged"
+            break
+        if job.seconds_left == 0:
+            status = "time_limit"
+            break
+        job.report("Relaxing", iteration / options["iterations"])
+    trace = Trace(np.array(changes), {vertex: np.array(rows) for vertex, rows in history.items()})
+    return Solution(order[state.labels()][places], status, trace=trace)
+
+
+def _solve(problem: Problem, options: Values, job: Job) -> Solution:
+    solution = relax(problem, options, job)
+    same_label = np.column_stack([np.arange(problem.size), solution.labels + problem.size])
+    labels = components(2 * problem.size, np.vstack([same_label, problem.must_link]))[
+        : problem.size
+    ]
+    return replace(
+        solution, labels=_repair(problem, options, labels) if options["transitivity"] else labels
+    )
+
+
+def _repair(problem: Problem, options: Values, labels: Ints) -> Ints:
+    """Rebuild each entity that still breaks a constraint from its own edges, strongest first."""
+    pairs, weights = _objective(problem, options)
+    inside = together(labels, pairs) & (weights > 0)
+    instance = Instance.of(problem, pairs[inside], weights[inside])
+    broken = np.isin(labels, problem.broken_in(labels))
+    pieces = np.where(broken, problem.size + components(problem.size, problem.must_link), labels)
+    _, pieces = np.unique(pieces, return_inverse=True)
+    labels = greedy(instance.mapped(pieces))[0][pieces]
+    unmet = [need for need in problem.needs if not need.is_met(labels)]
+    return (
+        meet_needs(instance.with_needs(problem, unmet, np.arange(problem.size)), labels)
+        if unmet
+        else labels
+    )
+
+
+RELAX = Solver(
+    name="relax",
+    help="Lets each mention drift to the entity that its neighbours support "
+    "(Sapena, Padró and Turmo 2010), then repairs any violation that is left.",
+    solve=_solve,
+    objective=_objective,
+    options=OPTIONS,
+)

@@ -1,0 +1,141 @@
+"""Finding the inequalities that a fractional cut breaks.
+
+There is one variable an edge, 1 if it is cut. Read as lengths, they must keep every forbidden
+pair at least 1 apart: that is transitivity, written along paths instead of triangles.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from coref_core.graph import Floats, Ints, adjacency, components
+from coref_core.solvers.instance import Instance
+from coref_core.solvers.problem import Exclusion
+
+TOLERANCE = 1e-4
+_STEP = 1e-8  # Added to every length, so that of two equal paths the one with fewer edges wins.
+_SOURCES_AT_ONCE = 256
+
+
+class Inequality(NamedTuple):
+    """sum(plus) - sum(minus) >= bound, over variables."""
+
+    plus: tuple[int, ...]
+    minus: tuple[int, ...]
+    bound: float
+
+
+class Separator:
+    """The variables are the instance's edges, then its bridges, then a slack for each need."""
+
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self.ends = np.vstack([instance.pairs, instance.bridges])
+        self.joins = np.concatenate(
+            [instance.gains > 0, np.ones(len(instance.bridges), dtype=bool)]
+        )
+        repelling = np.flatnonzero(instance.gains < 0)
+        self._apart = np.vstack([instance.cannot_link, instance.pairs[repelling]])
+        self._apart_variable = np.concatenate([np.full(len(instance.cannot_link), -1), repelling])
+
+    def labels(self, cut: Floats, below: float = 0.5) -> Ints:
+        kept = self.joins & (cut[: len(self.ends)] < below)
+        return components(self._instance.size, self.ends[kept])
+
+    def broken(self, cut: Floats) -> list[Inequality]:
+        size = self._instance.size
+        open_ = np.flatnonzero(self.joins & (cut[: len(self.ends)] < 1 - TOLERANCE))
+        # Of parallel edges, the shortest is written last and stays.
+        open_ = open_[np.argsort(-cut[open_], kind="stable")]
+        self._variable: dict[tuple[int, int], int] = {}
+        for variable, (a, b) in zip(open_.tolist(), self.ends[open_].tolist(), strict=True):
+            self._variable[a, b] = self._variable[b, a] = variable
+        arcs = np.array(list(self._variable), dtype=np.int64).reshape(-1, 2)
+        lengths = np.maximum(cut[list(self._variable.values())], 0) + _STEP
+        self._graph = adjacency(size, arcs, lengths)
+        self._reach = components(size, arcs)
+
+        found = [*self._pairs(cut), *self._needs(cut)]
+        for exclusion in self._instance.exclusions:
+            if len(exclusion.broken_in(self._reach)):
+                found += (
+                    self._unlike(exclusion)
+                    if exclusion.limit == 1
+                    else self._too_many(exclusion, cut)
+                )
+        return list(dict.fromkeys(found))
+
+    def _path(self, previous: list[int], vertex: int) -> tuple[int, ...]:
+        path = []
+        while (step := previous[vertex]) >= 0:
+            path.append(self._variable[vertex, step])
+            vertex = step
+        return tuple(sorted(path))
+
+    def _pairs(self, cut: Floats) -> Iterator[Inequality]:
+        wanted = np.where(self._apart_variable < 0, 1.0, cut[self._apart_variable])
+        near = self._reach[self._apart[:, 0]] == self._reach[self._apart[:, 1]]
+        live = np.flatnonzero(near & (wanted > TOLERANCE))
+        sources, rows = np.unique(self._apart[live, 0], return_inverse=True)
+        for first in range(0, len(sources), _SOURCES_AT_ONCE):
+            batch = sources[first : first + _SOURCES_AT_ONCE]
+            distances, previous = dijkstra(
+                self._graph, indices=batch, return_predecessors=True, limit=1
+            )
+            inside = (rows >= first) & (rows < first + len(batch))
+            pairs, local = live[inside], rows[inside] - first
+            short = distances[local, self._apart[pairs, 1]] < wanted[pairs] - TOLERANCE
+            trees = {row: previous[row].tolist() for row in set(local[short].tolist())}
+            for pair, row in zip(pairs[short].tolist(), local[short].tolist(), strict=True):
+                path = self._path(trees[row], int(self._apart[pair, 1]))
+                variable = int(self._apart_variable[pair])
+                yield Inequality(path, (), 1) if variable < 0 else Inequality(path, (variable,), 0)
+
+    def _unlike(self, exclusion: Exclusion) -> Iterator[Inequality]:
+        for kind in np.unique(exclusion.classes):
+            ours = exclusion.classes == kind
+            distances, previous, _ = dijkstra(
+                self._graph,
+                indices=exclusion.members[ours],
+                min_only=True,
+                return_predecessors=True,
+                limit=1,
+            )
+            others = exclusion.members[~ours]
+            reached, tree = (
+                set(others[distances[others] < 1 - TOLERANCE].tolist()),
+                previous.tolist(),
+            )
+            for vertex in sorted(reached):
+                if tree[vertex] not in reached:  # Otherwise a shorter path says more.
+                    yield Inequality(self._path(tree, vertex), (), 1)
+
+    def _too_many(self, exclusion: Exclusion, cut: Floats) -> Iterator[Inequality]:
+        """A tree that joins more classes than the limit must lose an edge."""
+        crowded = np.isin(self._reach[exclusion.members], exclusion.broken_in(self._reach))
+        members, classes = exclusion.members[crowded], exclusion.classes[crowded]
+        for source in np.unique(members):
+            distances, previous = dijkstra(
+                self._graph, indices=source, return_predecessors=True, limit=1
+            )
+            order = np.argsort(distances[members], kind="stable")
+            _, firsts = np.unique(classes[order], return_index=True)
+            nearest = members[order[np.sort(firsts)[: exclusion.limit + 1]]]
+            if distances[nearest[-1]] < 1:
+                tree = previous.tolist()
+                edges = sorted({edge for end in nearest.tolist() for edge in self._path(tree, end)})
+                if cut[edges].sum() < 1 - TOLERANCE:
+                    yield Inequality(tuple(edges), (), 1)
+
+    def _needs(self, cut: Floats) -> Iterator[Inequality]:
+        """An entity without a needed partner must keep an edge that leaves it, or pay the slack."""
+        for below in (TOLERANCE, 0.5, 1 - TOLERANCE) if self._instance.needs else ():
+            labels = self.labels(cut, below)
+            for slack, need in enumerate(self._instance.needs, len(self.ends)):
+                if not need.is_met(labels):
+                    inside = labels[self.ends] == labels[need.mention]
+                    leaving = np.flatnonzero(self.joins & (inside[:, 0] != inside[:, 1]))
+                    if (1 - cut[leaving]).sum() + cut[slack] < 1 - TOLERANCE:
+                        yield Inequality((slack,), tuple(leaving.tolist()), 1 - len(leaving))
