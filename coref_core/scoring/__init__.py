@@ -1,0 +1,1 @@
+"""From a parse to mentions, and from mentions to a weighted graph."""
