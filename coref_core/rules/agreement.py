@@ -1,0 +1,127 @@
+"""Rules of agreement. Each sorts the mentions that it is sure of into classes that cannot mix."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from coref_core.language import words
+from coref_core.language.analysis import Analysis
+from coref_core.language.traits import Kind, SemanticClass, Traits
+from coref_core.language.words import Gender, Number
+from coref_core.options import Values
+from coref_core.rules.base import HARD, OFF, Finding, Rule, quoted
+from coref_core.solvers.problem import Exclusion
+
+Classifier = Callable[[Analysis, Traits], str | None]
+
+
+def exclusion_of(members: Iterable[tuple[int, str]], limit: int = 1) -> tuple[Exclusion, ...]:
+    """An exclusion over (place, class), or none if it could never be broken."""
+    classes = dict(members)
+    names, numbers = np.unique(list(classes.values()), return_inverse=True)
+    if len(names) <= limit:
+        return ()
+    return (Exclusion(np.array(list(classes), dtype=np.int64), numbers, limit),)
+
+
+def _rule(
+    name: str,
+    help: str,
+    default: str,
+    classify: Classifier,
+    scope: Callable[[Analysis, Traits], object] = lambda analysis, traits: None,
+    context: str = "",
+) -> Rule:
+    def find(analysis: Analysis, options: Values) -> Finding:
+        scopes: dict[object, list[tuple[int, str]]] = {}
+        for place, traits in enumerate(analysis.traits):
+            if kind := classify(analysis, traits):
+                scopes.setdefault(scope(analysis, traits), []).append((place, kind))
+        return Finding(exclusions=tuple(e for s in scopes.values() for e in exclusion_of(s)))
+
+    def reason(analysis: Analysis, i: int, j: int) -> str:
+        first, second = (classify(analysis, analysis.traits[place]) for place in (i, j))
+        return (
+            f"{quoted(analysis, i)} is {first} and {quoted(analysis, j)} is {second}{context}, "
+            "so they cannot be one entity."
+        )
+
+    def obstacle(analysis: Analysis) -> str | None:
+        parse = analysis.parse
+        if parse.english or any(feature in token for token in parse.features or ()):
+            return None
+        return f"the file's syntax has no {feature} feature"
+
+    feature = name.capitalize()
+    return Rule(name=name, help=help, default=default, find=find, reason=reason, obstacle=obstacle)
+
+
+def _gender(analysis: Analysis, traits: Traits) -> str | None:
+    return {Gender.MASCULINE: "masculine", Gender.FEMININE: "feminine"}.get(traits.gender)
+
+
+def _number(analysis: Analysis, traits: Traits) -> str | None:
+    """Left out: "they", "you", "we", "it", groups, and plural names such as "the United States"."""
+    if traits.pronoun:
+        return "singular" if traits.pronoun.family in ("i", "he", "she") else None
+    if traits.number == Number.SINGULAR:
+        return "singular" if traits.gender != Gender.UNKNOWN else None
+    # "A writer and director" is one person.
+    sure = traits.number == Number.PLURAL and traits.kind == Kind.NOMINAL and not traits.coordinated
+    titled = analysis.parse.english and analysis.parse.word[traits.head][:1].isupper()
+    return "plural" if sure and not titled else None
+
+
+def _person(analysis: Analysis, traits: Traits) -> str | None:
+    """Left out: "we" and "they", which take in the speaker or the hearer as it suits."""
+    family = traits.pronoun.family if traits.pronoun else ""
+    persons = {"i": "first", "you": "second", "thou": "second", "he": "third", "she": "third"}
+    return f"{persons[family]} person" if family in persons else None
+
+
+def _voice(analysis: Analysis, traits: Traits) -> object:
+    """One turn of quoted speech; outside quotation marks, where a voice may change, one sentence."""
+    turn = analysis.voices.turn[traits.head]
+    sentence = analysis.parse.sentence[traits.head] if turn < 0 else -1
+    return turn, sentence, analysis.parse.document.tokens[traits.head].speaker
+
+
+def _animacy(analysis: Analysis, traits: Traits) -> str | None:
+    """Left out: children and animals, who may be "it", and ships and lands, which may be "she"."""
+    if analysis.parse.features and not analysis.parse.english:
+        animacy = analysis.parse.features[traits.head].get("Animacy", "")
+        sure = traits.kind == Kind.NAME
+        return (
+            {"Anim": "a person", "Hum": "a person", "Inan": "a thing"}.get(animacy)
+            if sure
+            else None
+        )
+    if traits.pronoun:
+        return {"it": "a thing", "i": "a person", "he": "a person"}.get(traits.pronoun.family)
+    if traits.title in words.MASCULINE_TITLES | words.FEMININE_TITLES or traits.gender:
+        return "a person"
+    is_time = traits.kind == Kind.NOMINAL and traits.semantic_class == SemanticClass.TIME
+    return "a thing" if is_time else None
+
+
+GENDER = _rule(
+    "gender",
+    "Masculine and feminine mentions differ. Only pronouns, titles and words such as “aunt” count.",
+    HARD,
+    _gender,
+)
+NUMBER = _rule(
+    "number",
+    "One person is not a plural noun. “They”, “you” and groups stay free.",
+    HARD,
+    _number,
+)
+PERSON = _rule(
+    "person",
+    "“I”, “you” and “he” or “she” differ within one speaker's turn.",
+    HARD,
+    _person,
+    _voice,
+    " in one speaker's words",
+)
+ANIMACY = _rule("animacy", "A person is not “it”, nor a stretch of time.", OFF, _animacy)

@@ -1,0 +1,63 @@
+"""The user's own rules: conditions on features, and a weight or "never"."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from coref_core.errors import CorefError
+from coref_core.graph import Graph, Ints, as_pairs
+from coref_core.scoring.conditions import Condition, describe
+from coref_core.scoring.edges import batches
+from coref_core.scoring.pairs import Pairs
+from coref_core.scoring.scorers import matcher_for
+from coref_core.scoring.table import MentionTable
+
+NEVER = "never"
+ALL_PAIRS_UP_TO = 600
+
+
+@dataclass(frozen=True)
+class CustomRule:
+    """A weight of None forbids the pairs."""
+
+    name: str
+    conditions: tuple[Condition, ...]
+    weight: float | None
+
+    @classmethod
+    def from_data(cls, data: Any) -> Self:
+        if not isinstance(data, dict) or data.keys() != {"name", "when", "weight"}:
+            raise CorefError("A rule of your own has exactly the keys name, when and weight.")
+        name, when, weight = str(data["name"]).strip(), data["when"], data["weight"]
+        if not name or not isinstance(when, list) or not when:
+            raise CorefError(
+                "A rule of your own needs a name and a list of one or more conditions."
+            )
+        if weight != NEVER and (type(weight) not in (int, float) or not -10 <= weight <= 10):
+            raise CorefError(
+                f"The weight of “{name}” must be from -10 to 10 or “never”, not {weight!r}."
+            )
+        return cls(
+            name, tuple(map(Condition.parse, when)), None if weight == NEVER else float(weight)
+        )
+
+    def as_data(self) -> dict[str, Any]:
+        weight = NEVER if self.weight is None else self.weight
+        return {"name": self.name, "when": list(map(str, self.conditions)), "weight": weight}
+
+    @property
+    def text(self) -> str:
+        return describe(self.conditions)
+
+    def find(self, table: MentionTable, graph: Graph) -> Ints:
+        """The scored pairs that it covers; for "never", in a document of ordinary length, all."""
+        if self.weight is None and graph.size <= ALL_PAIRS_UP_TO:
+            pairs = np.column_stack(np.tril_indices(graph.size, -1)[::-1])
+        else:
+            pairs = graph.pairs[np.lexsort(graph.pairs.T)]
+        found = [
+            pairs[batch][matcher_for(Pairs(table, pairs[batch])).matches(self.conditions)]
+            for batch in batches(pairs)
+        ]
+        return np.vstack([as_pairs(), *found])

@@ -1,0 +1,52 @@
+"""Klenner's np_bound: a mention differs from the noun phrase that it is part of."""
+
+from coref_core.graph import as_pairs
+from coref_core.language.analysis import Analysis
+from coref_core.language.clauses import Role
+from coref_core.language.traits import Kind
+from coref_core.options import Values
+from coref_core.rules.base import HARD, Finding, Rule, quoted
+
+
+def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
+    parse, whole, part = analysis.parse, analysis.traits[outer], analysis.traits[inner]
+    if part.reflexive:
+        return False
+    if whole.head == part.head:
+        return whole.coordinated and not part.coordinated
+    if part.position.role == Role.APPOSITION:
+        return False
+    if (
+        part.kind == Kind.NAME
+        and part.position.role == Role.MODIFIER
+        and whole.semantic_class == part.semantic_class
+    ):
+        return False  # "the city of Bath"
+    # In "a man who loved his wife" and "a girl with her dog", the possessive is free.
+    for token in parse.ancestors(part.head):
+        if token == whole.head:
+            return not part.possessive or part.position.host == whole.head
+        if parse.pos[token] in ("VERB", "AUX") or parse.dep[token] == "appos":
+            break
+    return False
+
+
+def _find(analysis: Analysis, options: Values) -> Finding:
+    nested = ((o, inner) for inner, outer in enumerate(analysis.containers) for o in outer)
+    return Finding(as_pairs([pair for pair in nested if _bound(analysis, *pair)]))
+
+
+def _reason(analysis: Analysis, outer: int, inner: int) -> str:
+    return (
+        f"{quoted(analysis, inner)} is part of the noun phrase {quoted(analysis, outer)}, "
+        "so they cannot be one entity."
+    )
+
+
+RULE = Rule(
+    name="noun-phrase",
+    help="A mention differs from the noun phrase around it: “her manager” is not her.",
+    default=HARD,
+    find=_find,
+    reason=_reason,
+)
