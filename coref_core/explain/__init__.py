@@ -1,0 +1,1 @@
+"""Violations, changes, and the reasons for them."""

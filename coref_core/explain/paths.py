@@ -1,0 +1,51 @@
+"""The links that join two mentions."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from coref_core.graph import Flags, Ints, adjacency, as_pairs
+from coref_core.solvers.problem import Problem
+
+
+class Step(NamedTuple):
+    """One link of a path. A must-link has no score."""
+
+    start: int
+    end: int
+    score: float | None
+
+
+class Paths:
+    """Over the flagged edges and `required` pairs. The strongest has the greatest product of scores."""
+
+    def __init__(self, problem: Problem, edges: Flags, required: Ints | None = None) -> None:
+        self._graph = graph = problem.graph
+        required = np.unique(as_pairs() if required is None else required, axis=0)
+        self._required = set(map(tuple, required.tolist()))
+        edges = edges & ~np.isin(np.arange(len(edges)), graph.find(required))
+        costs = np.concatenate([-np.log(graph.scores[edges].clip(1e-9)), np.zeros(len(required))])
+        # A little for each link makes the shorter of two equally strong paths win.
+        self._lengths = adjacency(
+            graph.size, np.vstack([graph.pairs[edges], required]), costs + 1e-6
+        )
+
+    def strongest(self, start: int, end: int) -> list[Step]:
+        """Empty if there is none."""
+        _, towards_end = dijkstra(
+            self._lengths, directed=False, indices=end, return_predecessors=True
+        )
+        steps = []
+        while (following := int(towards_end[start])) >= 0:
+            pair = min(start, following), max(start, following)
+            edge = self._graph.find(as_pairs(pair))[0]
+            steps.append(
+                Step(
+                    start,
+                    following,
+                    None if pair in self._required else float(self._graph.scores[edge]),
+                )
+            )
+            start = following
+        return steps

@@ -1,0 +1,121 @@
+"""Forbidden pairs that share an entity, and demands on entities that are not met."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_core.explain.paths import Paths, Step
+from coref_core.graph import Flags, Ints, as_pairs, together
+from coref_core.rules.constraints import Applied
+from coref_core.run import Run
+from coref_core.solvers.problem import Exclusion
+
+
+class Violation(NamedTuple):
+    """`direct` if the classifier linked this very pair; `repaired` if the solver parted it."""
+
+    first: int
+    second: int
+    rules: tuple[str, ...]
+    reason: str
+    direct: bool
+    path: list[Step]
+    repaired: bool
+
+
+class Unmet(NamedTuple):
+    mention: int
+    rule: str
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Violations:
+    """Those of one partition: direct ones first, then the closest. Explained only on demand."""
+
+    run: Run
+    labels: Ints
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @cached_property
+    def by_rule(self) -> dict[str, Ints]:
+        found = {}
+        for rule in self._hard_rules:
+            listed = rule.finding.pairs[together(self.labels, rule.finding.pairs)]
+            by_class = (pairs for e in rule.finding.exclusions for pairs in self._unlike_pairs(e))
+            pairs = np.vstack([listed, *by_class])
+            if len(self.run.problem.must_link):
+                pairs = pairs[self.run.problem.forbids(pairs)]
+            if len(pairs):
+                found[rule.name] = self._ordered(pairs)
+        return found
+
+    @cached_property
+    def pairs(self) -> Ints:
+        return self._ordered(np.vstack([as_pairs(), *self.by_rule.values()]))
+
+    def explain(self, first: int, second: int) -> Violation:
+        rules = [rule for rule in self._hard_rules if rule.forbids(first, second)]
+        direct = bool(self._are_linked(as_pairs([first, second]))[0])
+        if direct:
+            score = self.run.graph.scores[self.run.graph.find(as_pairs([first, second]))[0]]
+            path = [Step(first, second, float(score))]
+        else:
+            path = self._paths.strongest(first, second)
+        return Violation(
+            first,
+            second,
+            tuple(rule.name for rule in rules),
+            rules[0].reason(first, second),
+            direct,
+            path,
+            bool(self.run.after[first] != self.run.after[second]),
+        )
+
+    @cached_property
+    def unmet(self) -> list[Unmet]:
+        """One for each entity and rule."""
+        found: dict[tuple[str, int], Unmet] = {}
+        for rule in self._hard_rules:
+            places = [need.mention for need in rule.finding.needs if not need.is_met(self.labels)]
+            for exclusion in (e for e in rule.finding.exclusions if e.limit > 1):
+                crowded = np.isin(self.labels[exclusion.members], exclusion.broken_in(self.labels))
+                places += exclusion.members[crowded].tolist()
+            for place in places:
+                if (rule.name, self.labels[place]) not in found:
+                    found[rule.name, self.labels[place]] = Unmet(
+                        place, rule.name, rule.reason(place, place)
+                    )
+        return sorted(found.values())
+
+    @property
+    def _hard_rules(self) -> list[Applied]:
+        return [rule for rule in self.run.rules if rule.weight is None]
+
+    @cached_property
+    def _paths(self) -> Paths:
+        return Paths(self.run.problem, self.run.problem.links)
+
+    def _are_linked(self, pairs: Ints) -> Flags:
+        """An annotation links only each mention to the one before it."""
+        if self.run.repairs:
+            order = np.argsort(self.run.before, kind="stable")
+            places = np.argsort(order)
+            return places[pairs[:, 1]] - places[pairs[:, 0]] == 1
+        return np.append(self.run.problem.links, False)[self.run.graph.find(pairs)]
+
+    def _ordered(self, pairs: Ints) -> Ints:
+        size = max(1, self.run.graph.size)
+        pairs = np.column_stack(np.divmod(np.unique(pairs @ np.array([size, 1])), size))
+        return pairs[np.lexsort((pairs[:, 1] - pairs[:, 0], ~self._are_linked(pairs)))]
+
+    def _unlike_pairs(self, exclusion: Exclusion) -> Iterator[Ints]:
+        for entity in exclusion.broken_in(self.labels) if exclusion.limit == 1 else ():
+            inside = self.labels[exclusion.members] == entity
+            members, classes = exclusion.members[inside], exclusion.classes[inside]
+            yield np.sort(members[np.argwhere(classes[:, None] < classes)])

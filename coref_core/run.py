@@ -1,0 +1,116 @@
+"""One pass through the pipeline, with everything that it produced on the way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from coref_core.display import shortened
+from coref_core.document import Document, Mention, Partition
+from coref_core.graph import Graph, Ints, components
+from coref_core.rules.constraints import Applied
+from coref_core.scoring.scorers import Scorer
+from coref_core.scoring.table import MentionTable
+from coref_core.settings import Settings
+from coref_core.solvers.problem import Problem, Solution
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run:
+    """`unconstrained` is the problem before the rules; `rules` includes the file's cannot-links.
+
+    `table` and `scorer` are None where no model scored the pairs. `seconds` has an entry for
+    each stage that was worked out and not recalled.
+    """
+
+    source: Document
+    settings: Settings
+    options: Mapping[str, Any]
+    mentions: tuple[Mention, ...]
+    table: MentionTable | None
+    scorer: Scorer | None
+    rules: tuple[Applied, ...]
+    unconstrained: Problem
+    problem: Problem
+    solution: Solution
+    drops_singletons: bool
+    repairs: bool
+    seconds: Mapping[str, float]
+    warnings: tuple[str, ...]
+
+    @property
+    def graph(self) -> Graph:
+        return self.problem.graph
+
+    @cached_property
+    def before(self) -> Ints:
+        return self.problem.closure()
+
+    @cached_property
+    def after(self) -> Ints:
+        return canonical(self.solution.labels)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {mention.id: place for place, mention in enumerate(self.mentions)}
+
+    def text(self, place: int) -> str:
+        return self.source.text_of(self.mentions[place])
+
+    def quoted(self, place: int) -> str:
+        return f"“{shortened(self.text(place))}”"
+
+    def partition(self, labels: Ints) -> Partition:
+        """Of every mention, singletons included."""
+        return Partition._from_labels(self.mentions, labels.tolist())
+
+    def document(self, labels: Ints | None = None) -> Document:
+        """The input with the entities of `labels`, by default the solver's."""
+        labels = self.after if labels is None else labels
+        kept = np.flatnonzero(np.bincount(labels)[labels] > self.drops_singletons).tolist()
+        mentions = tuple(self.mentions[place] for place in kept)
+        partition = Partition._from_labels(mentions, labels[kept].tolist())
+        if self.repairs:
+            partition = _with_inherited_names(partition, self.source)
+        ids = partition.entity_of.keys()
+
+        def surviving(links: Any) -> Any:
+            return tuple(link for link in links if link[0] in ids and link[1] in ids)
+
+        source = self.source
+        return replace(
+            source,
+            mentions=mentions,
+            partition=partition,
+            scores=None if source.scores is None else surviving(source.scores),
+            must_link=surviving(source.must_link),
+            cannot_link=surviving(source.cannot_link),
+        )
+
+
+def canonical(labels: Ints) -> Ints:
+    """Number the entities in order of appearance."""
+    _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return components(len(labels), np.column_stack([firsts[inverse], np.arange(len(labels))]))
+
+
+def _with_inherited_names(partition: Partition, source: Document) -> Partition:
+    """The largest piece of each entity keeps its id; the others get ids that are free."""
+    old = source.partition
+    if old is None or not old.names:
+        return partition
+    names: dict[int, str] = {}
+    taken, inherited = set(old.names), set()
+    number = len(taken)
+    for place, entity in sorted(enumerate(partition.entities), key=lambda item: -len(item[1])):
+        name = old.names[old.entity_of[entity[0]]] if entity[0] in old.entity_of else ""
+        if name in inherited or not name:
+            while (free := f"{name.rstrip('0123456789')}{number}") in taken:
+                number += 1
+            name = free
+        taken.add(name)
+        inherited.add(name)
+        names[place] = name
+    return replace(partition, names=tuple(names[place] for place in range(len(names))))
