@@ -21,7 +21,7 @@ def annotation_graph(document: Document, scored: Graph | None) -> Graph:
     """
     place = {mention.id: place for place, mention in enumerate(document.mentions)}
     labels = -1 - np.arange(len(place))
-    chained = []
+    chained: list[tuple[int, int]] = []
     for label, ids in enumerate(document.partition.entities if document.partition else ()):
         chain = sorted(place[id] for id in ids)
         labels[chain] = label

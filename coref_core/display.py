@@ -5,10 +5,10 @@ from html import escape
 
 from coref_core.document import Document, Mention
 
-# Okabe and Ito's colours for colour-blind readers, then more of Paul Tol's.
+# Mostly Okabe and Ito's colours and Paul Tol's, which colour-blind readers can tell apart.
 PALETTE = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#8c6bd6", "#999933", "#44aa99", "#cc6677"),
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#8c6bd6"),
+    *("#999933", "#56b4e9", "#882255", "#44aa99"),
 )
 
 
@@ -59,7 +59,8 @@ def nested_runs(
 def as_html(document: Document) -> str:
     """Self-contained markup. A number follows each mention, so colour is not the only cue."""
     entity_of = document.partition.entity_of if document.partition else {}
-    parts, numbers = [], []
+    parts = []
+    numbers: list[int | str] = []
     for run in nested_runs(document, document.mentions, 0, len(document.tokens)):
         if isinstance(run, str):
             parts.append(escape(run))
@@ -71,4 +72,5 @@ def as_html(document: Document) -> str:
             numbers.append(entity + 1 or "")
             parts.append(f'<span style="background:{colour}33;border-bottom:2px solid {colour}">')
     style = "white-space:pre-line;font:1.1em/1.9 Georgia,serif"
-    return f'<div class="tex2jax_ignore mathjax_ignore" dir="auto" style="{style}">{"".join(parts)}</div>'
+    no_maths = "tex2jax_ignore mathjax_ignore"
+    return f'<div class="{no_maths}" dir="auto" style="{style}">{"".join(parts)}</div>'

@@ -42,25 +42,25 @@ class Result:
 
 
 def result_of(run: Run) -> Result:
-    unmet = Violations(run, run.after)
+    remaining = Violations(run, run.after)
     return Result(
         document=run.document(),
         status=run.solution.status,
         gap=run.solution.gap,
         violations_before=len(Violations(run, run.before)),
-        violations_after=len(unmet),
+        violations_after=len(remaining),
         seconds={
             name: sum(run.seconds.get(stage, 0.0) for stage in stages)
             for name, stages in _REPORTED_STAGES.items()
         },
-        warnings=run.warnings + _unmet_warnings(unmet),
+        warnings=run.warnings + _unmet_warnings(remaining),
     )
 
 
 def _unmet_warnings(violations: Violations) -> tuple[str, ...]:
     rules = [unmet.rule for unmet in violations.unmet]
     return tuple(
-        f"{violations.run.source.id}: {rule} could not be met for {rules.count(rule)} of the entities."
+        f"{violations.run.source.id}: {rule} is unmet in {rules.count(rule)} of the entities."
         for rule in dict.fromkeys(rules)
     )
 

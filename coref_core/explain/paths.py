@@ -18,7 +18,7 @@ class Step(NamedTuple):
 
 
 class Paths:
-    """Over the flagged edges and `required` pairs. The strongest has the greatest product of scores."""
+    """Over flagged edges and `required` pairs. A path is as strong as its scores' product."""
 
     def __init__(self, problem: Problem, edges: Flags, required: Ints | None = None) -> None:
         self._graph = graph = problem.graph

@@ -75,13 +75,17 @@ def explain(run: Run, i: int, j: int) -> Explanation:
 
 def _score(run: Run, i: int, j: int) -> tuple[list[Sentence], list[Evidence]]:
     edge, threshold = int(run.graph.find(as_pairs([i, j]))[0]), run.options["threshold"]
-    would_be, evidence = None, []
+    would_be = None
+    evidence: list[Evidence] = []
     if run.table is not None and run.scorer is not None:
         would_be, evidence = explain_score(run.table, run.scorer, run.graph, i, j)
     if edge < 0:
         said = "The pair has no score, and so no edge."
         if would_be is not None:
-            said = f"The pair has no edge: the earlier mention is not among the later one's candidates. The model would give it {would_be:.2f}."
+            said = (
+                "The pair has no edge: the earlier mention is not among the later one's "
+                f"candidates. The model would give it {would_be:.2f}."
+            )
     elif run.repairs:
         said = f"The annotation links the pair, with strength {run.graph.scores[edge]:.2f}."
     else:
@@ -90,7 +94,10 @@ def _score(run: Run, i: int, j: int) -> tuple[list[Sentence], list[Evidence]]:
         if run.problem.links[edge]:
             said += f"above the threshold of {threshold:.2f}, so it is a link."
         elif run.problem.weights[edge] > 0:
-            said += f"above the threshold, but only the best {run.options['antecedents']} antecedents of a mention are links, and this is number {run.graph.ranks[edge] + 1}."
+            said += (
+                f"above the threshold, but only a mention's best {run.options['antecedents']} "
+                f"antecedents are links, and this is number {run.graph.ranks[edge] + 1}."
+            )
         else:
             said += f"not above the threshold of {threshold:.2f}, so it is no link."
     sentences: list[Sentence] = [[said]]
@@ -169,7 +176,8 @@ def _apart(run: Run, i: int, j: int) -> list[Sentence]:
         verb = "was" if len(crossing) == 1 else "were"
         sentences.append(
             [
-                f"{counted(len(crossing), 'link')} between their entities {verb} cut. The strongest joined ",
+                f"{counted(len(crossing), 'link')} between their entities {verb} cut. ",
+                "It joined " if len(crossing) == 1 else "The strongest joined ",
                 first,
                 " and ",
                 second,
@@ -179,7 +187,8 @@ def _apart(run: Run, i: int, j: int) -> list[Sentence]:
     elif between.any():
         sentences.append(
             [
-                f"No link joins their entities: the best pair between them scores {run.graph.scores[between].max():.2f}."
+                "No link joins their entities: the best pair between them scores "
+                f"{run.graph.scores[between].max():.2f}."
             ]
         )
     else:
@@ -217,7 +226,8 @@ def _obstacle(run: Run, i: int, j: int) -> list[Sentence]:
     if (between > 0).any() and (between < 0).any():
         return [
             [
-                f"The pairs between the entities weigh {between[between > 0].sum():+.2f} for joining and {between[between < 0].sum():+.2f} against."
+                f"The pairs between the entities weigh {between[between > 0].sum():+.2f} "
+                f"for joining and {between[between < 0].sum():+.2f} against."
             ]
         ]
     return []
@@ -238,7 +248,8 @@ def describe_outcome(outcome: Outcome, *, joined: bool) -> list[Sentence]:
     verb = "loses" if outcome.loss >= 0 else "gains"
     sentences: list[Sentence] = [
         [
-            f"Forced {'together' if joined else 'apart'}, {counted(len(moved), 'mention')} would move: ",
+            f"Forced {'together' if joined else 'apart'}, ",
+            f"{counted(len(moved), 'mention')} would move: ",
             *_listed(moved[:12]),
             " and more." if len(moved) > 12 else ".",
         ],

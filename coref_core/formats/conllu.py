@@ -86,7 +86,8 @@ def _read_document(
     trees = _syntax(lines)
     bridges: list[tuple[int, str]] = []
     tokens: list[Token] = []
-    pieces, starts, rows = [], [], []
+    pieces: list[str] = []
+    starts, rows = [], []
     length, gap, speaker, new_sentence = 0, "", None, True
     surface, range_end, range_gap = "", 0, " "
     for place, line in enumerate(lines):

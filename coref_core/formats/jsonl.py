@@ -74,7 +74,7 @@ def _read_record(record: Any, default_name: str, predicted: bool) -> Document:
     for key, dialect in _OTHER_DIALECTS.items():
         if key in record:
             raise _RecordError(f"“{key}” shows that this file uses {dialect}, which are not read.")
-    sentences = record.get("sentences")
+    sentences: Any = record.get("sentences")
     if not _is_nested_text(sentences):
         raise _RecordError("“sentences” must be a list of sentences, each a list of words.")
     speakers = record.get("speakers") or [["-"] * len(sentence) for sentence in sentences]

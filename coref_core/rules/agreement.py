@@ -80,7 +80,7 @@ def _person(analysis: Analysis, traits: Traits) -> str | None:
 
 
 def _voice(analysis: Analysis, traits: Traits) -> object:
-    """One turn of quoted speech; outside quotation marks, where a voice may change, one sentence."""
+    """One turn of quoted speech. Outside quotation marks a voice may change, so one sentence."""
     turn = analysis.voices.turn[traits.head]
     sentence = analysis.parse.sentence[traits.head] if turn < 0 else -1
     return turn, sentence, analysis.parse.document.tokens[traits.head].speaker

@@ -7,12 +7,12 @@ import numpy as np
 
 from coref_core.graph import Flags, Floats, Graph, Ints, as_pairs, components, together
 from coref_core.rules.base import Finding
-from coref_core.solvers.problem import Exclusion, Problem, unlike
+from coref_core.solvers.problem import Exclusion, Need, Problem, unlike
 
 
 @dataclass(frozen=True, eq=False)
 class Applied:
-    """A rule at work. It is hard if its weight is None; else the weight goes on each of its pairs."""
+    """A rule at work. A hard one has no weight; a soft one puts its weight on its pairs."""
 
     name: str
     finding: Finding
@@ -30,7 +30,7 @@ class Applied:
         return False
 
     def nudges(self, graph: Graph) -> tuple[Ints, Floats]:
-        """A soft rule weighs against the pairs that it would forbid, and for those that it needs."""
+        """A soft rule weighs against the pairs that it would forbid, and for those it needs."""
         finding = self.finding
         against = np.vstack(
             [finding.pairs, graph.pairs[unlike(finding.exclusions, graph.pairs, graph.size)]]
@@ -50,13 +50,9 @@ class Applied:
 def constrain(problem: Problem, rules: Iterable[Applied]) -> tuple[Problem, list[str]]:
     """Add the rules to a problem. A must-link outranks them; the list names those that gave way."""
     groups = components(problem.size, problem.must_link)
-    cannot, exclusions, needs, nudged, nudges = (
-        [problem.cannot_link],
-        [],
-        [],
-        [as_pairs()],
-        [np.zeros(0)],
-    )
+    cannot, nudged, nudges = [problem.cannot_link], [as_pairs()], [np.zeros(0)]
+    exclusions: list[Exclusion] = []
+    needs: list[Need] = []
     gave_way = []
     for rule in rules:
         if rule.weight is not None:

@@ -52,7 +52,7 @@ class BoostedScorer:
 
 @dataclass(frozen=True)
 class LearnedRule:
-    """`coverage` counts the training pairs that it fires on; `precision` is the share that corefer."""
+    """It fires on `coverage` training pairs, of which the share `precision` corefer."""
 
     conditions: tuple[Condition, ...]
     weight: float

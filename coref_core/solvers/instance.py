@@ -85,7 +85,7 @@ class Instance:
         return self.mapped(to)
 
     def regions(self) -> tuple[Ints, Ints]:
-        """Labels for the parts that can be solved apart, and the labels of those with a conflict."""
+        """Labels for the parts that can be solved apart, and those of the parts in conflict."""
         labels = components(self.size, np.vstack([self.pairs[self.gains > 0], self.bridges]))
         tense = np.vstack([self.cannot_link, self.pairs[self.gains < 0], self.bridges])
         conflicts = [labels[tense[together(labels, tense), 0]]]

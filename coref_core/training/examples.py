@@ -33,6 +33,9 @@ class Example:
     pairs: Ints
     rows: Matrix
 
+    def column(self, feature: str) -> Matrix:
+        return self.rows[:, COLUMNS[feature]]
+
     @property
     def targets(self) -> Flags:
         return together(self.labels, self.pairs)

@@ -11,7 +11,7 @@ from coref_core.job import Job
 from coref_core.scoring.conditions import Matcher
 from coref_core.scoring.features import SAPENA_FEATURES
 from coref_core.scoring.scorers import RuleScorer
-from coref_core.training.examples import COLUMNS, Example, stacked
+from coref_core.training.examples import Example, stacked
 from coref_core.training.tree_rules import Evidence, leaf_conditions
 
 ALL_FEATURES = tuple(feature.name for feature in SAPENA_FEATURES)
@@ -67,7 +67,7 @@ def cross_validate(examples: Sequence[Example], features: Sequence[str]) -> floa
             [e for place, e in enumerate(examples) if place % folds != fold], Job(), features
         )
         for example in examples[fold::folds]:
-            matcher = Matcher(lambda name, e=example: e.rows[:, COLUMNS[name]], len(example.pairs))
+            matcher = Matcher(example.column, len(example.pairs))
             graph = Graph(
                 len(example.labels),
                 example.pairs,

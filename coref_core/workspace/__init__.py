@@ -34,13 +34,14 @@ class Workspace:
     owner: str = LOCAL_USER
 
     def add(self, name: str, content: bytes, format: str | None = None) -> list[int]:
-        """Store a file, if it reads, and give its documents' ids. Adding it again adds nothing."""
+        """Store a file, if it reads, and give its documents' ids. A repeat adds nothing."""
         documents = formats.from_bytes(content, name, format)
         source = documents[0]._source
         key = self.owner, name, hashlib.sha256(content).hexdigest()
         with transaction(self.folder) as database:
             database.execute(
-                "INSERT OR IGNORE INTO files (owner, name, sha256, format, content) VALUES (?, ?, ?, ?, ?)",
+                "INSERT OR IGNORE INTO files (owner, name, sha256, format, content) "
+                "VALUES (?, ?, ?, ?, ?)",
                 (*key, source.format if source else "text", content),
             )
             (file,) = database.execute(
@@ -83,7 +84,8 @@ class Workspace:
         """The stored file goes with its last document."""
         with transaction(self.folder) as database:
             database.execute(
-                "DELETE FROM documents WHERE id = ? AND file IN (SELECT id FROM files WHERE owner = ?)",
+                "DELETE FROM documents WHERE id = ? "
+                "AND file IN (SELECT id FROM files WHERE owner = ?)",
                 (id, self.owner),
             )
             database.execute("DELETE FROM files WHERE id NOT IN (SELECT file FROM documents)")
