@@ -1,0 +1,1 @@
+"""The command line and the app's widgets. Nothing here is public API."""

@@ -1,0 +1,101 @@
+function layOut(root, text) {
+  const { ids, paragraphs } = JSON.parse(text);
+  root.ids = ids;
+  root.places = new Map(ids.map((id, place) => [id, place]));
+  root.spans = ids.map(() => []);
+  root.marked = [];
+  const content = document.createDocumentFragment();
+  for (const { runs, speaker } of paragraphs) {
+    const stack = [element("p")];
+    stack[0].dir = "auto";
+    if (speaker) stack[0].append(element("span", "speaker", speaker));
+    for (const run of runs) {
+      if (typeof run === "string") {
+        stack.at(-1).append(run);
+      } else if (run === null) {
+        const closed = stack.pop();
+        if (closed.levels) closed.style.setProperty("--levels", Math.min(closed.levels, 3));
+        stack.at(-1).levels = Math.max(stack.at(-1).levels ?? 0, (closed.levels ?? 0) + 1);
+      } else {
+        const span = element("span", "mention");
+        span.dataset.id = ids[run];
+        root.spans[run].push(span);
+        stack.at(-1).append(span);
+        stack.push(span);
+      }
+    }
+    content.append(stack[0]);
+  }
+  root.page.replaceChildren(content);
+}
+
+function paint(root, numbers, palette) {
+  root.numbers = numbers.split(" ").map(Number);
+  root.spans.forEach((spans, place) => {
+    const number = root.numbers[place];
+    for (const span of spans) {
+      if (span.dataset.number === String(number || "")) continue;
+      span.dataset.number = number || "";
+      span.classList.toggle("alone", !number);
+      span.style.setProperty("--colour", number ? palette[(number - 1) % palette.length] : "");
+    }
+  });
+}
+
+function highlight(root) {
+  for (const span of root.marked) span.classList.remove("selected", "path", "kin");
+  root.marked = [];
+  const mark = (place, name) => {
+    for (const span of root.spans[place] ?? []) {
+      span.classList.add(name);
+      root.marked.push(span);
+    }
+  };
+  const selected = shared.ids.map((id) => root.places.get(id)).filter((place) => place >= 0);
+  const entities = new Set(selected.map((place) => root.numbers[place]).filter(Boolean));
+  root.numbers.forEach((number, place) => entities.has(number) && mark(place, "kin"));
+  for (const id of shared.path) mark(root.places.get(id), "path");
+  for (const place of selected) mark(place, "selected");
+
+  const key = shared.ids.join(" ");
+  if (key !== root.revealed && selected.length) reveal(root, root.spans[selected.at(-1)][0]);
+  root.revealed = key;
+}
+
+function reveal(root, span, tries = 3) {
+  const [view, box] = [root.page.getBoundingClientRect(), span.getBoundingClientRect()];
+  if (box.top < view.top || box.bottom > view.bottom) {
+    root.page.scrollTop += box.top - view.top - view.height / 2;
+  }
+  // Paragraphs out of sight have only an estimated height, so the first jump may miss.
+  if (tries) requestAnimationFrame(() => reveal(root, span, tries - 1));
+}
+
+function setUp(root) {
+  root.page = element("div", "page");
+  root.page.tabIndex = 0;
+  root.page.role = "document";
+  root.page.ariaLabel = "The text. The left and right arrows select mentions; with Shift, a pair.";
+  root.append(root.page);
+  root.page.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
+  root.page.addEventListener("click", (event) => {
+    const span = event.target.closest(".mention");
+    if (span) select(root, [span.dataset.id], { extend: extending(event) });
+  });
+  root.page.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const id = root.ids[(root.places.get(shared.ids.at(-1)) ?? -1) + step];
+    if (id) select(root, [id], { extend: event.shiftKey });
+  });
+  listen(root, "corefscope:selection", () => highlight(root));
+}
+
+export default function (component) {
+  const { text, numbers, palette } = component.data;
+  const root = rootOf(component, setUp);
+  if (root.text !== text) layOut(root, (root.text = text));
+  paint(root, numbers, palette);
+  highlight(root);
+}

@@ -1,0 +1,126 @@
+"""`corefscope check`"""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from coref_core.display import counted
+from coref_core.errors import CorefError
+from coref_core.explain.changes import changes
+from coref_core.explain.violations import Violations
+from coref_core.resolver import Pipeline
+from coref_core.run import Run
+from coref_ui.cli import arguments as shared
+from coref_ui.cli.terminal import note, progress, say, warn
+
+_LISTED = 50
+
+
+def check(
+    inputs: shared.Inputs,
+    rules: shared.Rules = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Write a copy without the violations to OUT.")
+    ] = False,
+    out: shared.Out = None,
+    as_json: shared.AsJson = False,
+    model: shared.ModelName = None,
+    assignments: shared.Assignments = None,
+    config: shared.Config = None,
+    time_limit: shared.TimeLimit = None,
+    from_: shared.From = None,
+    to: shared.To = None,
+) -> None:
+    """List the violations in existing annotations. Exits with 1 if there are any."""
+    if repair != (out is not None) or str(out) == "-":
+        raise CorefError("--repair and -o FILE go together: the list goes to standard output.")
+    settings = shared.settings_from(config, assignments, time_limit, model=model, rules=rules)
+    output = shared.Output.of(out, to)
+    documents = shared.read_all(shared.input_files(inputs, out), from_, predicted=True)
+    if not any(document.partition for document in documents):
+        raise CorefError("The input has no entities to check. `corefscope resolve` finds some.")
+
+    entries, repaired = [], []
+    with progress() as job:
+        for done, document in enumerate(documents):
+            job.report(document.id, done / len(documents))
+            run = Pipeline(document, settings.updated(solver="closure"), repairs=True).run()
+            warn(run.warnings)
+            entry = _entry(run)
+            if repair and (entry["violations"] or entry["unmet"]):
+                fixed = Pipeline(
+                    document,
+                    settings.updated(solver="ilp", options={"transitivity": True}),
+                    repairs=True,
+                ).run()
+                warn(warning for warning in fixed.warnings if warning not in run.warnings)
+                document = fixed.document()
+                entry["moved"] = _moved(fixed)
+            entries.append(entry)
+            repaired.append(document)
+    if repair:
+        output.write(repaired)
+        moved = sum(len(entry.get("moved", ())) for entry in entries)
+        note(f"Wrote {out} with {counted(moved, 'mention')} moved.")
+    if as_json:
+        print(json.dumps({"documents": entries}))
+    else:
+        _print(entries)
+    if any(entry["violations"] or entry["unmet"] for entry in entries):
+        raise typer.Exit(1)
+
+
+def _mention(run: Run, place: int) -> dict[str, Any]:
+    mention = run.mentions[place]
+    sentence = run.source._sentence_of(mention.start) + 1
+    return {"text": run.text(place), "span": [mention.start, mention.end - 1], "sentence": sentence}
+
+
+def _entry(run: Run) -> dict[str, Any]:
+    found = Violations(run, run.before)
+    rules = {rule.name: rule for rule in run.rules}
+    broken: dict[tuple[int, int], list[str]] = {(i, j): [] for i, j in found.pairs.tolist()}
+    for name, pairs in found.by_rule.items():
+        for i, j in pairs.tolist():
+            broken[i, j].append(name)
+    return {
+        "id": run.source.id,
+        "violations": [
+            {
+                "rules": names,
+                "mentions": [_mention(run, place) for place in pair],
+                "reason": rules[names[0]].reason(*pair),
+            }
+            for pair, names in broken.items()
+        ],
+        "unmet": [
+            {
+                "rules": [unmet.rule],
+                "mentions": [_mention(run, unmet.mention)],
+                "reason": unmet.reason,
+            }
+            for unmet in found.unmet
+        ],
+    }
+
+
+def _moved(run: Run) -> list[dict[str, Any]]:
+    before, after = (run.partition(labels) for labels in (run.before, run.after))
+    return [
+        _mention(run, run.places[id]) for change in changes(before, after) for id in change.moved
+    ]
+
+
+def _print(entries: list[dict[str, Any]]) -> None:
+    total = 0
+    for entry in entries:
+        findings = entry["unmet"] + entry["violations"]
+        total += len(findings)
+        for finding in findings[:_LISTED]:
+            sentences = sorted({mention["sentence"] for mention in finding["mentions"]})
+            where = f"sentence{'s' * (len(sentences) > 1)} {' and '.join(map(str, sentences))}"
+            say(f"{entry['id']}, {where}, {', '.join(finding['rules'])}: {finding['reason']}")
+        if len(findings) > _LISTED:
+            say(f"{entry['id']}: {len(findings) - _LISTED:,} more. --json lists all.")
+    say(f"{counted(total, 'violation')} in {counted(len(entries), 'document')}.")

@@ -1,0 +1,45 @@
+"""`corefscope options`"""
+
+from collections.abc import Iterable
+from textwrap import fill
+
+from coref_core.options import Option
+from coref_core.rules import RULES
+from coref_core.scoring.features import FEATURES
+from coref_core.settings import GENERAL_OPTIONS
+from coref_core.solvers import SOLVERS
+from coref_ui.cli.terminal import say
+
+
+def options() -> None:
+    """List the solvers, rules, options and features."""
+    say("Options (--set OPTION=VALUE)")
+    _list_options(GENERAL_OPTIONS, 2)
+    say("\nSolvers (--solver) and their options")
+    for solver in SOLVERS.values():
+        _item(solver.name, solver.help, 2)
+        _list_options(solver.options, 4)
+    say("\nRules (--rules) and their options")
+    for rule in RULES.values():
+        _item(f"{rule.name} ({rule.default})", rule.help, 2)
+        _list_options(rule.options, 4)
+    say("\nFeatures, for rules of your own")
+    for feature in FEATURES.values():
+        _item(feature.name, f"{feature.description} ({', '.join(feature.labels) or 'a number'})", 2)
+
+
+def _list_options(declared: Iterable[Option], indent: int) -> None:
+    for option in declared:
+        choices = f" One of {', '.join(option.choices)}." if option.choices else ""
+        _item(f"{option.name}={str(option.default).lower()}", option.help + choices, indent)
+
+
+def _item(name: str, text: str, indent: int) -> None:
+    say(
+        fill(
+            text,
+            100,
+            initial_indent=f"{' ' * indent}{name}".ljust(33) + " ",
+            subsequent_indent=" " * 34,
+        )
+    )

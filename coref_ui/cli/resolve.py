@@ -1,0 +1,113 @@
+"""`corefscope resolve`"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from joblib import Parallel, delayed
+
+from coref_core.document import Document
+from coref_core.errors import CorefError
+from coref_core.files import check_writable, write_atomically
+from coref_core.job import Job
+from coref_core.language.spacy_model import MissingParserError
+from coref_core.resolver import Pipeline
+from coref_core.result import Result, report_entry, result_of
+from coref_core.scoring.model import load_model
+from coref_core.settings import Settings
+from coref_core.solvers import SOLVERS
+from coref_ui.cli import arguments as shared
+from coref_ui.cli.terminal import note, progress, warn
+
+
+def resolve(
+    inputs: shared.Inputs,
+    out: shared.Out = None,
+    mentions: Annotated[
+        str | None,
+        typer.Option(
+            metavar="detect|given",
+            help="Default: detect, or given for a document with its own scores.",
+        ),
+    ] = None,
+    model: shared.ModelName = None,
+    solver: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"{', '.join(SOLVERS)}. Default: ilp.")
+    ] = None,
+    rules: shared.Rules = None,
+    assignments: shared.Assignments = None,
+    config: shared.Config = None,
+    time_limit: shared.TimeLimit = None,
+    jobs: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Documents to resolve at once.")
+    ] = 1,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.json", help="Write violations, status and times here."),
+    ] = None,
+    from_: shared.From = None,
+    to: shared.To = None,
+) -> None:
+    """Find the entities of each document."""
+    settings = shared.settings_from(
+        config, assignments, time_limit, model=model, mentions=mentions, solver=solver, rules=rules
+    )
+    output = shared.Output.of(out, to)
+    if report:
+        check_writable(report)
+
+    failures: list[str] = []
+    documents: list[tuple[Path, Document]] = []
+    for file in shared.input_files(inputs, out, report):
+        try:
+            documents += [(file, document) for document in shared.read_all([file], from_)]
+        except CorefError as error:
+            failures.append(str(error))
+    if model or any(document.scores is None for _, document in documents):
+        load_model(settings.model)
+
+    results = []
+    with progress(log=len(documents) > 1) as job:
+        outcomes = _resolve_all([document for _, document in documents], settings, jobs, job)
+        for (file, _), outcome in zip(documents, outcomes, strict=True):
+            if isinstance(outcome, Result):
+                warn(outcome.warnings)
+                results.append(outcome)
+            else:
+                failures.append(f"{file}: {outcome}")
+    if results:
+        output.write(result.document for result in results)
+        if report:
+            entries = {"documents": list(map(report_entry, results))}
+            write_atomically(report, f"{json.dumps(entries, indent=1)}\n".encode())
+    for failure in failures:
+        note(f"error: {failure}")
+    if failures:
+        if results:
+            note(f"The other {len(results)} of the documents were resolved and written.")
+        raise typer.Exit(2)
+
+
+def _resolve_all(
+    documents: list[Document], settings: Settings, jobs: int, job: Job
+) -> Iterator[Result | CorefError]:
+    if len(documents) == 1:
+        yield _resolve_one(documents[0], settings, job)
+        return
+    tasks = (delayed(_resolve_one)(document, settings, None) for document in documents)
+    for done, outcome in enumerate(
+        Parallel(max(1, min(jobs, len(documents))), return_as="generator")(tasks), 1
+    ):
+        job.report(f"[{done}/{len(documents)}] {documents[done - 1].id}", done / len(documents))
+        yield outcome
+
+
+def _resolve_one(document: Document, settings: Settings, job: Job | None) -> Result | CorefError:
+    try:
+        return result_of(Pipeline(document, settings, job=job or Job()).run())
+    except MissingParserError:
+        raise  # It would fail every document alike.
+    except CorefError as error:
+        return error

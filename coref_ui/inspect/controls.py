@@ -1,0 +1,118 @@
+"""The sidebar's settings, built from the declarations of rules, solvers and options."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from coref_core.options import Option, Value
+from coref_core.rules import RULES
+from coref_core.rules.base import HARD, OFF, SOFT, Rule
+from coref_core.scoring.model import SHIPPED, load_model
+from coref_core.settings import GENERAL_OPTIONS, THRESHOLD, Settings
+from coref_core.solvers import SOLVERS
+from coref_core.solvers.problem import TRANSITIVITY
+from coref_ui.inspect.documents import Opened
+from coref_ui.option_widgets import control
+
+_DETECT, _GIVEN, _ANNOTATION = "Detected mentions", "The file's mentions", "The file's entities"
+_OTHER_MODEL = "a model file"
+
+
+def settings(opened: Opened) -> tuple[Settings, bool]:
+    """The settings, and whether to repair the file's own entities instead of resolving."""
+    document, state = opened.document, st.session_state
+    if state.get("settings_for") != opened.key:
+        state.settings_for = opened.key
+        if opened.sample:
+            state.model = opened.sample.model
+
+    starts = (
+        [_GIVEN] * bool(document.mentions) + [_DETECT] + [_ANNOTATION] * bool(document.partition)
+    )
+    start = st.selectbox(
+        "Start from",
+        starts,
+        key=f"start_{opened.key}",
+        persist_state="session",
+        help="Mentions that the model detects, or the file's, whose entities the resolver then "
+        "never sees. Or the file's entities as they are, to list and repair their violations.",
+    )
+    repairs, own_scores = start == _ANNOTATION, start != _DETECT and document.scores is not None
+    left, right = st.columns(2, gap="xsmall")
+    model = left.selectbox(
+        "Model",
+        [*SHIPPED, _OTHER_MODEL],
+        key="model",
+        disabled=own_scores,
+        help="The file brings its own pair scores." if own_scores else _help(SHIPPED),
+    )
+    solver = right.selectbox(
+        "Solver",
+        list(SOLVERS),
+        key="solver",
+        help=_help({s.name: s.help for s in SOLVERS.values()}),
+    )
+    if model == _OTHER_MODEL:
+        model = (
+            st.text_input("Path of a file from corefscope train", key="model_path").strip()
+            or "general"
+        )
+    defaults = Settings().values({} if own_scores else load_model(model).defaults)
+
+    options: dict[str, Value] = {}
+
+    def offer(option: Option) -> None:
+        if (value := control(option, defaults[option.name])) != defaults[option.name]:
+            options[option.name] = value
+
+    if not repairs:
+        offer(THRESHOLD)
+    st.caption(
+        "Rules"
+        if SOLVERS[solver].obeys_rules
+        else f"Rules: {solver} ignores them, but violations are listed"
+    )
+    modes = {rule.name: _mode(rule) for rule in RULES.values() if rule.default != OFF}
+    if TRANSITIVITY in SOLVERS[solver].options:
+        offer(TRANSITIVITY)
+    with st.expander("More rules"):
+        modes |= {rule.name: _mode(rule) for rule in RULES.values() if rule.default == OFF}
+    with st.expander("More options"):
+        of_rules = (
+            option for name, mode in modes.items() if mode != OFF for option in RULES[name].options
+        )
+        for option in (*SOLVERS[solver].options, *GENERAL_OPTIONS, *of_rules):
+            if option not in (THRESHOLD, TRANSITIVITY):
+                offer(option)
+
+    chosen = Settings().updated(
+        model=model,
+        mentions="detect" if start == _DETECT else "given",
+        solver=solver,
+        rules=modes,
+        options=options,
+    )
+    return replace(
+        chosen,
+        custom_rules=tuple(state.get("custom_rules", {}).values()),
+        learned_weights=tuple(sorted(state.get(f"learned_weights_{model}", {}).items())),
+    ), repairs
+
+
+def _help(descriptions: dict[str, str]) -> str:
+    return "\n".join(f"- **{name}**: {text}" for name, text in descriptions.items())
+
+
+def _mode(rule: Rule) -> str:
+    with st.container(
+        horizontal=True,
+        horizontal_alignment="distribute",
+        wrap=False,
+        gap="xxsmall",
+        key=f"rule_row_{rule.name}",
+    ):
+        on = st.checkbox(rule.name, rule.default != OFF, key=f"rule_{rule.name}", help=rule.help)
+        soft = on and st.checkbox(
+            "soft", rule.default == SOFT, key=f"soft_{rule.name}", persist_state="session"
+        )
+    return SOFT if soft else HARD if on else OFF

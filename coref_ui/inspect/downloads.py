@@ -1,0 +1,61 @@
+"""Taking the result away."""
+
+import json
+import re
+
+import streamlit as st
+
+from coref_core import formats
+from coref_core.result import report_entry, result_of
+from coref_core.solvers import SOLVERS, textbook
+from coref_ui import markup
+from coref_ui.inspect.view import View
+
+
+def menu(view: View) -> None:
+    popover = st.popover("Download", icon=":material/download:", key="downloads", on_change="rerun")
+    if popover.open:
+        with popover:
+            _contents(view)
+
+
+def _contents(view: View) -> None:
+    run, source = view.run, view.run.source._source
+    stem = re.sub(r"[^\w-]+", "_", run.source.id).strip("_")[:80] or "document"
+    names = list(formats.WRITABLE)
+    chosen = st.radio(
+        "Format",
+        names,
+        names.index(source.format) if source else 0,
+        lambda name: formats.WRITABLE[name].label,
+        horizontal=True,
+    )
+    format = formats.WRITABLE[chosen]
+    data, warnings = formats.to_bytes([run.document()], format)
+    for warning in warnings:
+        markup.message(warning, "warning")
+
+    def offer(label: str, data: object, name: str, **more: object) -> None:
+        st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
+
+    offer("The result", data, f"{stem}.resolved{format.extensions[0]}", type="primary")
+    offer("The settings, for --config", run.settings.as_toml(), "corefscope.toml")
+    offer(
+        "The report, as JSON",
+        lambda: json.dumps({"documents": [report_entry(result_of(run))]}, indent=1),
+        f"{stem}.report.json",
+    )
+    objective = SOLVERS[run.settings.solver].objective
+    if objective and run.settings.solver.startswith("ilp"):
+        fits = 2 <= run.graph.size <= textbook.MOST_MENTIONS
+
+        def model() -> bytes:
+            return textbook.as_lp(
+                run.problem,
+                *objective(run.problem, run.options),
+                transitivity=run.options["transitivity"],
+            )
+
+        offer("The textbook ILP, as .lp", model, f"{stem}.lp", disabled=not fits)
+        if not fits:
+            st.caption(f"The textbook model is written for 2 to {textbook.MOST_MENTIONS} mentions.")

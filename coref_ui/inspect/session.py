@@ -1,0 +1,107 @@
+"""Running the pipeline for the page, and saying what a change of settings did."""
+
+from typing import Any
+
+import streamlit as st
+
+from coref_core.display import counted
+from coref_core.explain.changes import changes
+from coref_core.resolver import Pipeline
+from coref_core.run import Run
+from coref_core.settings import OPTIONS, Settings
+from coref_core.stages import StageCache
+from coref_ui import runner
+from coref_ui.entity_numbers import EntityNumbers
+from coref_ui.inspect.documents import Opened
+from coref_ui.inspect.view import View
+
+_STAGE_NAMES = {
+    "parse": "parser",
+    "mentions": "mention detector",
+    "score": "pair scores",
+    "rules": "rules",
+    "solve": "solver",
+}
+
+
+def current_view(opened: Opened, settings: Settings, repairs: bool) -> View:
+    state = st.session_state
+    cache = state.setdefault("stage_cache", StageCache())
+    run = runner.result_of(
+        "run",
+        (opened.key, settings, repairs),
+        lambda job: Pipeline(opened.document, settings, cache, job, repairs).run(),
+    )
+    previous: View | None = state.get("view")
+    if previous and previous.run is run:
+        return previous
+    if previous and previous.opened.key == opened.key:
+        view = View(opened, run, previous.numbers)
+        view.news = _news(previous, view)
+    else:
+        view = View(opened, run, EntityNumbers())
+    state.view = view
+    return view
+
+
+def settings_of(run: Run) -> dict[str, Any]:
+    """By the names that the sidebar uses."""
+    settings = run.settings
+    start = (
+        "the file's entities"
+        if run.repairs
+        else f"{'given' if settings.mentions == 'given' else 'detected'} mentions"
+    )
+    return {
+        "start": start,
+        "model": settings.model,
+        "solver": settings.solver,
+        **dict(settings.rules),
+        **{OPTIONS[name].label.lower(): value for name, value in run.options.items()},
+        "your rules": ", ".join(rule.name for rule in settings.custom_rules) or "none",
+        "reweighted rules": len(settings.learned_weights),
+    }
+
+
+def differences(old: Run, new: Run) -> str:
+    def shown(value: Any) -> str:
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+    was, now = settings_of(old), settings_of(new)
+    return "; ".join(
+        f"{name}: {shown(was[name])} → {shown(now[name])}" for name in now if was[name] != now[name]
+    )
+
+
+def _news(old: View, new: View) -> str:
+    found = changes(old.after, new.after)
+    kinds = [change.kind for change in found]
+    effects = [
+        f"{counted(count, *nouns)} {verb}"
+        for count, nouns, verb in (
+            (len(new.after.entity_of.keys() - old.after.entity_of.keys()), ("mention",), "added"),
+            (len(old.after.entity_of.keys() - new.after.entity_of.keys()), ("mention",), "dropped"),
+            (
+                sum(id in old.run.places and id in new.run.places for c in found for id in c.moved),
+                ("mention",),
+                "moved",
+            ),
+            (kinds.count("split"), ("entity", "entities"), "split"),
+            (
+                sum(len(c.before) for c in found if c.kind == "merged"),
+                ("entity", "entities"),
+                "merged",
+            ),
+        )
+        if count
+    ]
+    stages = [label for stage, label in _STAGE_NAMES.items() if stage in new.run.seconds]
+    work = (
+        f"Reran the {', '.join(stages)} in {sum(new.run.seconds.values()):.2f} s."
+        if stages
+        else "Nothing had to be rerun."
+    )
+    cause = differences(old.run, new.run) or "rules edited"
+    return f"{cause}. {', '.join(effects) or 'The partition is the same'}. {work}"

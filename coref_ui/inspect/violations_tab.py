@@ -1,0 +1,134 @@
+"""The Violations tab."""
+
+import streamlit as st
+
+from coref_core.display import nested_runs
+from coref_core.explain.violations import Unmet, Violation
+from coref_ui import markup
+from coref_ui.entity_numbers import colour
+from coref_ui.inspect.view import View
+from coref_ui.markup import Node, node
+
+_PAGE = 20
+_CONTEXT_TOKENS = 14
+
+
+def show(view: View) -> None:
+    found = view.violations
+    still_unmet = {(unmet.rule, unmet.mention) for unmet in view.remaining.unmet}
+    unmet = list(dict.fromkeys([*found.unmet, *view.remaining.unmet]))
+    if not len(found) and not unmet:
+        subject = (
+            "The file's entities break" if view.run.repairs else "The classifier's links break"
+        )
+        hint = (
+            "Switch on more rules"
+            if view.run.repairs
+            else "Lower the threshold or switch on more rules"
+        )
+        markup.message(
+            f"{subject} none of the hard rules that are on. {hint} to provoke a conflict."
+        )
+        return
+    counts = {name: len(pairs) for name, pairs in found.by_rule.items()}
+    for item in unmet:
+        counts[item.rule] = counts.get(item.rule, 0) + 1
+    titles = {"": f"All rules ({len(found) + len(unmet):,})"} | {
+        name: f"{name} ({count:,})" for name, count in counts.items()
+    }
+    left, right = st.columns([3, 2])
+    rule = left.selectbox(
+        "Rule", list(titles), format_func=titles.__getitem__, label_visibility="collapsed"
+    )
+    pairs = found.by_rule.get(rule, found.pairs[:0]) if rule else found.pairs
+    unmet = [item for item in unmet if rule in ("", item.rule)]
+    total = len(pairs) + len(unmet)
+    start = 0
+    if total > _PAGE:
+        with right.container(horizontal=True, vertical_alignment="center", wrap=False):
+            pages = -(-total // _PAGE)
+            start = _PAGE * (st.number_input("Page", 1, pages, label_visibility="collapsed") - 1)
+            st.caption(f"of {pages:,} pages", width="content")
+    cards = [_card(view, found.explain(i, j)) for i, j in pairs[start : start + _PAGE].tolist()]
+    for item in unmet[max(0, start - len(pairs)) :][: _PAGE - len(cards)]:
+        cards.append(_unmet_card(view, item, (item.rule, item.mention) not in still_unmet))
+    markup.cards("violations", *cards)
+
+
+def _heading(*tags: str, repaired: bool) -> Node:
+    state = node(
+        "span", "repaired" if repaired else "remains", style="tag good" if repaired else "tag bad"
+    )
+    return node(
+        "div",
+        node("b", tags[0]),
+        *(node("span", tag, style="tag") for tag in tags[1:]),
+        state,
+        style="heading",
+    )
+
+
+def _card(view: View, violation: Violation) -> Node:
+    pair = violation.first, violation.second
+    return node(
+        "div",
+        _heading(
+            ", ".join(violation.rules),
+            "direct" if violation.direct else "transitive",
+            repaired=violation.repaired,
+        ),
+        node("p", violation.reason),
+        *_sentences(view, pair),
+        view.chain(violation.path),
+        style="card violation",
+        selects=view.ids(pair),
+    )
+
+
+def _unmet_card(view: View, unmet: Unmet, repaired: bool) -> Node:
+    heading = _heading(unmet.rule, "whole entity", repaired=repaired)
+    place = (unmet.mention,)
+    return node(
+        "div",
+        heading,
+        node("p", unmet.reason),
+        *_sentences(view, place),
+        style="card violation",
+        selects=view.ids(place),
+    )
+
+
+def _sentences(view: View, places: tuple[int, ...]) -> list[Node]:
+    """The sentence of each mention, cut short around it."""
+    document = view.run.source
+    by_sentence: dict[int, list[int]] = {}
+    for place in places:
+        by_sentence.setdefault(document._sentence_of(view.run.mentions[place].start), []).append(
+            place
+        )
+    quotes = []
+    for sentence, own in by_sentence.items():
+        mentions = [view.run.mentions[place] for place in own]
+        first, last = document.sentences[sentence]
+        start = max(first, mentions[0].start - _CONTEXT_TOKENS)
+        end = min(last, max(mention.end for mention in mentions) + _CONTEXT_TOKENS)
+        stack: list[list[Node]] = [["… " * (start > first)]]
+        opened: list[str] = []
+        for run in nested_runs(document, mentions, start, end):
+            if isinstance(run, str):
+                stack[-1].append(run)
+            elif run is None:
+                inner = node("mark", *stack.pop(), colour=colour(view.number_of[opened.pop()]))
+                stack[-1].append(inner)
+            else:
+                stack.append([])
+                opened.append(mentions[run].id)
+        quotes.append(
+            node(
+                "blockquote",
+                node("small", f"Sentence {sentence + 1}"),
+                *stack[0],
+                " …" * (end < last),
+            )
+        )
+    return quotes
