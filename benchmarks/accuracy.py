@@ -1,0 +1,29 @@
+"""CoNLL F1 of the shipped models on the dev sets: python -m benchmarks.accuracy"""
+
+from collections.abc import Iterator
+
+from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
+from coref_core import score
+from coref_core.resolver import Pipeline
+from coref_core.settings import Settings
+from coref_core.stages import StageCache
+
+SOLVERS = ("ilp", "relax", "closure", "closest-first", "best-first")
+
+
+def rows() -> Iterator[list[object]]:
+    for name, model in MODELS.items():
+        documents, cache = corpus(name), StageCache(100)
+        for variant in (model, f"{model}-rules"):
+            for mentions in ("given", "detect"):
+                scores = []
+                for solver in SOLVERS:
+                    settings = Settings(model=variant, mentions=mentions, solver=solver)
+                    found = [Pipeline(d, settings, cache).run().document() for d in documents]
+                    scores.append(score(documents, found, singletons=SINGLETONS[name]))
+                mention_f1 = 100 * scores[0].metrics["mentions"].f1
+                yield [name, variant, mentions, mention_f1, *(100 * s.conll for s in scores)]
+
+
+if __name__ == "__main__":
+    print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
