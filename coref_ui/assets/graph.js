@@ -21,7 +21,7 @@ function styledNodes({ nodes, detailed }, { text, paper, face }) {
     if (node.caption) {
       const font = detailed
         ? { size: 14, face, color: (tints.faint ??= tint(text, paper, 0.7)), align: "left" }
-        : { size: 26, face, color: text, strokeWidth: 6, strokeColor: paper };
+        : { size: Math.max(16, Math.sqrt(nodes.length) * 1.7), face, color: text, strokeWidth: 6, strokeColor: paper };
       return { ...node, font, chosen: false, fixed: true, widthConstraint: detailed && { minimum: 185 } };
     }
     const background = detailed ? (tints[color] ??= tint(color, paper)) : color;

@@ -72,8 +72,8 @@ def network(
         gutter = max(x for x, _ in positions.values()) + graph_layout.GUTTER
         captions = [(_context(view, place), gutter, positions[place][1]) for place in places]
     else:
-        positions, rings = graph_layout.rings(places, run.before, run.after)
-        captions = [(_name(view, ring), x, y) for ring, x, y in rings if len(ring) >= 8]
+        positions, rings = graph_layout.rings(places, run.after)
+        captions = [(_name(view, ring), x, y) for ring, x, y in rings if len(ring) >= 12]
     for number, (text, x, y) in enumerate(captions):
         net.add_node(f"caption{number}", text, shape="text", x=x, y=y, caption=True)
     for place in places:
@@ -157,7 +157,7 @@ def _edges(
     listed = run.problem.cannot_link[shown[run.problem.cannot_link].all(axis=1)]
     detailed = len(places) <= LADDER_NODES
     extra = [
-        violated[: _FORBIDDEN_EDGES if detailed else 40],
+        violated[: _FORBIDDEN_EDGES if detailed else 12],
         listed[: _FORBIDDEN_EDGES * detailed],
     ]
     if len(anchor) == 2 and shown[anchor].all():
@@ -188,4 +188,4 @@ def _subscript(number: int) -> str:
 def _name(view: View, ring: Sequence[int]) -> str:
     """The commonest wording, preferring any to a pronoun."""
     named = [place for place in ring if view.run.problem.kinds[place]] or ring
-    return shortened(Counter(map(view.run.text, named)).most_common(1)[0][0], len(ring) // 2 + 4)
+    return shortened(Counter(map(view.run.text, named)).most_common(1)[0][0], len(ring) // 3 + 5)

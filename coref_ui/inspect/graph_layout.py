@@ -9,7 +9,7 @@ Positions = dict[int, tuple[float, float]]
 
 GUTTER = 175
 _ROW, _LANE, _MOST_LANES = 40, 160, 3
-_DOT_SPACING, _MARGIN = 26, 34
+_DOT_SPACING, _MARGIN = 20, 44
 
 
 def ladder(places: Sequence[int], entities: Ints) -> Positions:
@@ -24,15 +24,15 @@ def ladder(places: Sequence[int], entities: Ints) -> Positions:
 
 
 def rings(
-    places: Sequence[int], before: Ints, after: Ints
+    places: Sequence[int], entities: Ints
 ) -> tuple[Positions, list[tuple[list[int], float, float]]]:
-    """A ring for each entity before the solver, with its pieces side by side, packed in rows.
+    """A ring for each entity, packed in rows, the largest first.
 
     Also gives each ring's mentions and centre.
     """
     groups: dict[int, list[int]] = {}
-    for place in sorted(places, key=lambda place: (after[place], place)):
-        groups.setdefault(before[place], []).append(place)
+    for place in places:
+        groups.setdefault(entities[place], []).append(place)
     members = sorted(groups.values(), key=len, reverse=True)
     radii = [
         0 if len(ring) == 1 else max(16, len(ring) * _DOT_SPACING / math.tau) for ring in members

@@ -70,6 +70,11 @@ def differences(old: Run, new: Run) -> str:
         return f"{value:.3g}" if isinstance(value, float) else str(value)
 
     was, now = settings_of(old), settings_of(new)
+    # Another model brings other defaults, which the user did not change.
+    for name in (
+        OPTIONS.keys() - dict(old.settings.options).keys() - dict(new.settings.options).keys()
+    ):
+        del now[OPTIONS[name].label.lower()]
     return "; ".join(
         f"{name}: {shown(was[name])} → {shown(now[name])}" for name in now if was[name] != now[name]
     )
