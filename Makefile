@@ -20,6 +20,8 @@ DATA ?= ../shared/data
 models: $(VENV)/ready
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model
+	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-rules.model --kind relaxcor
+	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-rules.model --kind relaxcor
 
 pins: $(VENV)/ready
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --extra dev \

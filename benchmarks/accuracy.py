@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
-from coref_core import score
+from coref_core import resolve, score
 from coref_core.resolver import Pipeline
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
+from coref_core.training.excerpts import excerpts
 
 SOLVERS = ("ilp", "relax", "closure", "closest-first", "best-first")
 
@@ -25,5 +26,13 @@ def rows() -> Iterator[list[object]]:
                 yield [name, variant, mentions, mention_f1, *(100 * s.conll for s in scores)]
 
 
+def short_rows() -> Iterator[list[object]]:
+    for name, model in MODELS.items():
+        passages = [passage for document in corpus(name) for passage in excerpts(document)]
+        found = [resolve(passage, model=model).document for passage in passages]
+        yield [name, model, len(passages), 100 * score(passages, found, singletons="drop").conll]
+
+
 if __name__ == "__main__":
     print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
+    print_table(["Dev set", "Model", "Short passages", "CoNLL F1"], short_rows())

@@ -39,7 +39,7 @@ def nested_runs(
         token = tokens[position]
         if position > start:
             pending += text[tokens[position - 1].end : token.start] or " " * token.empty
-        if position in opening:
+        if opening.get(position):
             yield pending
             pending = ""
             for entry in sorted(opening[position], key=lambda entry: -entry[0]):

@@ -130,3 +130,26 @@ COMMON_WORDS = _set(
     "the of and to a in is was that it he she i you for with on as at his her not be had have "
     "this they but by from are we"
 )
+
+# Hints for the model. No rule trusts a first name.
+MASCULINE_NAMES = _set(
+    "aaron adam ahmed alan albert alexander alfred ali andrew anthony anton antonio arthur ben "
+    "benjamin bernard bill bob brian bruce carl carlos charles christopher daniel david dennis "
+    "dick donald douglas edgar edmund edward eric ethan felix francis frank fred frederick gary "
+    "george gerald gregory hans harold harry henry herbert hugh ian isaac ivan jack jacob james "
+    "jason jeff jeremy jim joe john jonathan jose joseph joshua juan keith kenneth kevin larry "
+    "lawrence leo liam louis lucas luis luke mark martin matthew max michael mike mohammed "
+    "nathan ned nicholas nick noah oliver omar oscar patrick paul pedro peter philip pierre ralph "
+    "raymond richard robert roger ronald ryan samuel scott simon stephen steve steven ted thomas "
+    "tim timothy tom tony victor vincent walter william"
+)
+FEMININE_NAMES = _set(
+    "abigail agnes alice amanda amelia amy ana angela ann anna anne barbara beth betty carol "
+    "caroline catherine charlotte chloe christine claire clara cynthia deborah diana donna "
+    "dorothy edith eleanor elena eliza elizabeth ella ellen emily emma esther eva fanny fatima "
+    "florence frances grace hannah harriet helen helena ingrid irene isabel isabella jane janet "
+    "jennifer jenny jessica jill joan judith julia julie karen kate katherine kathleen laura "
+    "lily linda lisa louisa louise lucy lydia margaret maria marie martha mary maya melissa mia "
+    "michelle molly nancy natalie nina nora olga olivia pamela patricia rachel rebecca rosa rose "
+    "ruth sally sandra sara sarah sofia sophia sophie stephanie sue susan teresa victoria zoe"
+)

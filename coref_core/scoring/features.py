@@ -13,6 +13,7 @@ from coref_core.language.clauses import Role
 from coref_core.language.traits import Kind, SemanticClass
 from coref_core.language.words import PRONOUN_FAMILIES, Gender, Number
 from coref_core.scoring.pairs import NO, YES, Pairs, verdict
+from coref_core.scoring.span_features import LONG_TEXT
 from coref_core.scoring.table import MentionTable
 from coref_core.scoring.trees import Matrix
 
@@ -59,6 +60,10 @@ def _predication(p: Pairs) -> Any:
 
 def _same_head(p: Pairs) -> Any:
     return p.same(p.table.lemma)
+
+
+def _agreeing_person(p: Pairs) -> Any:
+    return p.compatible & p.table.is_person[p.i] & ~p.table.pronoun[p.i]
 
 
 def _is_place(p: Pairs, links: Any) -> Any:
@@ -202,9 +207,15 @@ _FURTHER_FEATURES = (
     Feature("closer_gendered", "closer nouns of the same gender", _NUMBER,
             lambda p: p.closer((p.agreement == YES) & ~p.table.pronoun[p.i])),
     Feature("closer_people", "closer people who agree", _NUMBER,
-            lambda p: p.closer(p.compatible & p.table.is_person[p.i] & ~p.table.pronoun[p.i])),
+            lambda p: p.closer(_agreeing_person(p))),
     Feature("closer_same_head", "closer candidates with the later head", _NUMBER,
             lambda p: p.closer(_same_head(p))),
+    Feature("rival_nouns", "candidate nouns that agree", _NUMBER,
+            lambda p: p.any_candidate(p.compatible & ~p.table.pronoun[p.i])),
+    Feature("rival_people", "candidate people who agree", _NUMBER,
+            lambda p: p.any_candidate(_agreeing_person(p))),
+    Feature("text_length", f"tokens in the text, up to {LONG_TEXT}", _NUMBER,
+            lambda p: np.full(len(p.i), min(len(p.table.analysis.parse), LONG_TEXT))),
     Feature("same_string_candidates", "candidates with the later mention's words", _NUMBER,
             lambda p: p.any_candidate(p.same(p.table.bare) & (p.number != NO))),
 )

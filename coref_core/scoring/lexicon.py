@@ -7,7 +7,7 @@ from typing import Self
 
 from coref_core.language.analysis import Analysis
 from coref_core.language.traits import Kind, Traits
-from coref_core.language.words import Gender
+from coref_core.language.words import FEMININE_NAMES, MASCULINE_NAMES, Gender
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,10 @@ class Lexicon:
         """From -1 to 1; 0 for an unseen word."""
         first, second = (self.counts.get(f"{label} {word}", 0) for label in (towards, against))
         return (first - second) / (first + second + 1)
+
+    def masculinity(self, name: str) -> float:
+        listed = (name in MASCULINE_NAMES) - (name in FEMININE_NAMES)
+        return 0.9 * listed or self.leaning(name, "masculine", "feminine")
 
     def repeat_rate(self, lemma: str) -> float:
         seen, repeated = (self.counts.get(f"{label} {lemma}", 0) for label in ("noun", "repeated"))

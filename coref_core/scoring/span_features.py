@@ -17,7 +17,9 @@ from coref_core.scoring.trees import Matrix
 
 # A model file holds weights for exactly these columns: changing them needs a new format version.
 HASH_BUCKETS = 2**19
-CONTEXT_FEATURES = 33
+CONTEXT_FEATURES = 35
+
+LONG_TEXT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,6 +222,10 @@ def context_features(candidates: Candidates, log_odds: Floats) -> Matrix:
         is_(pos == "PUNCT" for pos in parse.pos)[end],
         is_(kind == "PERSON" for kind in parse.name_type)[head],
         _counts((pos == "VERB" for pos in parse.pos), candidates),
+        np.full(len(head), min(len(parse), LONG_TEXT)),
+        is_(word in words.MASCULINE_NAMES or word in words.FEMININE_NAMES for word in parse.lower)[
+            start
+        ],
     )
     return np.column_stack(columns).astype(np.float32)
 

@@ -120,13 +120,14 @@ class MentionTable:
         nouns = ["" if t.pronoun else parse.lemma[t.head] for t in traits]
         self.animate_rate = np.array([lexicon.leaning(n, "animate", "inanimate") for n in nouns])
         self.repeat_rate = np.array([lexicon.repeat_rate(noun) for noun in nouns])
-        unknown = self.semantic_class == SemanticClass.UNKNOWN
-        self.semantic_class[unknown & (self.animate_rate >= 0.5)] = SemanticClass.PERSON
-        self.is_person = self.semantic_class == SemanticClass.PERSON
 
         masculine = (self.gender == Gender.MASCULINE) * 1.0 - (self.gender == Gender.FEMININE)
-        known = np.array([lexicon.leaning(first_name(t), "masculine", "feminine") for t in traits])
+        known = np.array([lexicon.masculinity(first_name(t)) for t in traits])
         self.masculine = np.where(masculine != 0, masculine, 0.9 * known)
+        unknown = self.semantic_class == SemanticClass.UNKNOWN
+        personal = (self.animate_rate >= 0.5) | (np.abs(known) >= 0.5)
+        self.semantic_class[unknown & personal] = SemanticClass.PERSON
+        self.is_person = self.semantic_class == SemanticClass.PERSON
         self.nearby_gender = self._pooled(self._next_pronoun_gender(masculine), self.bare)
         self.frequency = np.bincount(self.lemma + 1)[self.lemma + 1]
         self.seen_before = _occurrence(self.lemma)

@@ -17,6 +17,7 @@ from coref_core.scoring.model import Model
 from coref_core.scoring.scorers import RuleScorer, Scorer
 from coref_core.training.boosting import fit_boosted
 from coref_core.training.examples import Example, make_examples
+from coref_core.training.excerpts import excerpts
 from coref_core.training.mentions import fit_detector
 from coref_core.training.relaxcor import fit_relaxcor
 from coref_core.training.soon import fit_soon, fit_tree
@@ -60,27 +61,30 @@ def prepare(documents: Sequence[Document], job: Job) -> Corpus:
         raise CorefError(
             "The corpus does not look like English, and training uses an English parser."
         )
-    parses = []
-    for done, document in enumerate(annotated):
-        job.checkpoint("Parsing", done / len(annotated))
+    texts = list(enumerate(annotated))
+    texts += [
+        (source, part) for source, document in enumerate(annotated) for part in excerpts(document)
+    ]
+    sources, parses = [source for source, _ in texts], []
+    for done, (_, document) in enumerate(texts):
+        job.checkpoint("Parsing", done / len(texts))
         parses.append(parse(document, replace(job, on_progress=None) if done else job))
     singletons = sum(len(entity) == 1 for entity in entities) > _SINGLETON_SHARE * len(entities)
-    detector, detections = fit_detector(parses, singletons, job)
-    lexicon, examples = make_examples(parses, detections, job)
+    detector, detections = fit_detector(parses, sources, singletons, job)
+    lexicon, examples = make_examples(parses, sources, detections, job)
     about = {"documents": len(annotated), "mentions": sum(map(len, entities))}
     return Corpus(detector, lexicon, examples, singletons, about)
 
 
 def fit(corpus: Corpus, kind: str, job: Job) -> Model:
     """Tune on every fourth document with a scorer fitted to the rest; then fit to all."""
-    held_out = [e for e in corpus.examples if e.place % _TUNE_ON_EVERY == _TUNE_ON_EVERY - 1]
+    learned = [e for e in corpus.examples if (e.source + 1) % _TUNE_ON_EVERY]
+    held_out = [e for e in corpus.examples if e.whole and not (e.source + 1) % _TUNE_ON_EVERY]
     defaults: dict[str, Any] = {"antecedents": 3}
     if held_out:
         job.checkpoint("Fitting a trial model", 0)
         # Choosing features is slow and has folds of its own, so the trial tree keeps them all.
-        trial = KINDS["tree" if kind == "soon" else kind](
-            [e for e in corpus.examples if e not in held_out], job
-        )
+        trial = KINDS["tree" if kind == "soon" else kind](learned, job)
         defaults = tune(trial, held_out, corpus.singletons, job, _balance(trial))
     job.checkpoint("Fitting the pair model", 0)
     scorer = KINDS[kind](corpus.examples, job)

@@ -1,6 +1,6 @@
 """Training pairs, with their features and answers."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,9 +24,10 @@ COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """One document's pairs, among its gold mentions or among `detected` ones."""
+    """The pairs of a `whole` document or an excerpt, among gold mentions or `detected` ones."""
 
-    place: int
+    source: int
+    whole: bool
     table: MentionTable
     detected: bool
     labels: Ints
@@ -49,28 +50,35 @@ def gold_labels(document: Document, mentions: Sequence[Mention]) -> Ints:
 
 
 def make_examples(
-    parses: Sequence[Parse], detections: Sequence[Detection], job: Job
+    parses: Sequence[Parse], sources: Sequence[int], detections: Sequence[Detection], job: Job
 ) -> tuple[Lexicon, list[Example]]:
     gold = [Analysis(parse, parse.document.mentions) for parse in parses]
     own = [
         Counter(Lexicon.learn(a, gold_labels(a.parse.document, a.mentions).tolist()).counts)
-        for a in gold
+        for a in gold[: max(sources) + 1]
     ]
     total: Counter[str] = Counter()
     for counts in own:
         total.update(counts)
+    # A document's own words would make the lexicon look better than it will be on new text.
+    lexicons = [
+        Lexicon(ChainMap({key: total[key] - n for key, n in counts.items()}, total))
+        for counts in own
+    ]
     examples = []
     for place, (parse, detection) in enumerate(zip(parses, detections, strict=True)):
         job.checkpoint("Describing pairs", place / len(parses))
-        # A document's own words would make the lexicon look better than it will be on new text.
-        lexicon = Lexicon(total - own[place])
+        source = sources[place]
+        lexicon = lexicons[source]
         given = MentionTable(gold[place], np.full(len(gold[place].mentions), GIVEN), lexicon)
         found = MentionTable(Analysis(parse, detection.mentions), detection.confidence, lexicon)
         for table in (given, found):
             pairs = candidate_pairs(table)
             labels = gold_labels(parse.document, table.analysis.mentions)
             rows = feature_matrix(Pairs(table, pairs), list(FEATURES))
-            examples.append(Example(place, table, table is found, labels, pairs, rows))
+            examples.append(
+                Example(source, source == place, table, table is found, labels, pairs, rows)
+            )
     return Lexicon(dict(total)), examples
 
 

@@ -18,9 +18,13 @@ _THRESHOLDS = {True: 0.35, False: 0.12}
 
 
 def fit_detector(
-    parses: Sequence[Parse], singletons: bool, job: Job
+    parses: Sequence[Parse], sources: Sequence[int], singletons: bool, job: Job
 ) -> tuple[Detector, list[Detection]]:
-    """The detector, and what it finds in each document when its words were not learned from it."""
+    """The detector, and what it finds in each text when its words were not learned from it.
+
+    `sources` has the place of the whole document that each text is, or is an excerpt of. Whole
+    documents come first.
+    """
     candidates = [find_candidates(parse) for parse in parses]
     words = [word_features(found) for found in candidates]
     targets = []
@@ -29,13 +33,14 @@ def fit_detector(
         spans = zip(found.start.tolist(), found.end.tolist(), strict=True)
         targets.append(np.array([span in gold for span in spans], dtype=bool))
 
-    folds = min(_FOLDS, len(parses))
+    wholes = sorted(set(sources))
+    folds = min(_FOLDS, len(wholes))
     contexts = {}
     for fold in range(folds):
         job.checkpoint("Learning to find mentions", fold / (folds + 1))
-        others = [place for place in range(len(parses)) if place % folds != fold] or [0]
+        others = [place for place in wholes if place % folds != fold] or wholes
         weights = _fit_words([words[p] for p in others], [targets[p] for p in others])
-        for place in range(fold, len(parses), folds):
+        for place in (p for p, source in enumerate(sources) if source % folds == fold):
             contexts[place] = context_features(candidates[place], words[place] @ weights)
     rows = [contexts[place] for place in range(len(parses))]
     trees = fit_trees(np.vstack(rows), np.concatenate(targets), trees=150, rate=0.05, leaf_size=60)
@@ -44,7 +49,8 @@ def fit_detector(
         choose(found, trees.probabilities(features), threshold)
         for found, features in zip(candidates, rows, strict=True)
     ]
-    return Detector(_fit_words(words, targets), trees, threshold), detections
+    weights = _fit_words(words[: len(wholes)], targets[: len(wholes)])
+    return Detector(weights, trees, threshold), detections
 
 
 def _fit_words(features: list[csr_array], targets: list[Flags]) -> Floats:

@@ -36,7 +36,7 @@ def fit_soon(examples: Sequence[Example], job: Job) -> RuleScorer:
 
 def hill_climb(examples: Sequence[Example], job: Job) -> tuple[str, ...]:
     """Start from every feature; mask or unmask the one that helps most, until none does."""
-    given = [example for example in examples if not example.detected]
+    given = [example for example in examples if example.whole and not example.detected]
     stride = max(1, min(len(given) // _FOLDS, sum(len(e.pairs) for e in given) // _SEARCH_PAIRS))
     sample = given[::stride]
     if len(sample) < 2:

@@ -164,9 +164,8 @@ def _edges(
         extra.append(np.array([anchor]))
     pairs = np.vstack(extra)
     found = graph.find(pairs)
-    edges: dict[tuple[int, int], _Edge] = dict.fromkeys(
-        pairs[(found < 0) & run.problem.forbids(pairs)].tolist(), _Edge("forbidden", None, 0.0)
-    )
+    unscored = pairs[(found < 0) & run.problem.forbids(pairs)]
+    edges = dict.fromkeys(map(tuple, unscored.tolist()), _Edge("forbidden", None, 0.0))
     near = np.union1d(near, found[found >= 0])
     for edge, state in zip(near.tolist(), edge_states(run, near), strict=True):
         i, j = graph.pairs[edge].tolist()

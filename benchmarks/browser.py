@@ -1,0 +1,83 @@
+"""A real server and a real browser, for the page benchmarks and the browser tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+COMMAND = Path(sys.executable).with_name("corefscope")
+expect.set_options(timeout=20_000)
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def server(folder: Path, *files: Path, command: Path = COMMAND) -> Iterator[str]:
+    """Runs in `folder`, with its workspace and its log there. Gives its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    arguments = [
+        command,
+        "app",
+        *files,
+        "--port",
+        str(port),
+        "--no-browser",
+        "--workspace",
+        "workspace",
+    ]
+    log = folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(arguments, cwd=folder, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + 120
+        while "Corefscope is at" not in log.read_text():
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def new_page(browser: Browser) -> Page:
+    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+    page.set_default_timeout(20_000)
+    return page
+
+
+def open_add_menu(page: Page) -> None:
+    page.get_by_role("button", name="Add text or files").click()
+
+
+def upload(page: Page, files: object) -> None:
+    open_add_menu(page)
+    page.locator("input[type=file]").set_input_files(files)
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def switch_rule(page: Page, name: str) -> None:
+    page.locator(f".st-key-rule_{name} label").first.click(position={"x": 8, "y": 10})

@@ -1,0 +1,51 @@
+"""Short passages of annotated documents.
+
+People paste a few sentences, where a name that occurs once is often an antecedent. In a whole
+document it seldom is, so a model that saw only documents would leave such pronouns unlinked.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from coref_core.document import Document
+from coref_core.formats.base import Mark, marks_of, with_marks
+from coref_core.language.words import PRONOUNS
+
+_SENTENCES = (2, 4, 1, 3, 7)
+_MOST_TOKENS = 160
+
+
+def excerpts(document: Document) -> Iterator[Document]:
+    """Passages of a few sentences in which a noun introduces each third-person pronoun."""
+    sentences, marks = document.sentences, sorted(marks_of(document), key=lambda mark: mark.spans)
+    for first, (start, _) in enumerate(sentences):
+        end = sentences[min(first + _SENTENCES[first % len(_SENTENCES)], len(sentences)) - 1][1]
+        inside = [mark for mark in marks if start <= mark.spans[0][0] and mark.spans[-1][1] <= end]
+        if end - start <= _MOST_TOKENS and _stands_alone(document, inside):
+            yield _cut(document, start, end, inside)
+
+
+def _stands_alone(document: Document, marks: list[Mark]) -> bool:
+    introduced = set()
+    for entity, ((start, end), *_), _, _ in marks:
+        pronoun = PRONOUNS.get(document.tokens[start].text.lower()) if end - start == 1 else None
+        if pronoun and pronoun.person == 3 and entity not in introduced:
+            return False
+        introduced.add(entity)
+    return len(introduced) < len(marks)
+
+
+def _cut(document: Document, start: int, end: int, marks: list[Mark]) -> Document:
+    tokens = document.tokens[start:end]
+    offset = tokens[0].start
+    passage = Document(
+        name=f"{document.id} from token {start}",
+        text=document.text[offset : tokens[-1].end],
+        tokens=tuple(
+            replace(t, start=t.start - offset, end=t.end - offset, _syntax=None) for t in tokens
+        ),
+        sentence_starts=tuple(s - start for s in document.sentence_starts if start <= s < end),
+    )
+    return with_marks(
+        passage, (Mark(m.entity, tuple((a - start, b - start) for a, b in m.spans)) for m in marks)
+    )

@@ -1,0 +1,118 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from coref_core import Partition
+from coref_core.display import nested_runs
+from coref_core.solvers import SOLVERS
+from coref_core.workspace import Workspace
+from coref_ui.entity_numbers import EntityNumbers
+from coref_ui.inspect import graph_data, text_panel
+from coref_ui.inspect.documents import Opened
+from coref_ui.inspect.view import View
+from coref_ui.paths import SAMPLES, SITE
+from coref_ui.samples import samples
+from tests.helpers import from_json, marked, run
+
+TABS = ["Graph", "Violations", "Before/after", "Weights", "Why", "Rules"]
+
+
+def view_of(document, **settings):
+    return View(Opened("test", document, None), run(document, **settings), EntityNumbers())
+
+
+@pytest.fixture
+def page(tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_WORKSPACE", str(tmp_path))
+    return AppTest.from_file(str(SITE / "pages/1_Inspect.py"), default_timeout=60)
+
+
+def visit_every_tab(page, tabs=TABS):
+    for tab in tabs:
+        page.session_state["tab"] = tab
+        page.run()
+        assert not page.exception, tab
+        assert next(shown for shown in page.tabs if shown.label == tab).children
+
+
+def test_the_samples_are_marked_and_the_first_has_a_violation_to_repair():
+    assert len(samples()) >= 6
+    for sample in samples().values():
+        assert sample.document.partition
+        assert "model-labelled" in (SAMPLES / sample.file).read_text(encoding="utf-8")
+    first = next(iter(samples().values()))
+    view = view_of(first.document, model=first.model, mentions="given")
+    assert len(view.violations) > len(view.remaining) == 0
+
+
+def test_crossing_mentions_still_nest():
+    document = from_json({"sentences": [list("abc")], "mentions": [[0, 1], [1, 2]]})
+    runs = [run for run in nested_runs(document, document.mentions, 0, 3) if run != ""]
+    assert runs == [0, "a ", 1, "b", None, None, " ", 1, "c", None]
+
+
+def test_the_text_keeps_its_paragraphs():
+    document = marked("[Ann] came. She sat.\n\n[Bob] left.")
+    assert [p["runs"] for p in text_panel.paragraphs(document, document.mentions)] == [
+        [0, "Ann", None, " came. She sat."],
+        [1, "Bob", None, " left."],
+    ]
+
+
+def test_an_entity_keeps_its_number_through_a_merge_and_back():
+    numbers = EntityNumbers()
+    apart, merged = (
+        Partition((tuple("ab"), tuple("cde"), ("f",))),
+        Partition((tuple("abcde"), ("f",))),
+    )
+    first = numbers.of(apart, remember=True)
+    assert first == {"a": 2, "b": 2, "c": 1, "d": 1, "e": 1, "f": 0}
+    assert numbers.of(merged, remember=True)["a"] == 1
+    assert numbers.of(apart, remember=True) == first
+
+
+def test_edges_show_state_sign_and_strength():
+    view = view_of(from_json(scores=[[0, 2, 0.81], [1, 2, 0.64], [0, 1, 0.1]]))
+    edges = {edge["state"]: edge for edge in graph_data.network(view, [0, 1, 2], 0.5, [0])["edges"]}
+    assert [edges[state]["weightLabel"] for state in ("kept", "cut", "forbidden")] == [
+        "+0.31",
+        "+0.14",
+        "✕",
+    ]
+    assert edges["kept"]["width"] > edges["cut"]["width"]
+    assert len({str(edge["dashes"]) for edge in edges.values()}) == 3
+    free = view_of(view.run.source, rules="none")
+    assert {"−0.40"} < {
+        e["weightLabel"] for e in graph_data.network(free, [0, 1, 2], 0, [0])["edges"]
+    }
+    assert len(graph_data.network(free, [0, 1, 2], 0.7, [0])["edges"]) == 1
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_tab_draws_under_every_solver(page, solver):
+    page.run().selectbox(key="solver").select(solver)
+    visit_every_tab(page, TABS + ["Relaxation"] * (solver == "relax"))
+
+
+def test_every_tab_draws_for_the_files_own_entities_under_every_rule(page):
+    page.run().selectbox(key="start_botanist").select("The file's entities")
+    for box in page.checkbox:
+        if box.key.startswith("rule_"):
+            box.check()
+    visit_every_tab(page)
+    assert page.session_state["view"].run.repairs
+
+
+@pytest.mark.parametrize(("text", "mentions"), [("Run!", 0), ("She left.", 1)])
+@pytest.mark.parametrize("solver", ["ilp", "relax"])
+def test_every_tab_draws_with_next_to_nothing(page, tmp_path, text, mentions, solver):
+    (id,) = Workspace(tmp_path).add("short.txt", text.encode())
+    page.query_params["document"] = str(id)
+    page.run().selectbox(key="solver").select(solver)
+    visit_every_tab(page)
+    assert len(page.session_state["view"].run.mentions) == mentions
+
+
+def test_without_the_parser_the_page_says_how_to_supply_it(page, no_parser):
+    page.run()
+    assert not page.exception
+    assert any("COREFSCOPE_SPACY_MODEL" in html.proto.body for html in page.get("html"))

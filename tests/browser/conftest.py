@@ -1,0 +1,30 @@
+import pytest
+
+from benchmarks.browser import new_page, server
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory, browser):
+    folder = tmp_path_factory.mktemp("server")
+    with server(folder) as url:
+        yield url, folder / "server.log"
+
+
+@pytest.fixture
+def page(browser, served):
+    """Inspect on its first sample. Afterwards: nothing may have crashed or left the machine."""
+    url, log = served
+    page, faults = new_page(browser), []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    page.context.route(lambda address: not address.startswith(url), refuse)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.goto(url)
+    page.locator(".mention.selected").first.wait_for()
+    yield page
+    page.context.close()
+    assert faults == []
+    assert "Traceback" not in log.read_text()

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from benchmarks.browser import chromium, find_chromium
+from benchmarks.common import DATA
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=120,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    if not DATA.is_dir():
+        pytest.skip("the corpora are not at ../shared/data or COREFSCOPE_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not find_chromium():
+        pytest.skip("no Chromium on PATH or in CHROMIUM")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("COREFSCOPE_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"Skips are not allowed here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def no_parser(monkeypatch, tmp_path):
+    """Anything that asks for spaCy's model fails."""
+    monkeypatch.setenv("COREFSCOPE_SPACY_MODEL", str(tmp_path / "nowhere"))

@@ -1,0 +1,124 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+from coref_core import CorefError, Partition
+from coref_core.explain import why
+from coref_core.explain.changes import changes
+from coref_core.explain.violations import Violations
+from coref_core.explain.what_if import force
+from coref_core.job import Job
+from tests.helpers import STORY, from_json, marked, run
+
+FOUR = {"sentences": [list("abcd")], "mentions": [[n, n] for n in range(4)]}
+
+
+def said(done, sentences):
+    return " ".join(
+        "".join(done.text(p) if isinstance(p, int) else p for p in s) for s in sentences
+    )
+
+
+def test_a_transitive_violation_has_its_rule_reason_and_path():
+    done = run(from_json())
+    violation = Violations(done, done.before).explain(0, 1)
+    assert (violation.rules, violation.direct, violation.repaired) == (("clause",), False, True)
+    assert "the subject and the indirect object in the clause of “sold”" in violation.reason
+    assert violation.path == [(0, 2, 0.81), (2, 1, 0.64)]
+
+
+def test_direct_violations_come_first_and_the_strongest_path_explains_the_others():
+    scores = [[0, 2, 0.6], [1, 2, 0.6], [0, 3, 0.9], [1, 3, 0.9]]
+    done = run(from_json(FOUR, scores=scores, cannot_link=[[0, 1], [0, 2]]), rules="none")
+    found = Violations(done, done.before)
+    assert found.pairs.tolist() == [[0, 2], [0, 1]]
+    assert found.explain(0, 2).direct
+    assert [step.end for step in found.explain(0, 1).path] == [3, 1]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind", "moved"),
+    [
+        ("abc", "ab c", "split", "c"),
+        ("ab c", "abc", "merged", "c"),
+        ("abc de", "ab cde", "moved", "c"),
+        ("ab", "abc", "resized", "c"),
+        ("ab", "ab", "unchanged", ""),
+    ],
+)
+def test_changes_are_named(before, after, kind, moved):
+    (change,) = changes(*(Partition(tuple(map(tuple, side.split()))) for side in (before, after)))
+    assert (change.kind, change.moved) == (kind, list(moved))
+
+
+def test_why_apart_names_the_rule_or_the_link_that_won():
+    done = run(from_json())
+    assert "Rule clause" in said(done, why.explain(done, 0, 1).outcome)
+    story = said(done, why.explain(done, 1, 2).outcome)
+    assert "1 link between their entities was cut. It joined him and his (0.64)" in story
+    assert "would put A man with him, against the rule clause" in story
+    assert "his went with A man instead (0.81)" in story
+
+
+def test_why_together_gives_the_chain_and_owns_up_to_a_broken_rule():
+    done = run(from_json(), solver="closure")
+    explanation = why.explain(done, 0, 1)
+    assert [step.end for step in explanation.path] == [2, 1]
+    assert "clause forbids this, but closure ignores the rules" in said(done, explanation.outcome)
+
+
+def test_antecedents_are_ranked():
+    assert why.antecedents(run(from_json()), 2) == [(0, 0.81, "kept"), (1, 0.64, "cut")]
+
+
+def test_the_terms_add_up_to_what_the_solver_saw():
+    boosted, ruled = (run(STORY, mentions="given", model=m) for m in ("general", "general-rules"))
+    for edge, (i, j) in enumerate(boosted.graph.pairs.tolist()):
+        log_odds, weight = (
+            sum(t.amount for t in why.explain(done, i, j).evidence) for done in (boosted, ruled)
+        )
+        assert expit(log_odds) == pytest.approx(boosted.graph.scores[edge])
+        assert weight == pytest.approx(ruled.problem.weights[edge], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("pair", "joined", "moved", "loss", "gave_way"),
+    [
+        ((1, 2), True, [2], 0.17, []),
+        ((0, 2), False, [2], 0.17, []),
+        ((0, 1), True, [1], -0.64, ["clause"]),
+    ],
+)
+def test_forcing_a_pair(pair, joined, moved, loss, gave_way):
+    outcome = force(run(from_json()), *pair, joined=joined, job=Job())
+    assert (outcome.labels[pair[0]] == outcome.labels[pair[1]]) == joined
+    assert (outcome.moved, outcome.loss, outcome.gave_way) == (moved, pytest.approx(loss), gave_way)
+
+
+def test_forcing_cannot_overrule_the_file():
+    with pytest.raises(CorefError, match="contradict"):
+        force(run(from_json(cannot_link=[[0, 1]])), 0, 1, joined=True, job=Job())
+
+
+class TestRepair:
+    def test_the_files_scores_decide_which_mention_goes(self):
+        everything = [[[0, 1], [3, 3], [4, 4]]]
+        for scores, expected in (([0.9, 0.6], ["A man", "his"]), ([0.6, 0.9], ["him", "his"])):
+            document = from_json(clusters=everything, scores=[[0, 2, scores[0]], [1, 2, scores[1]]])
+            assert expected in run(document, repairs=True).document().entities
+
+    def test_only_the_offender_moves_and_entities_keep_their_ids(self):
+        document = marked(
+            "[Ann|a] came. [She|a] sat. [He|a] left. [She|a] read. [Ann|a] slept. "
+            "[Bo|b] woke. [I|b] ran."
+        )
+        repaired = run(document, repairs=True).document()
+        assert repaired.entities == [["Ann", "She", "She", "Ann"], ["He"], ["Bo", "I"]]
+        assert repaired.partition.names[::2] == ("a", "b")
+        assert len(set(repaired.partition.names)) == 3
+
+    def test_without_scores_or_parser_the_chains_decide(self, no_parser):
+        document = from_json(FOUR, clusters=[FOUR["mentions"]], cannot_link=[[0, 1], [1, 3]])
+        done = run(document, repairs=True, rules="none")
+        assert done.document().entities == [["a", "c", "d"], ["b"]]
+        assert np.ptp(done.graph.scores) == 0

@@ -1,0 +1,302 @@
+import threading
+from dataclasses import replace
+from itertools import combinations
+
+import highspy
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.plain_relaxation import plain_relaxation
+from coref_core import CorefError
+from coref_core.graph import as_pairs, components, together
+from coref_core.job import Job
+from coref_core.rules.base import Finding
+from coref_core.rules.constraints import Applied, constrain
+from coref_core.solvers import SOLVERS, relax, textbook
+from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN, Exclusion, Need
+from tests.helpers import groups, options, problem, solve
+
+CONSTRAINED = ["ilp", "ilp-all-pairs", "relax"]
+CAR = problem(3, {(0, 2): 0.81, (1, 2): 0.64}, cannot=[(0, 1)])
+
+
+@st.composite
+def problems(draw, largest=7):
+    """Dense, with many conflicts, so that relaxations are often fractional."""
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    size = draw(st.integers(2, largest))
+    pairs = list(combinations(range(size), 2))
+    scores = {pair: round(random.uniform(0.25, 1), 2) for pair in pairs if random.random() < 0.8}
+    must = [pair for pair in pairs if random.random() < 0.3 / size]
+    start = problem(size, scores, must=must, kinds=random.integers(3, size=size).tolist())
+    exclusions = []
+    for limit in draw(st.lists(st.integers(1, 2), max_size=2)):
+        members = np.flatnonzero(random.random(size) < 0.6)
+        exclusions.append(Exclusion(members, random.integers(4, size=len(members)), limit))
+    finding = Finding(
+        as_pairs([pair for pair in pairs if random.random() < 0.2]), tuple(exclusions)
+    )
+    return constrain(start, [Applied("test", finding, str)])[0]
+
+
+def partitions(size, start=()):
+    if len(start) == size:
+        yield np.array(start)
+        return
+    for label in range(max(start, default=-1) + 2):
+        yield from partitions(size, (*start, label))
+
+
+def is_consistent(problem, labels):
+    return (
+        all(labels[i] == labels[j] for i, j in problem.must_link)
+        and all(labels[i] != labels[j] for i, j in problem.cannot_link)
+        and all(
+            len(set(exclusion.classes[labels[exclusion.members] == label])) <= exclusion.limit
+            for exclusion in problem.exclusions
+            for label in set(labels)
+        )
+    )
+
+
+def kept_scores(problem, labels):
+    edges = zip(problem.graph.pairs, problem.graph.scores, strict=True)
+    return sum(score for (i, j), score in edges if score > 0.5 and labels[i] == labels[j])
+
+
+def minus_log_loss(problem, labels):
+    scores = problem.graph.scores.clip(1e-6, 1 - 1e-6)
+    return np.log(np.where(together(labels, problem.graph.pairs), scores, 1 - scores)).sum()
+
+
+def with_negative_weights(problem, labels):
+    below = together(labels, problem.graph.pairs) & ~problem.links
+    return kept_scores(problem, labels) + (problem.graph.scores[below] - 0.5).sum()
+
+
+def hard_problem(size=150):
+    random = np.random.default_rng(0)
+    pairs = list(combinations(range(size), 2))
+    scores = {pair: random.uniform(0.51, 1) for pair in pairs if random.random() < 0.1}
+    return problem(size, scores, cannot=[pair for pair in pairs if random.random() < 0.05])
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "value"),
+    [
+        ("ilp", {}, kept_scores),
+        ("ilp", {"negative_weights": True}, with_negative_weights),
+        ("ilp-all-pairs", {}, minus_log_loss),
+    ],
+)
+@given(problems())
+def test_the_integer_programs_equal_exhaustive_search(name, changes, value, case):
+    solution = solve(name, case, **changes)
+    best = max(
+        value(case, labels) for labels in partitions(case.size) if is_consistent(case, labels)
+    )
+    assert is_consistent(case, solution.labels)
+    assert value(case, solution.labels) == pytest.approx(best, abs=1e-5)
+    assert (solution.status, solution.gap) == ("optimal", 0)
+
+
+@settings(max_examples=30)
+@given(problems(largest=13))
+def test_the_textbook_model_has_the_same_optimum(case):
+    case = replace(case, exclusions=tuple(e for e in case.exclusions if e.limit == 1))
+    written_out = solve("ilp", case, textbook=True).labels
+    assert is_consistent(case, written_out)
+    assert kept_scores(case, written_out) == pytest.approx(
+        kept_scores(case, solve("ilp", case).labels)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        *((name, {}) for name in CONSTRAINED),
+        ("ilp", {"window": 4}),
+        ("relax", {"form": "sparse"}),
+        ("relax", {"reorder": True, "start": "random"}),
+    ],
+)
+@settings(max_examples=60)
+@given(problems(largest=14))
+def test_no_hard_violation_is_left(name, changes, case):
+    assert is_consistent(case, solve(name, case, **changes).labels)
+
+
+@given(problems(largest=20))
+def test_ilp_returns_a_consistent_input_unchanged(case):
+    closure = case.closure()
+    apart = case.cannot_link[~together(closure, case.cannot_link)]
+    case = replace(
+        case, must_link=as_pairs(), cannot_link=apart, exclusions=(), links=case.graph.scores > 0.5
+    )
+    sparse = replace(case, links=case.graph.scores > 0.93)
+    for consistent in (case, sparse):
+        assert groups(solve("ilp", consistent).labels) == groups(consistent.closure())
+
+
+@pytest.mark.parametrize("name", CONSTRAINED)
+def test_the_weaker_link_is_cut(name):
+    assert groups(solve(name, CAR).labels) == [[0, 2], [1]]
+
+
+def test_without_transitivity_only_direct_violations_go():
+    assert groups(solve("ilp", CAR, transitivity=False).labels) == [[0, 1, 2]]
+    direct = problem(2, {(0, 1): 0.9}, cannot=[(0, 1)])
+    assert groups(solve("ilp", direct, transitivity=False).labels) == [[0], [1]]
+
+
+def test_the_baselines_choose_antecedents_and_ignore_rules():
+    assert groups(solve("closure", CAR).labels) == [[0, 1, 2]]
+    assert groups(solve("best-first", CAR).labels) == [[0, 2], [1]]
+    assert groups(solve("closest-first", CAR).labels) == [[0], [1, 2]]
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+@pytest.mark.parametrize("size", [0, 1, 3])
+def test_a_graph_without_edges_gives_singletons(name, size):
+    assert groups(solve(name, problem(size, {})).labels) == [[place] for place in range(size)]
+
+
+@pytest.mark.parametrize("seconds", [0, 0.3])
+def test_a_time_limit_still_gives_a_consistent_partition_with_its_gap(seconds):
+    case = hard_problem()
+    solution = solve("ilp", case, Job().within(seconds))
+    assert solution.status == "time_limit"
+    assert 0 < solution.gap < 1
+    assert is_consistent(case, solution.labels)
+    assert kept_scores(case, solution.labels) > 100
+
+
+@pytest.mark.parametrize("name", CONSTRAINED)
+def test_a_stop_gives_a_consistent_partition(name):
+    case, stop = hard_problem(), threading.Event()
+    solution = solve(name, case, Job(lambda *_: stop.set(), stop=stop))
+    assert solution.status == "time_limit"
+    assert is_consistent(case, solution.labels)
+
+
+def test_the_window_carries_decisions_over():
+    chain = {(i, i + 1): 0.9 for i in range(9)}
+    assert groups(solve("ilp", problem(10, chain), window=4).labels) == [list(range(10))]
+    # The weakest link was settled before the conflict came into view.
+    case = problem(10, chain | {(0, 1): 0.6}, cannot=[(0, 9)])
+    assert groups(solve("ilp", case).labels)[0] == [0]
+    windowed = solve("ilp", case, window=4).labels
+    assert windowed[0] == windowed[1] != windowed[9]
+
+
+@pytest.mark.parametrize("name", CONSTRAINED)
+def test_a_need_buys_the_cheapest_allowed_pair(name):
+    scores = {(0, 3): 0.2, (1, 3): 0.4, (2, 3): 0.45}
+    case = problem(4, scores, cannot=[(2, 3)], needs=(Need(3, np.arange(3)),))
+    assert groups(solve(name, case).labels) == [[0], [1, 3], [2]]
+
+
+def test_a_need_changes_which_link_is_cut():
+    case = replace(CAR, needs=(Need(1, np.array([2])),))
+    assert groups(solve("ilp", case).labels) == [[0], [1, 2]]
+
+
+@pytest.mark.parametrize("name", CONSTRAINED)
+def test_a_need_that_cannot_be_met_is_passed_over(name):
+    case = replace(CAR, needs=(Need(1, np.array([0])),))
+    assert groups(solve(name, case).labels) == [[0, 2], [1]]
+
+
+@given(problems(largest=8), st.data())
+def test_needs_never_cost_consistency(case, data):
+    needy = data.draw(st.sets(st.integers(1, case.size - 1), max_size=3))
+    case = replace(case, needs=tuple(Need(place, np.arange(place)) for place in sorted(needy)))
+    free = solve("ilp", replace(case, needs=())).labels
+    labels = solve("ilp", case).labels
+    assert is_consistent(case, labels)
+    assert is_consistent(case, solve("relax", case).labels)
+    assert sum(need.is_met(labels) for need in case.needs) >= sum(
+        need.is_met(free) for need in case.needs
+    )
+
+
+@pytest.mark.parametrize(("weight", "expected"), [(-0.3, [[0, 1, 2]]), (-0.7, [[0, 2], [1]])])
+def test_a_soft_rule_wins_only_if_it_outweighs_a_link(weight, expected):
+    case = replace(CAR, cannot_link=as_pairs(), nudged=as_pairs([0, 1]), nudges=np.array([weight]))
+    assert groups(solve("ilp", case).labels) == expected
+
+
+def test_the_lp_file_is_solved_by_highs_to_the_same_optimum(tmp_path):
+    pairs, gains = SOLVERS["ilp"].objective(CAR, options())
+    (path := tmp_path / "car.lp").write_bytes(textbook.as_lp(CAR, pairs, gains, transitivity=True))
+    highs = highspy.Highs()
+    highs.silent()
+    highs.readModel(str(path))
+    highs.run()
+    assert highs.getObjectiveValue() == pytest.approx(0.81)
+    assert highs.getNumRow() == 4
+
+
+def test_the_textbook_model_names_its_limit():
+    with pytest.raises(CorefError, match="at most 120 mentions"):
+        solve("ilp", hard_problem(), textbook=True)
+
+
+@settings(max_examples=25)
+@given(problems(largest=12))
+def test_relaxation_matches_a_plain_loop(case):
+    edges = relax.directed_edges(case, options())
+    labels, iterations = plain_relaxation(edges, (case.kinds == PRONOUN).tolist(), 0.001, 40)
+    solution = relax.relax(case, options(iterations=40), Job())
+    assert (solution.labels.tolist(), len(solution.trace.changes)) == (labels, iterations)
+
+
+def test_pruning_keeps_many_weak_edges_from_outvoting_a_strong_one():
+    scores = {(i, i + 1): 0.99 for i in range(4)} | {(i, 6): 0.62 for i in range(5)} | {(5, 6): 0.9}
+    case = problem(7, scores, kinds=[PRONOUN] * 5 + [NAME, PRONOUN])
+    for form in ("exact", "sparse"):
+        assert groups(solve("relax", case, pruning=0, form=form).labels) == [
+            [0, 1, 2, 3, 4, 6],
+            [5],
+        ]
+        assert groups(solve("relax", case, pruning=2, form=form).labels) == [
+            [0, 1, 2, 3, 4],
+            [5, 6],
+        ]
+
+
+def test_reordering_lets_a_later_name_overrule_a_pronoun():
+    case = problem(3, {(0, 1): 0.7, (0, 2): 0.8, (1, 2): 0.05}, kinds=[NAME, PRONOUN, NAME])
+    assert groups(solve("relax", case).labels) == [[0, 1], [2]]
+    assert groups(solve("relax", case, reorder=True).labels) == [[0, 2], [1]]
+
+
+def test_published_relaxation_may_leave_a_violation():
+    case = problem(
+        4, {(0, 1): 1.0, (1, 2): 1.0, (0, 2): 1.0, (1, 3): 1.0, (2, 3): 1.0}, cannot=[(0, 3)]
+    )
+    case = replace(case, weights=case.weights * 2)
+    assert not is_consistent(case, solve("relax", case, transitivity=False).labels)
+    assert is_consistent(case, solve("relax", case).labels)
+
+
+def test_the_informed_start_is_the_papers_and_the_random_one_is_seeded():
+    case = problem(3, {(0, 2): 0.9}, kinds=[NAME, NOMINAL, PRONOUN])
+
+    def start(**changes):
+        weights = relax.relax(case, options(**changes), Job(), watch=[1, 2]).trace.weights
+        return np.concatenate([weights[1][0], weights[2][0]]).tolist()
+
+    assert start() == pytest.approx([1 / 3, 2 / 3, 0, 1 / 3, 1 / 3, 1 / 3])
+    assert start(start="random", seed=1) == start(start="random", seed=1) != start(start="random")
+
+
+def test_relaxation_says_when_it_stops_early():
+    assert solve("relax", CAR).status == "converged"
+    assert solve("relax", CAR, iterations=1).status == "iteration_limit"
+
+
+def test_components_are_numbered_in_order_of_appearance():
+    assert components(4, as_pairs([(3, 1)])).tolist() == [0, 1, 2, 1]
