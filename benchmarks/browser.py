@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 COMMAND = Path(sys.executable).with_name("corefscope")
 expect.set_options(timeout=20_000)
@@ -69,9 +69,13 @@ def open_add_menu(page: Page) -> None:
     page.get_by_role("button", name="Add text or files").click()
 
 
+def file_input(page: Page) -> Locator:
+    return page.locator("[class*=st-key-upload_] input[type=file]")
+
+
 def upload(page: Page, files: object) -> None:
     open_add_menu(page)
-    page.locator("input[type=file]").set_input_files(files)
+    file_input(page).set_input_files(files)
 
 
 def choose(page: Page, label: str, option: str) -> None:

@@ -9,7 +9,15 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.browser import choose, chromium, new_page, open_add_menu, server, switch_rule
+from benchmarks.browser import (
+    choose,
+    chromium,
+    file_input,
+    new_page,
+    open_add_menu,
+    server,
+    switch_rule,
+)
 from benchmarks.common import DATA, print_table, timed
 
 NOVEL = DATA / "books" / "105_persuasion.txt"
@@ -38,7 +46,7 @@ _SCROLL = """async (page) => {
 
 def first_view(page: Page, file: Path) -> float:
     open_add_menu(page)
-    chooser, size = page.locator("input[type=file]"), page.locator(".news").inner_text()
+    chooser, size = file_input(page), page.locator(".news").inner_text()
     chooser.wait_for(state="attached")
 
     def upload() -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from statistics import median
 
 import numpy as np
+import pulp
 
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table, timed
 from benchmarks.plain_relaxation import plain_relaxation
@@ -28,8 +29,6 @@ def opening(document: Document, mentions: int) -> Run:
 
 def ilp_against_textbook(documents: list[Document]) -> Iterator[list[object]]:
     """The textbook's time is that of HiGHS alone, without PuLP writing the model out."""
-    import pulp
-
     for run in (opening(document, 100) for document in documents):
         if not len(run.problem.broken_in(run.before)):
             continue

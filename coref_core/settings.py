@@ -143,11 +143,15 @@ class Settings:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        text, _ = decode(read_bytes(path), str(path))
+        return cls.from_bytes(read_bytes(path), str(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str) -> Self:
+        text, _ = decode(data, name)
         try:
             return cls._from_data(tomllib.loads(text))
         except (tomllib.TOMLDecodeError, CorefError) as error:
-            raise FormatError(str(path), None, str(error)) from None
+            raise FormatError(name, None, str(error)) from None
 
     @classmethod
     def _from_data(cls, data: dict[str, Any]) -> Self:

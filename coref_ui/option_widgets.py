@@ -7,12 +7,16 @@ import streamlit as st
 from coref_core.options import Option, Value
 
 
-def control(option: Option, default: Value) -> Value:
+def key_of(option: Option, default: Value) -> str:
     """A control starts afresh when a model brings another default."""
+    return f"option_{option.name}_{default}"
+
+
+def control(option: Option, default: Value) -> Value:
     common: dict[str, Any] = {
         "label": option.label,
         "help": option.help,
-        "key": f"option_{option.name}_{default}",
+        "key": key_of(option, default),
         "persist_state": "session",
     }
     if isinstance(default, bool):

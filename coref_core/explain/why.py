@@ -21,6 +21,11 @@ from coref_core.solvers import SOLVERS
 
 Sentence = list[str | int]
 
+STATES = (
+    "A link is kept or cut. A spare pair passes the threshold but is not among its mention's "
+    "best few; a rejected one does not pass."
+)
+
 
 class Antecedent(NamedTuple):
     place: int
@@ -87,10 +92,16 @@ def _score(run: Run, i: int, j: int) -> tuple[list[Sentence], list[Evidence]]:
                 f"candidates. The model would give it {would_be:.2f}."
             )
     elif run.repairs:
-        said = f"The annotation links the pair, with strength {run.graph.scores[edge]:.2f}."
+        said = (
+            "The annotation has both in one entity. In a repair, cutting the link between them "
+            f"costs {run.graph.scores[edge]:.2f}."
+        )
     else:
         source = "The file gives" if would_be is None else "The model gives"
-        said = f"{source} the pair {run.graph.scores[edge]:.2f}, "
+        said = (
+            f"{source} the pair {run.graph.scores[edge]:.2f} "
+            f"(weight {run.problem.weights[edge]:+.2f}), "
+        )
         if run.problem.links[edge]:
             said += f"above the threshold of {threshold:.2f}, so it is a link."
         elif run.problem.weights[edge] > 0:

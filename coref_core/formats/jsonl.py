@@ -89,7 +89,9 @@ def _read_record(record: Any, default_name: str, predicted: bool) -> Document:
         raise _RecordError("a string holds half of a surrogate pair, which is not a character.")
 
     layers = [key for key in ("clusters", "predicted_clusters") if record.get(key) is not None]
-    layer = layers[-1 if predicted else 0] if layers else "clusters"
+    # Some tools keep an empty key beside their prediction, which is then all that the file has.
+    wants_last = predicted or not any(_list(record, "clusters"))
+    layer = layers[-1 if wants_last else 0] if layers else "clusters"
     listed = [_span(span, "mentions", len(tokens)) for span in _list(record, "mentions")]
     ids = tuple(span_id([span]) for span in listed)
     document = Document(
@@ -100,7 +102,7 @@ def _read_record(record: Any, default_name: str, predicted: bool) -> Document:
         scores=None if record.get("scores") is None else _scores(record, ids),
         must_link=_links(record, "must_link", ids),
         cannot_link=_links(record, "cannot_link", ids),
-        warnings=(f"{name}: has two layers. Read “{layer}”.",) if len(layers) > 1 else (),
+        warnings=(f"{name}: has two layers. Only “{layer}” is read.",) if len(layers) > 1 else (),
         _source=_JsonSource("jsonl", {k: v for k, v in record.items() if k not in _OWN_KEYS}, ids),
     )
     marks = [

@@ -39,7 +39,7 @@ function styledNodes({ nodes, detailed }, { text, paper, face }) {
 }
 
 function styledEdges({ edges, detailed }, { text, paper, face }) {
-  const crowded = edges.length > 22;
+  const crowded = edges.length > 14;
   return edges.map(({ color, bend, weightLabel, ...edge }) => ({
     ...edge,
     color: { color, highlight: color, hover: color, opacity: edge.state === "kept" && !detailed ? 0.45 : 0.9 },
@@ -75,7 +75,10 @@ function draw(root) {
 
 function fit(root) {
   root.network.redraw();
-  root.network.fit({ maxZoomLevel: 1.1 });
+  root.network.fit({ maxZoomLevel: 1.3 });
+  // Arched edges reach beyond the nodes that the fit looks at.
+  const { x, y } = root.network.getViewPosition();
+  if (root.component.data.detailed) root.network.moveTo({ position: { x: x - 20, y }, scale: 0.95 * root.network.getScale() });
 }
 
 function createNetwork(root) {

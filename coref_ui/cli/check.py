@@ -10,6 +10,7 @@ from coref_core.errors import CorefError
 from coref_core.explain.changes import changes
 from coref_core.explain.violations import Violations
 from coref_core.resolver import Pipeline
+from coref_core.result import result_of
 from coref_core.run import Run
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.terminal import note, progress, say, warn
@@ -49,13 +50,16 @@ def check(
             warn(run.warnings)
             entry = _entry(run)
             if repair and (entry["violations"] or entry["unmet"]):
-                fixed = Pipeline(
-                    document,
-                    settings.updated(solver="ilp", options={"transitivity": True}),
-                    repairs=True,
-                ).run()
-                warn(warning for warning in fixed.warnings if warning not in run.warnings)
-                document = fixed.document()
+                fixed = Pipeline(document, settings, repairs=True).run()
+                result = result_of(fixed)
+                warn(warning for warning in result.warnings if warning not in run.warnings)
+                if result.violations_after:
+                    warn(
+                        [
+                            f"{document.id}: {result.violations_after} violations are left."
+                        ]
+                    )
+                document = result.document
                 entry["moved"] = _moved(fixed)
             entries.append(entry)
             repaired.append(document)

@@ -4,15 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
+from coref_core.errors import CorefError
 from coref_core.options import Option, Value
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD, OFF, SOFT, Rule
 from coref_core.scoring.model import SHIPPED, load_model
-from coref_core.settings import GENERAL_OPTIONS, THRESHOLD, Settings
+from coref_core.settings import GENERAL_OPTIONS, OPTIONS, THRESHOLD, Settings
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
+from coref_ui import markup
 from coref_ui.inspect.documents import Opened
-from coref_ui.option_widgets import control
+from coref_ui.option_widgets import control, key_of
 
 _DETECT, _GIVEN, _ANNOTATION = "Detected mentions", "The file's mentions", "The file's entities"
 _OTHER_MODEL = "a model file"
@@ -35,7 +37,8 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         key=f"start_{opened.key}",
         persist_state="session",
         help="Mentions that the model detects, or the file's, whose entities the resolver then "
-        "never sees. Or the file's entities as they are, to list and repair their violations.",
+        "never sees. Or the file's entities as they are, to list and repair their violations; "
+        "the model then only decides which links are cheapest to cut.",
     )
     repairs, own_scores = start == _ANNOTATION, start != _DETECT and document.scores is not None
     left, right = st.columns(2, gap="xsmall")
@@ -84,6 +87,11 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         for option in (*SOLVERS[solver].options, *GENERAL_OPTIONS, *of_rules):
             if option not in (THRESHOLD, TRANSITIVITY):
                 offer(option)
+        st.file_uploader(
+            "Load a settings file", "toml", key="settings_file", on_change=_load, args=(opened,)
+        )
+        if problem := state.pop("settings_problem", None):
+            markup.message(problem, "error")
 
     chosen = Settings().updated(
         model=model,
@@ -97,6 +105,40 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         custom_rules=tuple(state.get("custom_rules", {}).values()),
         learned_weights=tuple(sorted(state.get(f"learned_weights_{model}", {}).items())),
     ), repairs
+
+
+def _load(opened: Opened) -> None:
+    """Set every control as a file from the Download menu says."""
+    state, file = st.session_state, st.session_state.settings_file
+    if file is None:
+        return
+    given = state[f"start_{opened.key}"] != _DETECT
+    try:
+        loaded = Settings.from_bytes(file.getvalue(), file.name)
+        given = bool(opened.document.mentions) and {"given": True, "detect": False}.get(
+            loaded.mentions or "", given
+        )
+        tuned = (
+            {}
+            if given and opened.document.scores is not None
+            else load_model(loaded.model).defaults
+        )
+    except CorefError as error:
+        state.settings_problem = str(error)
+        return
+    if not given or state[f"start_{opened.key}"] == _DETECT:
+        state[f"start_{opened.key}"] = _GIVEN if given else _DETECT
+    state.model = loaded.model if loaded.model in SHIPPED else _OTHER_MODEL
+    state.model_path = "" if loaded.model in SHIPPED else loaded.model
+    state.solver = loaded.solver
+    for name, mode in loaded.rules:
+        state[f"rule_{name}"], state[f"soft_{name}"] = mode != OFF, mode == SOFT
+    defaults = Settings().values(tuned)
+    for name, value in loaded.values(tuned).items():
+        state[key_of(OPTIONS[name], defaults[name])] = value
+    state.custom_rules = {rule.name: rule for rule in loaded.custom_rules}
+    state[f"learned_weights_{loaded.model}"] = dict(loaded.learned_weights)
+    state.rule_resets = state.get("rule_resets", 0) + 1
 
 
 def _help(descriptions: dict[str, str]) -> str:

@@ -39,7 +39,8 @@ def _contents(view: View) -> None:
         st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
 
     offer("The result", data, f"{stem}.resolved{format.extensions[0]}", type="primary")
-    offer("The settings, for --config", run.settings.as_toml(), "corefscope.toml")
+    command = "check --repair" if run.repairs else "resolve"
+    offer(f"The settings, for `{command} --config`", run.settings.as_toml(), "corefscope.toml")
     offer(
         "The report, as JSON",
         lambda: json.dumps({"documents": [report_entry(result_of(run))]}, indent=1),

@@ -70,7 +70,7 @@ def network(
     if detailed:
         positions = graph_layout.ladder(places, run.after)
         gutter = max(x for x, _ in positions.values()) + graph_layout.GUTTER
-        captions = [(_context(view, place), gutter, positions[place][1]) for place in places]
+        captions = [(view.context(place), gutter, positions[place][1]) for place in places]
     else:
         positions, rings = graph_layout.rings(places, run.after)
         captions = [(_name(view, ring), x, y) for ring, x, y in rings if len(ring) >= 12]
@@ -116,14 +116,6 @@ def _add_mention(
         x=position[0],
         y=position[1],
     )
-
-
-def _context(view: View, place: int) -> str:
-    """The words around a mention, which tell one "him" from another."""
-    document, mention = view.run.source, view.run.mentions[place]
-    first, last = document.sentences[document._sentence_of(mention.start)]
-    start, end = max(first, mention.start - 2), min(last, mention.end + 2)
-    return shortened(document._span_text((start, end)), 27)
 
 
 def _tooltip(view: View, i: int, j: int, edge: _Edge) -> str:

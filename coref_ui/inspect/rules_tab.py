@@ -43,20 +43,23 @@ def _learned(view: View) -> None:
         return
     weights: dict[str, float] = st.session_state.setdefault(f"learned_weights_{model}", {})
     with st.container(horizontal=True, wrap=False):
+        st.button(
+            f"Reset {len(weights)} changed", on_click=_reset, args=(weights,), disabled=not weights
+        )
         query = st.text_input(
             "Search",
             placeholder="Search, as in: pronoun GENDER",
             label_visibility="collapsed",
             key="rule_search",
         )
-        st.button(
-            f"Reset {len(weights)} changed", on_click=_reset, args=(weights,), disabled=not weights
-        )
     rules = [
         rule
         for rule in scorer.rules
         if all(word in rule.text.lower() for word in query.lower().split())
     ]
+    if not rules:
+        markup.message("No rule has all of those words in its conditions.")
+        return
     rules.sort(key=lambda rule: -rule.coverage)
     # The editor keeps edits by row, so its data must stay as it was when its key was first used.
     key = f"learned_{model}_{query}_{st.session_state.get('rule_resets', 0)}"
@@ -67,31 +70,36 @@ def _learned(view: View) -> None:
         {
             "On": [start.get(rule.text) != 0 for rule in rules],
             "Weight": [start.get(rule.text) or rule.weight for rule in rules],
+            "Conditions": [rule.text for rule in rules],
             "Precision": [100 * rule.precision for rule in rules],
             "Coverage": [rule.coverage for rule in rules],
-            "Conditions": [rule.text for rule in rules],
         }
     )
     st.data_editor(
         table,
         key=key,
         hide_index=True,
-        height=420,
+        height=430,
+        row_height=72,
         disabled=["Precision", "Coverage", "Conditions"],
         on_change=_apply_edits,
         args=(key, rules, table, weights),
         column_config={
-            "On": st.column_config.CheckboxColumn(width=45),
+            "On": st.column_config.CheckboxColumn(width=56),
             "Weight": st.column_config.NumberColumn(
-                min_value=-10, max_value=10, step=0.0001, format="%+.2f", required=True, width=75
+                min_value=-10, max_value=10, step=0.0001, format="%+.2f", required=True, width=80
             ),
             "Precision": st.column_config.NumberColumn(
-                format="%.1f%%", help="The share of the covered training pairs that corefer."
+                format="%.1f%%",
+                width=68,
+                help="The share of the covered training pairs that corefer.",
             ),
             "Coverage": st.column_config.NumberColumn(
-                format="localized", help="Training pairs that the rule fires on."
+                format="localized", width=70, help="Training pairs that the rule fires on."
             ),
-            "Conditions": st.column_config.TextColumn(width=1100),
+            "Conditions": st.column_config.TextColumn(
+                width=265, help="Double-click to read all of a long rule."
+            ),
         },
     )
     st.caption(
@@ -168,7 +176,7 @@ def _form() -> None:
         first, second, third = st.columns([3, 2, 3])
         never = first.selectbox("Such pairs", ["never corefer", "get a weight"]) == "never corefer"
         weight = second.number_input("Weight", -10.0, 10.0, -0.5, 0.1, disabled=never)
-        name = third.text_input("Name", placeholder="Optional")
+        name = third.text_input("Name", placeholder="Optional", key="rule_name")
         st.button(
             "Add the rule",
             type="primary",
@@ -178,7 +186,10 @@ def _form() -> None:
         )
         if problem := st.session_state.pop("rule_problem", None):
             markup.message(problem, "error")
-    st.caption("Your rules last as long as this tab. Download the settings to keep them.")
+    st.caption(
+        "Reloading the page forgets your rules. To keep them, download the settings; "
+        "More options loads them again."
+    )
 
 
 def _add(name: str, conditions: list[str], weight: float | str) -> None:
@@ -190,6 +201,6 @@ def _add(name: str, conditions: list[str], weight: float | str) -> None:
         if name in own or name in RULES:
             raise CorefError(f"There is a rule called “{name}” already. Choose another name.")
         own[name] = CustomRule.from_data({"name": name, "when": conditions, "weight": weight})
-        st.session_state.rule_features = []
+        st.session_state.rule_features, st.session_state.rule_name = [], ""
     except CorefError as error:
         st.session_state.rule_problem = str(error)

@@ -53,13 +53,13 @@ def settings_of(run: Run) -> dict[str, Any]:
         else f"{'given' if settings.mentions == 'given' else 'detected'} mentions"
     )
     return {
-        "start": start,
+        "start from": start,
         "model": settings.model,
         "solver": settings.solver,
         **dict(settings.rules),
         **{OPTIONS[name].label.lower(): value for name, value in run.options.items()},
         "your rules": ", ".join(rule.name for rule in settings.custom_rules) or "none",
-        "reweighted rules": len(settings.learned_weights),
+        "learned rules changed": len(settings.learned_weights),
     }
 
 

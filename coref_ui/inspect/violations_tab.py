@@ -52,7 +52,8 @@ def show(view: View) -> None:
     cards = [_card(view, found.explain(i, j)) for i, j in pairs[start : start + _PAGE].tolist()]
     for item in unmet[max(0, start - len(pairs)) :][: _PAGE - len(cards)]:
         cards.append(_unmet_card(view, item, (item.rule, item.mention) not in still_unmet))
-    markup.cards("violations", *cards)
+    remark = "Every forbidden pair counts, so one wrong link between two large entities makes many."
+    markup.cards("violations", node("p", remark, style="quiet") if total > _PAGE else None, *cards)
 
 
 def _heading(*tags: str, repaired: bool) -> Node:

@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 
 from coref_core.display import shortened
-from coref_core.explain.why import edge_states
+from coref_core.explain import why
 from coref_core.graph import Ints, as_pairs
 from coref_ui import markup, selection
 from coref_ui.inspect.view import View
 
 _MOST_ROWS = 20_000
 _MAP_MENTIONS = 26
-_HEIGHT = 490
+_HEIGHT = 470
 
 
 def show(view: View) -> None:
@@ -65,7 +65,7 @@ def frame(view: View, edges: Ints) -> pd.DataFrame:
             "Mention": [names[place] for place in pairs[:, 1].tolist()],
             "Score": run.graph.scores[edges],
             "Weight": run.problem.weights[edges],
-            "State": edge_states(run, edges),
+            "State": why.edge_states(run, edges),
         }
     )
 
@@ -84,10 +84,13 @@ def _table(view: View, places: Sequence[int], selected: Sequence[int]) -> None:
     edges = edges[np.lexsort((-graph.scores[edges], edges != first))[:_MOST_ROWS]]
     key = f"weights_{id(view)}_{'_'.join(map(str, (*places, first)))}"
     own = graph.find(as_pairs(selected))[0] if len(selected) == 2 else -1
-    st.session_state[key] = {"selection": {"rows": np.flatnonzero(edges == own).tolist()}}
+    st.session_state[key] = {
+        "selection": {"rows": np.flatnonzero(edges == own).tolist(), "cells": []}
+    }
 
     def on_select() -> None:
-        for row in st.session_state[key]["selection"]["rows"]:
+        picked = st.session_state[key]["selection"]
+        for row in [row for row, _ in picked["cells"]] or picked["rows"]:
             selection.select(view.ids(graph.pairs[edges[row]].tolist()), in_place=True)
 
     st.dataframe(
@@ -97,7 +100,7 @@ def _table(view: View, places: Sequence[int], selected: Sequence[int]) -> None:
         row_height=33,
         key=key,
         on_select=on_select,
-        selection_mode="single-row",
+        selection_mode=["single-row", "single-cell"],
         column_config={
             "Score": st.column_config.ProgressColumn(
                 min_value=0,
@@ -110,14 +113,10 @@ def _table(view: View, places: Sequence[int], selected: Sequence[int]) -> None:
             "Weight": st.column_config.NumberColumn(
                 format="%+.2f", help="For linking if positive, against if negative."
             ),
-            "State": st.column_config.TextColumn(
-                help="A link is kept or cut. A spare pair passes the threshold "
-                "but is not among the mention's best."
-            ),
+            "State": st.column_config.TextColumn(help=why.STATES),
         },
     )
-    if total > len(edges):
-        st.caption(f"The best {len(edges):,} of {total:,} pairs.")
+    st.caption(f"The best {len(edges):,} of {total:,} pairs. " * (total > len(edges)) + why.STATES)
 
 
 def _heat_map(view: View, anchor: Sequence[int], selected: Sequence[int]) -> None:
@@ -145,7 +144,7 @@ def _heat_map(view: View, anchor: Sequence[int], selected: Sequence[int]) -> Non
             "Mention:N",
             sort=alt.SortField("j"),
             title=None,
-            axis=alt.Axis(labelLimit=130, labelOverlap=False, labelFontSize=11),
+            axis=alt.Axis(labelLimit=130, labelFlush=False, labelOverlap=False, labelFontSize=11),
         ),
         tooltip=[
             "Antecedent",
@@ -169,7 +168,7 @@ def _heat_map(view: View, anchor: Sequence[int], selected: Sequence[int]) -> Non
     )
     clicked = alt.selection_point("cell", fields=["i", "j"])
     chart = squares.add_params(clicked) + base.mark_text(color="#1d2733").encode(text="sign:N")
-    st.altair_chart(chart, height=_HEIGHT - 20, key="heat_map", on_select=partial(_on_cell, view))
+    st.altair_chart(chart, height=_HEIGHT, key="heat_map", on_select=partial(_on_cell, view))
     st.caption(
         "The mentions around the selection. × is forbidden, / is cut, and blank has no score."
     )

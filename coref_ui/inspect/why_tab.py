@@ -32,6 +32,7 @@ def _mention(view: View, place: int) -> None:
         node(
             "tr",
             node("td", view.chip(candidate.place)),
+            node("td", node("small", view.context(candidate.place))),
             node("td", node("span", style="bar", share=candidate.score), style="meter"),
             node("td", f"{candidate.score:.2f}", style="number"),
             node("td", candidate.state),
@@ -46,7 +47,10 @@ def _mention(view: View, place: int) -> None:
         else " has no scored antecedent."
     )
     markup.cards(
-        "antecedents", view.prose([[place, opening]]), node("table", *rows, style="ranking")
+        "antecedents",
+        view.prose([[place, opening]]),
+        node("table", *rows, style="ranking"),
+        node("p", why.STATES, style="quiet") if rows else None,
     )
     if st.session_state.get("pairing"):
         markup.message("Now click the other mention, in the text.")

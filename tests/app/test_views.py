@@ -99,7 +99,7 @@ def test_every_tab_draws_for_the_files_own_entities_under_every_rule(page):
         if box.key.startswith("rule_"):
             box.check()
     visit_every_tab(page)
-    assert page.session_state["view"].run.repairs
+    assert page.session_state["view"].news.startswith("start from: given mentions → the file's")
 
 
 @pytest.mark.parametrize(("text", "mentions"), [("Run!", 0), ("She left.", 1)])
@@ -110,6 +110,13 @@ def test_every_tab_draws_with_next_to_nothing(page, tmp_path, text, mentions, so
     page.run().selectbox(key="solver").select(solver)
     visit_every_tab(page)
     assert len(page.session_state["view"].run.mentions) == mentions
+
+
+def test_a_search_for_rules_may_find_nothing(page):
+    page.session_state["tab"] = "Rules"
+    page.run().selectbox(key="model").select("general-rules")
+    page.session_state["tab"], page.session_state["rule_search"] = "Rules", "banana"
+    assert any("No rule has" in html.proto.body for html in page.run().get("html"))
 
 
 def test_without_the_parser_the_page_says_how_to_supply_it(page, no_parser):

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import choose, new_page, open_add_menu, server, switch_rule, upload
 from coref_core import read
-from coref_core.settings import Settings
 from coref_ui.paths import SITE
 
 UMBRELLA = "Sample: Four mentions with their own scores"
@@ -42,7 +41,8 @@ def click_graph(page, *ids):
     page.wait_for_timeout(500)
     script = """const {network} = root;
         const edge = network.body.edges[given.join(" ")];
-        return network.canvasToDOM(edge ? edge.edgeType.getPoint(0.5) : network.getPosition(given[0]));"""
+        const point = edge ? edge.edgeType.getPoint(0.5) : network.getPosition(given[0]);
+        return network.canvasToDOM(point);"""
     page.locator(".canvas").click(position=in_graph(page, script, ids))
 
 
@@ -114,7 +114,7 @@ def test_the_selection_follows_between_text_graph_and_tables(page):
     page.get_by_text("Only the selection's pairs").click()
     expect(page.locator("[role=grid] [role=row]")).to_have_count(7)
     expect(page.locator("[role=grid] tr[aria-selected=true]")).to_contain_text("3 · him4 · his")
-    page.locator("[data-testid=stDataFrame]").click(position={"x": 16, "y": 50})
+    page.locator("[data-testid=stDataFrame]").click(position={"x": 90, "y": 50})
     expect(selected(page)).to_have_text(["Ned", "him"])
 
     page.get_by_role("radio", name="Heat map").click()
@@ -184,12 +184,26 @@ def test_a_rule_of_ones_own_and_the_downloads(page):
         ["Ned", "him", "his"],
         ["A neighbour"],
     ]
-    assert Settings.read(download(page, "The settings")).custom_rules[0].text == "I_INDEF_NP = yes"
+    settings = download(page, "The settings").read_bytes()
     assert (
         json.loads(download(page, "The report").read_text())["documents"][0]["violations_before"]
         == 2
     )
     assert "apart_1_3" in download(page, "The textbook ILP").read_text()
+
+    page.reload()
+    expect(figures(page)).to_contain_text("1 → 0 violations")
+    page.get_by_text("More options").click()
+    settings = (
+        settings.replace(b'solver = "ilp"', b'solver = "relax"')
+        + b"\n[options]\nthreshold = 0.55\n"
+    )
+    page.locator(".st-key-settings_file input").set_input_files(
+        {"name": "s.toml", "mimeType": "text/plain", "buffer": settings}
+    )
+    expect(page.locator(".news")).to_contain_text(
+        "solver: ilp → relax; threshold: 0.5 → 0.55; your rules: none → my rule 1"
+    )
 
 
 def test_a_learned_rule_is_found_and_switched_off(page):
@@ -201,12 +215,13 @@ def test_a_learned_rule_is_found_and_switched_off(page):
     page.keyboard.press("Enter")
     expect(count).not_to_have_text(everything)
     page.wait_for_timeout(500)
-    page.locator("[data-testid=stDataFrame]").click(position={"x": 30, "y": 52})
+    grid = page.locator("[data-testid=stDataFrame]").first.bounding_box()
+    page.mouse.click(grid["x"] + 28, grid["y"] + 70, delay=100)
     expect(page.locator(".news")).to_contain_text(
-        re.compile("reweighted rules: 0 → 1.*Reran the pair scores")
+        re.compile("learned rules changed: 0 → 1.*Reran the pair scores")
     )
     page.get_by_role("button", name="Reset 1 changed").click()
-    expect(page.locator(".news")).to_contain_text("reweighted rules: 1 → 0")
+    expect(page.locator(".news")).to_contain_text("learned rules changed: 1 → 0")
 
 
 def test_pasted_markup_stays_text_everywhere(page):
