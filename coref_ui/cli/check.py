@@ -54,11 +54,7 @@ def check(
                 result = result_of(fixed)
                 warn(warning for warning in result.warnings if warning not in run.warnings)
                 if result.violations_after:
-                    warn(
-                        [
-                            f"{document.id}: {result.violations_after} violations are left."
-                        ]
-                    )
+                    warn([f"{document.id}: {result.violations_after} violations are left."])
                 document = result.document
                 entry["moved"] = _moved(fixed)
             entries.append(entry)

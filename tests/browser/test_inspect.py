@@ -255,7 +255,8 @@ def test_bad_files_are_named_and_the_good_ones_kept(page):
         "empty.txt": b"",
         "photo.txt": b"\x89PNG\0\0\0\r",
         "open.conll": b"#begin document (x)\nx 0 0 Hi (1\n",
-        "two.jsonl": b'{"doc_key": "first", "sentences": [["Go"]]}\n{"doc_key": "second", "sentences": [["She", "left"]]}',
+        "two.jsonl": b'{"doc_key": "first", "sentences": [["Go"]]}\n'
+        b'{"doc_key": "second", "sentences": [["She", "left"]]}',
     }
     upload(
         page,
