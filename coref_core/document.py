@@ -3,9 +3,9 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from coref_core.errors import CorefError
 
@@ -80,7 +80,7 @@ def reading_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
 
 @dataclass(frozen=True)
 class Partition:
-    """Entities, each a tuple of mention ids. `names` are a file's own ids for them, if any."""
+    """Entities, each a tuple of mention ids. `names` are a file's ids for them, or ""."""
 
     entities: tuple[tuple[str, ...], ...]
     _: KW_ONLY
@@ -157,6 +157,22 @@ class Document:
         """The words of a mention, given it or its id, on one line."""
         spans = (self.mention(mention) if isinstance(mention, str) else mention).spans
         return " … ".join(self._span_text(span) or "∅" for span in spans)
+
+    def _with_mentions(
+        self, mentions: Iterable[Mention], partition: Partition | None, **changes: Any
+    ) -> Self:
+        """The same text with other coreference. Links to mentions that are gone go too."""
+        mentions = tuple(mentions)
+        ids = {mention.id for mention in mentions}
+        links: dict[str, Any] = {
+            name: tuple(link for link in getattr(self, name) if link[0] in ids and link[1] in ids)
+            for name in ("scores", "must_link", "cannot_link")
+            if getattr(self, name)
+        }
+        copy = replace(self, mentions=mentions, partition=partition, **links | changes)
+        if "_text_digest" in vars(self):  # Slow to work out again for a book.
+            vars(copy)["_text_digest"] = self._text_digest
+        return copy
 
     def _span_text(self, span: Span) -> str:
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]

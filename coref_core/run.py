@@ -74,20 +74,7 @@ class Run:
         partition = Partition._from_labels(mentions, labels[kept].tolist())
         if self.repairs:
             partition = _with_inherited_names(partition, self.source)
-        ids = partition.entity_of.keys()
-
-        def surviving(links: Any) -> Any:
-            return tuple(link for link in links if link[0] in ids and link[1] in ids)
-
-        source = self.source
-        return replace(
-            source,
-            mentions=mentions,
-            partition=partition,
-            scores=None if source.scores is None else surviving(source.scores),
-            must_link=surviving(source.must_link),
-            cannot_link=surviving(source.cannot_link),
-        )
+        return self.source._with_mentions(mentions, partition)
 
 
 def canonical(labels: Ints) -> Ints:
@@ -97,20 +84,12 @@ def canonical(labels: Ints) -> Ints:
 
 
 def _with_inherited_names(partition: Partition, source: Document) -> Partition:
-    """The largest piece of each entity keeps its id; the others get ids that are free."""
+    """The largest piece of each entity keeps its id."""
     old = source.partition
     if old is None or not old.names:
         return partition
-    names: dict[int, str] = {}
-    taken, inherited = set(old.names), set()
-    number = len(taken)
+    names = [""] * len(partition.entities)
+    unclaimed = dict(enumerate(old.names))
     for place, entity in sorted(enumerate(partition.entities), key=lambda item: -len(item[1])):
-        name = old.names[old.entity_of[entity[0]]] if entity[0] in old.entity_of else ""
-        if name in inherited or not name:
-            while (free := f"{name.rstrip('0123456789')}{number}") in taken:
-                number += 1
-            name = free
-        taken.add(name)
-        inherited.add(name)
-        names[place] = name
-    return replace(partition, names=tuple(names[place] for place in range(len(names))))
+        names[place] = unclaimed.pop(old.entity_of.get(entity[0], -1), "")
+    return replace(partition, names=tuple(names))

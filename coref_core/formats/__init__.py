@@ -11,6 +11,7 @@ from coref_core.document import Document
 from coref_core.errors import CorefError, FormatError
 from coref_core.files import read_bytes, write_atomically
 from coref_core.formats import conll, conllu, jsonl, text
+from coref_core.formats.archive import is_stray
 from coref_core.formats.base import Format, TextFile
 from coref_core.formats.decoding import decode
 
@@ -25,7 +26,6 @@ _NOT_READ = {
     "brat": re.compile(r"T\d+\t\S+ \d+ \d+"),
     "SACR": re.compile(r'.*\{[^\s:{}]+:\w+="'),
 }
-_STRAY = re.compile(r"\..*|(readme|licen[cs]e|notice)(\..*)?|thumbs\.db|desktop\.ini", re.I)
 
 
 def read(path: str | os.PathLike[str], *, format: str | None = None) -> list[Document]:
@@ -58,7 +58,7 @@ def files_in(path: Path) -> list[Path]:
     files = sorted(
         file
         for file in path.rglob("*")
-        if file.is_file() and not any(map(_STRAY.fullmatch, file.relative_to(path).parts))
+        if file.is_file() and not is_stray(file.relative_to(path).parts)
     )
     if not files:
         raise CorefError(f"{path}: the folder has no files to read.")

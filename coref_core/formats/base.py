@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, zip_longest
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -83,17 +84,19 @@ def _repeat_warning(document: Document, mention: Mention, first: str, second: st
     return f"{place} is in entities {first} and {second}. It stays in {first}."
 
 
-def marks_of(document: Document, *, new_name: Callable[[int], str] = str) -> list[Mark]:
-    """The inverse of `with_marks`. Entities without a name get `new_name(place)`."""
+def marks_of(
+    document: Document, *, new_name: Callable[[int], str] = str, taken: Iterable[Mark] = ()
+) -> list[Mark]:
+    """The inverse of `with_marks`. An entity without a name gets the first free `new_name`."""
     partition = document.partition or Partition(())
     loose = [(m.id,) for m in document.mentions if m.id not in partition.entity_of]
-    entities = [*partition.entities, *loose]
-    named = len(partition.names) == len(entities)
-    return [
-        Mark(partition.names[place] if named else new_name(place), m.spans, m.head, m.attributes)
-        for place, entity in enumerate(entities)
-        for m in map(document.mention, entity)
-    ]
+    used = {*partition.names, *(mark.entity for mark in taken)}
+    free = (name for name in map(new_name, count()) if name not in used)
+    marks = []
+    for entity, name in zip_longest([*partition.entities, *loose], partition.names):
+        name = name or next(free)
+        marks += [Mark(name, m.spans, m.head, m.attributes) for m in map(document.mention, entity)]
+    return marks
 
 
 def without_entity_names(document: Document) -> Document:

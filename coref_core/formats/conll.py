@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from coref_core.document import Document, Source
+from coref_core.document import Document, Source, Span
 from coref_core.errors import FormatError
 from coref_core.formats import losses
 from coref_core.formats.base import (
@@ -34,6 +34,7 @@ class _ConllSource(Source):
     ]  # For each token: its line, and that line up to the last cell.
     blank: str
     marks: frozenset[Mark]
+    repeats: bool = False  # Then the lines hold brackets that `marks` does not.
 
 
 def _recognises(lines: Sequence[str]) -> bool:
@@ -132,7 +133,12 @@ def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Documen
     )
     document = with_marks(document, marks)
     kept = frozenset(marks_of(document))
-    return replace(document, _source=_ConllSource("conll", tuple(lines), tuple(rows), blank, kept))
+    return replace(
+        document,
+        _source=_ConllSource(
+            "conll", tuple(lines), tuple(rows), blank, kept, len(kept) < len(marks)
+        ),
+    )
 
 
 def _word_column(rows: list[list[str]]) -> int:
@@ -169,14 +175,19 @@ def _write(document: Document, warnings: list[str]) -> str:
     if not isinstance(source, _ConllSource) or len(source.rows) != len(document.tokens):
         source = _new_source(document)
         document = without_entity_names(document)
-    marks = marks_of(document)
+    old, _ = _cells_of(source.marks)
+    new, crossing = _cells_of(marks_of(document, taken=source.marks))
+    losses.note_crossing(warnings, document, crossing)
     lines = list(source.lines)
-    if not source.marks or {Mark(mark.entity, mark.spans) for mark in marks} != source.marks:
-        cells, crossing = write_brackets(Bracket(m.spans[0], m.entity, m.entity) for m in marks)
-        losses.note_crossing(warnings, document, crossing)
-        for position, (place, start) in enumerate(source.rows):
-            lines[place] = start + "|".join(cells.get(position, [source.blank]))
+    everywhere = source.repeats and old != new
+    for position, (place, start) in enumerate(source.rows):
+        if not lines[place] or old.get(position) != new.get(position) or everywhere:
+            lines[place] = start + "|".join(new.get(position, [source.blank]))
     return "\n".join(lines) + "\n"
+
+
+def _cells_of(marks: Iterable[Mark]) -> tuple[dict[int, list[str]], list[Span]]:
+    return write_brackets(Bracket(mark.spans[0], mark.entity, mark.entity) for mark in marks)
 
 
 def _new_source(document: Document) -> _ConllSource:

@@ -18,7 +18,13 @@ from coref_core.formats.base import (
     without_entity_names,
 )
 from coref_core.formats.brackets import write_brackets
-from coref_core.formats.corefud import DEFAULT_FIELDS, EntityReader, bridging_pairs, entity_brackets
+from coref_core.formats.corefud import (
+    DEFAULT_FIELDS,
+    EntityReader,
+    bridging_pairs,
+    entity_brackets,
+    link_holds,
+)
 from coref_core.formats.spacing import speaker_or_none
 
 _ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
@@ -27,7 +33,7 @@ _FIELDS = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
 _SPEAKER = re.compile(r"#\s*speaker\s*=\s*(.*\S)")
 _NEWPAR = re.compile(r"#\s*newpar(\s|$)")
 _SIGNATURE = re.compile(r"#\s*(newdoc\b|sent_id\s*=|global\.Entity\s*=)")
-_ENTITY_LINKS = ("Bridge=", "SplitAnte=", "Split=")
+_ENTITY_LINKS = re.compile(r"[\s|](Bridge|SplitAnte|Split)=([^\s|]+)")
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class _ConlluSource(Source):
     rows: tuple[int, ...]  # Each token's line.
     fields: tuple[str, ...]
     marks: frozenset[Mark]
+    repeats: bool = False  # Then the lines hold brackets that `marks` does not.
 
 
 def _cells(line: str) -> list[str]:
@@ -137,14 +144,17 @@ def _read_document(
             gap = "" if surface.startswith(word) else " "
             surface = surface.removeprefix(word)
 
+    listed = entities.finish()
     document = with_marks(
         Document(
             name=name, text="".join(pieces), tokens=tuple(tokens), sentence_starts=tuple(starts)
         ),
-        entities.finish(),
+        listed,
     )
     marks = frozenset(marks_of(document))
-    source = _ConlluSource("conllu", tuple(lines), tuple(rows), fields, marks)
+    source = _ConlluSource(
+        "conllu", tuple(lines), tuple(rows), fields, marks, len(marks) < len(listed)
+    )
     return replace(document, _source=source, _bridging=bridging_pairs(document, bridges))
 
 
@@ -178,19 +188,36 @@ def _write(document: Document, warnings: list[str]) -> str:
     # An eid is global to its file, so new ones carry a trace of their document.
     stamp = hashlib.sha256(ascii(document.id).encode()).hexdigest()[:6]
     prefix = f"d{stamp}e" if source.fields[0] == "eid" else ""
-    marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}")
+    marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}", taken=source.marks)
 
     lines = list(source.lines)
     if frozenset(marks) != source.marks:
-        cells, crossing = write_brackets(entity_brackets(marks, source.fields))
+        old, _ = write_brackets(entity_brackets(source.marks, source.fields))
+        new, crossing = write_brackets(entity_brackets(marks, source.fields))
         losses.note_crossing(warnings, document, crossing)
-        if any(link in lines[row] for row in source.rows for link in _ENTITY_LINKS):
-            warnings.append(
-                f"{document.id}: bridging and split-antecedent links are left out, "
-                "as they name entities that have been replaced."
-            )
+        if "etype" not in source.fields and any(
+            dict(mark.attributes).get("etype") for mark in marks
+        ):
+            warnings.append(f"{document.id}: the file's global.Entity has no field for types.")
+        starts = {(mark.entity, mark.spans[0][0]) for mark in marks}
+        entities = {mark.entity for mark in marks}
+        dropped: list[str] = []
         for position, row in enumerate(source.rows):
-            lines[row] = _with_entity(lines[row], "".join(cells.get(position, ())))
+            if source.repeats or old.get(position) != new.get(position):
+                lines[row] = _with_attribute(lines[row], "Entity", "".join(new.get(position, ())))
+            for name, value in _ENTITY_LINKS.findall(lines[row]):
+                kept = [
+                    link
+                    for link in value.split(",")
+                    if link_holds(link, position, entities, starts)
+                ]
+                if lost := [link for link in value.split(",") if link not in kept]:
+                    dropped += lost
+                    lines[row] = _with_attribute(lines[row], name, ",".join(kept))
+        what = (
+            "bridging and split-antecedent links left out, as their mentions or entities are gone"
+        )
+        losses.note_loss(warnings, document, what, dropped)
 
     # A document that stood alone in its file needs these to stand among others.
     if not any(map(_NEWDOC.match, lines)):
@@ -201,13 +228,13 @@ def _write(document: Document, warnings: list[str]) -> str:
     return "\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")
 
 
-def _with_entity(line: str, value: str) -> str:
+def _with_attribute(line: str, name: str, value: str) -> str:
     cells = _cells(line)
     misc = [
-        a for a in cells[9].split("|") if a != "_" and not a.startswith(("Entity=", *_ENTITY_LINKS))
+        other for other in cells[9].split("|") if other != "_" and not other.startswith(f"{name}=")
     ]
     if value:
-        misc.insert(sum(attribute < "Entity=" for attribute in misc), f"Entity={value}")
+        misc.insert(sum(other < f"{name}=" for other in misc), f"{name}={value}")
     return "\t".join([*cells[:9], "|".join(misc) or "_"])
 
 

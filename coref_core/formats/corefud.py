@@ -98,6 +98,12 @@ def bridging_pairs(
     return tuple(pairs)
 
 
+def link_holds(link: str, position: int, entities: set[str], starts: set[tuple[str, int]]) -> bool:
+    """Whether `e1<e2` on this token still names an entity, and a mention of e2 that starts here."""
+    anchor, _, anaphor = unquote(link.partition(":")[0]).partition("<")
+    return anchor in entities and (anaphor, position) in starts
+
+
 def entity_brackets(marks: Iterable[Mark], fields: Sequence[str]) -> Iterable[Bracket]:
     for entity, spans, head, attributes in marks:
         values = dict(attributes)

@@ -8,7 +8,7 @@ from coref_core.document import Token
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-", re.IGNORECASE)
 _CLINGS_RIGHT = re.compile(r"[(\[{“‘$£¿¡-]|``|\w{1,2}['’]")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+UNSPACED = "[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]"
 
 
 def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, tuple[Token, ...]]:
@@ -24,7 +24,7 @@ def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, 
             clings_left, clings_right, in_quote = in_quote, not in_quote, not in_quote
         elif shown == "'" and position and words[position - 1].endswith("s"):
             clings_left = True
-        elif _UNSPACED_SCRIPT.match(shown):
+        elif re.match(UNSPACED, shown):
             clings_left = clings_right = True
         gap = "" if glued or clings_left or not word else " "
         if position and speaker != speakers[position - 1]:

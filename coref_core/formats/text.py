@@ -7,12 +7,17 @@ from typing import Any
 
 from coref_core.document import Document, Token
 from coref_core.formats.base import Format, TextFile
+from coref_core.formats.spacing import UNSPACED
 
 _STOP = re.compile(r"[.!?…。！？]+")
 _CLOSERS = frozenset("\"'”’)]_»")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\r\r")
 # spaCy leaves `said,--"No` and `there?"--He` in one piece.
-_CHUNK = re.compile(r"-{2,}|—|(?:(?!--|—)[^\s\ufeff\u200b]){1,500}")
+# Scripts without spaces get a token for each character, so that any span can be marked.
+_CHUNK = re.compile(
+    rf"-{{2,}}|—|{UNSPACED}[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]*"
+    rf"|(?:(?!--|—|{UNSPACED})[^\s\ufeff\u200b]){{1,500}}"
+)
 _WRAP_WIDTH = 100
 
 
@@ -50,9 +55,11 @@ def _sentence_starts(text: str, tokens: Sequence[Token]) -> tuple[int, ...]:
         after_stop = bool(_STOP.fullmatch(previous.text)) or (
             after_stop and previous.text in _CLOSERS
         )
-        opens = not token.text[0].islower() and token.text[0] not in ",;:.!?-—”’)]"
+        opens = not token.text[0].islower() and token.text[0] not in ",;:.!?-—”’)]」』"
         if _PARAGRAPH_BREAK.search(gap) or (
-            gap and opens and (after_stop or ("\n" in gap and not hard_wrapped))
+            (gap or previous.text in "。！？")
+            and opens
+            and (after_stop or ("\n" in gap and not hard_wrapped))
         ):
             starts.append(position)
     return tuple(starts)
