@@ -1,0 +1,161 @@
+"""One annotation of a document, in the form in which it is edited and stored."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+from coref_core.document import Document, Mention, Partition, Span
+
+Changes = dict[str, tuple[Any, Any]]
+"""For each key, its value before and after an edit, as JSON. None is absence."""
+
+
+class Marked(NamedTuple):
+    """A mention's state. The order of the fields is part of the workspace's format."""
+
+    spans: tuple[Span, ...]
+    entity: int
+    reviewed: bool = False
+    unsure: bool = False
+    note: str = ""
+    head: int | None = None
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+class Entity(NamedTuple):
+    """`file_id` is what the imported file called it. The order is part of the format too."""
+
+    name: str = ""
+    type: str = ""
+    file_id: str = ""
+
+
+class Correction(NamedTuple):
+    first: str
+    second: str
+    together: bool
+
+
+class Layer:
+    """Mentions, entities and corrections. Every change goes through `put`, which records it."""
+
+    def __init__(self) -> None:
+        self.mentions: dict[str, Marked] = {}
+        self.entities: dict[int, Entity] = {}
+        self.corrections: dict[tuple[str, str], bool] = {}
+        self.members: dict[int, set[str]] = {}
+        self.reviewed = 0
+        self._changes: Changes = {}
+        self._order: list[str] | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """With the document's mentions and entities as its first changes."""
+        layer, partition = cls(), document.partition or Partition(())
+        loose = [(m.id,) for m in document.mentions if m.id not in partition.entity_of]
+        for number, ids in enumerate([*partition.entities, *loose], 1):
+            mentions = list(map(document.mention, ids))
+            types = {dict(mention.attributes).get("etype", "") for mention in mentions}
+            file_id = partition.names[number - 1] if number <= len(partition.names) else ""
+            layer.put_entity(number, Entity("", types.pop() if len(types) == 1 else "", file_id))
+            for m in mentions:
+                layer.put_mention(
+                    m.id, Marked(m.spans, number, head=m.head, attributes=m.attributes)
+                )
+        return layer
+
+    def put_mention(self, id: str, state: Marked | None) -> None:
+        old = self.mentions.pop(id, None)
+        if old:
+            self.members[old.entity].remove(id)
+            self.reviewed -= old.reviewed
+            if not self.members[old.entity]:
+                del self.members[old.entity]
+        if state:
+            self.mentions[id] = state
+            self.members.setdefault(state.entity, set()).add(id)
+            self.reviewed += state.reviewed
+        if not (old and state and old.spans == state.spans):
+            self._order = None
+        self._record(f"mention {id}", old, state)
+
+    def put_entity(self, number: int, entity: Entity | None) -> None:
+        self._record(f"entity {number}", _swap(self.entities, number, entity), entity)
+
+    def put_correction(self, first: str, second: str, together: bool | None) -> None:
+        first, second = sorted((first, second))
+        old = _swap(self.corrections, (first, second), together)
+        self._record(f"correction {first} {second}", old, together)
+
+    def put(self, key: str, value: Any) -> None:
+        """A value as it was recorded or stored."""
+        kind, *names = key.split(" ")
+        if kind == "correction":
+            self.put_correction(names[0], names[1], value)
+        elif kind == "entity":
+            self.put_entity(int(names[0]), value and Entity(*value))
+        elif value is None:
+            self.put_mention(names[0], None)
+        else:
+            state = Marked(*value)
+            spans = tuple((start, end) for start, end in state.spans)
+            attributes = tuple((name, text) for name, text in state.attributes)
+            self.put_mention(names[0], state._replace(spans=spans, attributes=attributes))
+
+    def apply(self, changes: Changes) -> None:
+        for key, (_, after) in changes.items():
+            self.put(key, after)
+
+    def take_changes(self) -> Changes:
+        """What has changed since the last call."""
+        changes, self._changes = self._changes, {}
+        return {key: pair for key, pair in changes.items() if pair[0] != pair[1]}
+
+    def revert(self, changes: Changes) -> None:
+        self.apply(inverse(changes))
+        self._changes = {}
+
+    def _record(self, key: str, old: Any, new: Any) -> None:
+        self._changes[key] = self._changes.get(key, (old,))[0], new
+
+    @property
+    def order(self) -> list[str]:
+        """The mentions' ids in reading order."""
+        if self._order is None:
+            self._order = self.in_order(self.mentions)
+        return self._order
+
+    def in_order(self, ids: Iterable[str]) -> list[str]:
+        return sorted(ids, key=self.position)
+
+    def position(self, id: str) -> tuple[int, int, tuple[Span, ...]]:
+        spans = self.mentions[id].spans
+        return spans[0][0], -spans[-1][1], spans
+
+    def mention(self, id: str) -> Mention:
+        state = self.mentions[id]
+        attributes = dict(state.attributes)
+        if kind := self.entities[state.entity].type:
+            attributes["etype"] = kind
+        return Mention(id, state.spans, head=state.head, attributes=tuple(attributes.items()))
+
+    def document(self, source: Document) -> Document:
+        """The source, with this layer's coreference in place of its own."""
+        groups: dict[int, list[str]] = {}
+        for id in self.order:
+            groups.setdefault(self.mentions[id].entity, []).append(id)
+        names = tuple(self.entities[number].file_id for number in groups)
+        return source._with_mentions(
+            map(self.mention, self.order),
+            Partition(tuple(map(tuple, groups.values())), names=names) if groups else None,
+        )
+
+
+def inverse(changes: Mapping[str, tuple[Any, Any]]) -> Changes:
+    return {key: (after, before) for key, (before, after) in changes.items()}
+
+
+def _swap(table: dict[Any, Any], key: Any, value: Any) -> Any:
+    old = table.pop(key, None)
+    if value is not None:
+        table[key] = value
+    return old
