@@ -1,6 +1,7 @@
 """Quotations, and who speaks in them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from coref_core.document import Span
 from coref_core.language.parse import Parse
@@ -24,6 +25,7 @@ class Voices:
     addressee: list[int]
 
 
+@lru_cache(maxsize=4)
 def find_voices(parse: Parse) -> Voices:
     quotations = _quotations(parse)
     quoted = [False] * len(parse)

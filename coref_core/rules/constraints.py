@@ -51,7 +51,7 @@ def constrain(problem: Problem, rules: Iterable[Applied]) -> tuple[Problem, list
     """Add the rules to a problem. A must-link outranks them; the list names those that gave way."""
     groups = components(problem.size, problem.must_link)
     cannot, nudged, nudges = [problem.cannot_link], [as_pairs()], [np.zeros(0)]
-    exclusions: list[Exclusion] = []
+    exclusions = list(problem.exclusions)
     needs: list[Need] = []
     gave_way = []
     for rule in rules:

@@ -1,0 +1,1 @@
+"""Correcting an annotation: edits, their history, and the model's help."""

@@ -1,0 +1,90 @@
+"""The pipeline applied to a layer as it stands: scores and rules near the cursor."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+import numpy as np
+
+from coref_core.document import Document, Mention
+from coref_core.graph import Ints
+from coref_core.job import Job
+from coref_core.language.parse import looks_english
+from coref_core.language.words import PRONOUNS
+from coref_core.layer import Layer, Marked
+from coref_core.resolver import Pipeline
+from coref_core.run import Run
+from coref_core.settings import Settings
+from coref_core.stages import StageCache
+
+WHOLE_UP_TO = 600
+_BLOCK_TOKENS = 800
+_FAR_ENTITIES = 80
+
+
+class Assistant:
+    """Without a model for the language, only the rules are applied.
+
+    A long document is seen through a window of three blocks of text, plus one mention to stand
+    for each entity that lies outside it. So an edit costs the same in a novel as in a page.
+    """
+
+    def __init__(self, source: Document, settings: Settings, cache: StageCache) -> None:
+        self.settings, self._source, self._cache = settings, source, cache
+        self.scored = source.scores is not None or looks_english(source)
+        self._run: Run | None = None
+        self._digest = source._text_digest  # Worked out once here, it passes to every copy.
+        self.window = 0, len(source.tokens)
+
+    def prepare(self, job: Job) -> None:
+        """Do the slow part, the parse, while there is a progress bar."""
+        layer = Layer()
+        layer.put_mention("0-0", Marked(((0, 1),), 1))
+        self.look(layer, 0, job)
+        self._run = None
+
+    def look(self, layer: Layer, position: int, job: Job | None = None) -> Run:
+        """A run, unsolved, over the mentions around a token. Kept while they stay the same."""
+        mentions = tuple(
+            Mention(id, layer.mentions[id].spans) for id in self._in_view(layer, position)
+        )
+        if self._run is None or self._run.mentions != mentions:
+            # The layer's own corrections take the place of the file's constraints.
+            document = self._source._with_mentions(mentions, None, must_link=(), cannot_link=())
+            settings = replace(self.settings, mentions="given", solver="closure")
+            pipeline = Pipeline(
+                document, settings, self._cache, job or Job(), not self.scored, self._run
+            )
+            self._run = pipeline.run()
+        return self._run
+
+    def is_in_window(self, mention: Mention) -> bool:
+        return self.window[0] <= mention.start < self.window[1]
+
+    def _in_view(self, layer: Layer, position: int) -> list[str]:
+        order = layer.order
+        if len(order) <= WHOLE_UP_TO:
+            self.window = 0, len(self._source.tokens)
+            return order
+        block = position // _BLOCK_TOKENS
+        self.window = (block - 1) * _BLOCK_TOKENS, (block + 2) * _BLOCK_TOKENS
+        first, last = (
+            bisect_left(order, edge, key=lambda id: layer.position(id)[0]) for edge in self.window
+        )
+        inside = order[first:last]
+        present = {layer.mentions[id].entity for id in inside}
+        largest = sorted(layer.members, key=lambda entity: (-len(layer.members[entity]), entity))
+        wanted = present | set(largest[:_FAR_ENTITIES])
+        standing: dict[int, str] = {}
+        named = set()
+        for id in (*reversed(order[:first]), *order[last:]):
+            entity, (start, _) = layer.mentions[id].entity, layer.mentions[id].spans[0]
+            if entity in wanted and entity not in named:
+                if self._source.tokens[start].text.lower() not in PRONOUNS:
+                    named.add(entity)
+                    standing[entity] = id
+                standing.setdefault(entity, id)
+        return layer.in_order([*inside, *standing.values()])
+
+
+def entities_of(layer: Layer, run: Run) -> Ints:
+    return np.array([layer.mentions[mention.id].entity for mention in run.mentions], dtype=np.int64)

@@ -1,0 +1,47 @@
+"""Earlier corrections that an edit goes against."""
+
+from collections.abc import Mapping
+
+from coref_core.errors import CorefError
+from coref_core.layer import Correction, Layer
+
+Corrections = Mapping[tuple[str, str], bool]
+
+
+class ContradictionError(CorefError):
+    """The edit was not made. `chain` holds the earlier corrections that cannot stand with it."""
+
+    def __init__(self, label: str, chain: list[Correction]) -> None:
+        super().__init__("That contradicts an earlier correction.")
+        self.label, self.chain = label, chain
+
+
+def broken(layer: Layer, corrections: Corrections) -> list[Correction]:
+    mentions = layer.mentions
+    return [
+        Correction(first, second, together)
+        for (first, second), together in corrections.items()
+        if first in mentions
+        and second in mentions
+        and (mentions[first].entity == mentions[second].entity) != together
+    ]
+
+
+def chain_of(layer: Layer, earlier: Corrections, correction: Correction) -> list[Correction]:
+    """A broken cannot-link, with the earlier must-links through which its ends are now joined."""
+    if correction.together:
+        return [correction]
+    neighbours: dict[str, list[str]] = {}
+    for (first, second), together in layer.corrections.items():
+        if together:
+            neighbours.setdefault(first, []).append(second)
+            neighbours.setdefault(second, []).append(first)
+    paths: dict[str, list[Correction]] = {correction.first: []}
+    reached = [correction.first]
+    for id in reached:
+        for other in neighbours.get(id, ()):
+            if other not in paths:
+                was_there = earlier.get((min(id, other), max(id, other)))
+                paths[other] = paths[id] + [Correction(id, other, True)] * bool(was_there)
+                reached.append(other)
+    return [correction, *paths.get(correction.second, [])]

@@ -1,0 +1,102 @@
+"""An open layer: every edit is saved before it counts, and can be undone."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from coref_core.editing.contradictions import ContradictionError, broken, chain_of
+from coref_core.editing.operations import RefusedError
+from coref_core.layer import Changes, Layer, inverse
+from coref_core.workspace import Edit, Workspace, replayed
+
+Follower = Callable[[Layer], list[str]]
+
+
+class Done(NamedTuple):
+    """`followed` are the mentions that the solver moved afterwards."""
+
+    label: str
+    changes: Changes
+    followed: list[str]
+
+
+class Editor:
+    """Undo and redo are edits too, so the history only grows and the stacks follow from it."""
+
+    def __init__(self, workspace: Workspace, id: int) -> None:
+        self.workspace, self.id = workspace, id
+        self.source = workspace.imported(id)
+        self.reload()
+
+    def reload(self) -> None:
+        history = self.workspace.history(self.id)
+        self.layer = replayed(history)
+        self.history: list[Edit] = []
+        self.undoable: list[Edit] = []
+        self.redoable: list[Edit] = []
+        for edit in history:
+            self._note(edit)
+
+    @property
+    def revision(self) -> int:
+        return len(self.history) - 1
+
+    def edit(
+        self,
+        operation: Callable[[Layer], str],
+        *,
+        follower: Follower | None = None,
+        overrule: bool = True,
+        origin: str = "",
+    ) -> Done:
+        """Apply an operation, and let `follower` solve again as part of the same edit.
+
+        Earlier corrections that it breaks are dropped if `overrule`; else the edit is refused.
+        """
+        layer, earlier = self.layer, dict(self.layer.corrections)
+        try:
+            label = operation(layer)
+            if (against := broken(layer, earlier)) and not overrule:
+                chain = [link for item in against for link in chain_of(layer, earlier, item)]
+                raise ContradictionError(label, list(dict.fromkeys(chain)))
+            for first, second, _ in broken(layer, layer.corrections):
+                layer.put_correction(first, second, None)
+            followed = follower(layer) if follower else []
+        except BaseException:
+            layer.revert(layer.take_changes())
+            raise
+        return Done(label, self._save("edit", label, origin), followed)
+
+    def undo(self, origin: str = "") -> Done:
+        if not self.undoable:
+            raise RefusedError("There is nothing to undo.")
+        last = self.undoable[-1]
+        self.layer.apply(inverse(last.changes))
+        return Done(f"undone: {last.label}", self._save("undo", last.label, origin), [])
+
+    def redo(self, origin: str = "") -> Done:
+        if not self.redoable:
+            raise RefusedError("There is nothing to redo.")
+        last = self.redoable[-1]
+        self.layer.apply(last.changes)
+        return Done(f"redone: {last.label}", self._save("redo", last.label, origin), [])
+
+    def _save(self, kind: str, label: str, origin: str) -> Changes:
+        edit = Edit(kind, label, self.layer.take_changes(), origin)
+        if edit.changes:
+            try:
+                self.workspace.append(self.id, self.revision, edit, self.layer)
+            except BaseException:
+                self.layer.revert(edit.changes)
+                raise
+            self._note(edit)
+        return edit.changes
+
+    def _note(self, edit: Edit) -> None:
+        self.history.append(edit)
+        if edit.kind == "edit":
+            self.undoable.append(edit)
+            self.redoable.clear()
+        elif edit.kind == "undo":
+            self.redoable.append(self.undoable.pop())
+        elif edit.kind == "redo":
+            self.undoable.append(self.redoable.pop())

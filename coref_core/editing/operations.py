@@ -1,0 +1,174 @@
+"""The edits. Each changes a layer and says in a few words what it did.
+
+Placing a mention reviews it and records a correction: a must-link or a cannot-link with the
+mention that stands for the other entity.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+from coref_core.display import counted
+from coref_core.document import Document, Span, span_id
+from coref_core.errors import CorefError
+from coref_core.layer import Entity, Layer, Marked
+
+
+class RefusedError(CorefError):
+    """An edit that makes no sense. Nothing was changed."""
+
+
+def accept(layer: Layer, ids: Sequence[str]) -> str:
+    for id in ids:
+        layer.put_mention(id, layer.mentions[id]._replace(reviewed=True))
+    return f"accepted {counted(len(ids), 'mention')}"
+
+
+def move(layer: Layer, ids: Sequence[str], entity: int | None, partner: str | None = None) -> str:
+    """To an entity, or to a new one. `partner` is the mention that the user pointed at."""
+    ids = layer.in_order(ids)
+    is_new = entity is None
+    if entity is None:
+        entity = layer.mentions[ids[0]].entity
+        if layer.members[entity] != set(ids):
+            entity = new_entity(layer)
+    leaving = [id for id in ids if layer.mentions[id].entity != entity]
+    partner = partner or anchor(layer, entity, ids[0], set(ids)) or ids[0]
+    for id in leaving:
+        # Those that only follow a mention should follow it to its new entity too.
+        former = anchor(layer, layer.mentions[id].entity, id, set(ids))
+        if former and (
+            is_new or layer.mentions[former].reviewed or layer.position(former) < layer.position(id)
+        ):
+            layer.put_correction(id, former, False)
+    for id in ids:
+        if id != partner and (leaving or not is_new):
+            layer.put_correction(id, partner, True)
+        place(layer, id, entity, reviewed=True)
+    return (
+        f"moved {counted(len(ids), 'mention')} to {'a new entity, ' * is_new or 'entity '}{entity}"
+    )
+
+
+def merge(layer: Layer, source: int, target: int) -> str:
+    if source == target:
+        raise RefusedError("Those are one entity already.")
+    first, second = (min(layer.members[entity], key=layer.position) for entity in (source, target))
+    layer.put_correction(
+        anchor(layer, source, first) or first, anchor(layer, target, second) or second, True
+    )
+    gone, kept = layer.entities[source], layer.entities[target]
+    layer.put_entity(
+        target, Entity(*(ours or theirs for ours, theirs in zip(kept, gone, strict=True)))
+    )
+    for id in list(layer.members[source]):
+        place(layer, id, target)
+    return f"merged entity {source} into {target}"
+
+
+def create(layer: Layer, id: str, span: Span) -> str:
+    """As an entity of its own, to be placed next."""
+    if id in layer.mentions or find(layer, (span,)):
+        raise RefusedError("Those words are a mention already.")
+    layer.put_mention(id, Marked((span,), new_entity(layer)))
+    return "created a mention"
+
+
+def resize(layer: Layer, id: str, start: int, end: int) -> str:
+    """Moves the outer edges; the gaps of a discontinuous mention stay."""
+    state = layer.mentions[id]
+    inner = [edge for span in state.spans for edge in span][1:-1]
+    edges = [start, *inner, end]
+    spans = tuple((a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if a < b)
+    if not spans:
+        raise RefusedError("A mention needs at least one token.")
+    if find(layer, spans) not in (None, id):
+        raise RefusedError("Another mention has exactly those words.")
+    keeps_head = state.head is not None and any(a <= state.head < b for a, b in spans)
+    # GUM's minspan counts from the mention's first word.
+    attributes = tuple(pair for pair in state.attributes if pair[0] != "minspan")
+    layer.put_mention(
+        id,
+        state._replace(spans=spans, head=state.head if keeps_head else None, attributes=attributes),
+    )
+    return "resized a mention"
+
+
+def delete(layer: Layer, ids: Sequence[str]) -> str:
+    for first, second in [pair for pair in layer.corrections if not set(pair).isdisjoint(ids)]:
+        layer.put_correction(first, second, None)
+    for id in ids:
+        entity = layer.mentions[id].entity
+        layer.put_mention(id, None)
+        _drop_if_empty(layer, entity)
+    return f"deleted {counted(len(ids), 'mention')}"
+
+
+def add_matches(layer: Layer, spans: Iterable[Span], entity: int | None) -> str:
+    """Make each span a mention, if it is none yet, and move them all to one entity."""
+    known = {state.spans: id for id, state in layer.mentions.items()}
+    ids = []
+    for span in dict.fromkeys(spans):
+        if (span,) not in known:
+            names = (span_id([span]) + "+" * tried for tried in count())
+            known[(span,)] = next(name for name in names if name not in layer.mentions)
+            layer.put_mention(known[(span,)], Marked((span,), new_entity(layer)))
+        ids.append(known[(span,)])
+    if not ids:
+        raise RefusedError("The search has no matches.")
+    return move(layer, ids, entity)
+
+
+def describe(layer: Layer, id: str, *, note: str | None = None, unsure: bool | None = None) -> str:
+    state = layer.mentions[id]
+    if note is not None:
+        layer.put_mention(id, state._replace(note=note))
+        return "changed a note"
+    layer.put_mention(id, state._replace(unsure=bool(unsure)))
+    return "flagged a mention" if unsure else "removed a flag"
+
+
+def rename(layer: Layer, entity: int, name: str, type: str) -> str:
+    layer.put_entity(entity, layer.entities[entity]._replace(name=name, type=type))
+    return f"named entity {entity}"
+
+
+def find(layer: Layer, spans: tuple[Span, ...]) -> str | None:
+    return next((id for id, state in layer.mentions.items() if state.spans == spans), None)
+
+
+def anchor(layer: Layer, entity: int, near: str, without: set[str] | None = None) -> str | None:
+    """The mention that stands for an entity: its reviewed one nearest to `near`, else its first."""
+    members = layer.members.get(entity, set()) - (without or set())
+    start = layer.position(near)[0]
+    if reviewed := [id for id in members if layer.mentions[id].reviewed]:
+        return min(
+            reviewed, key=lambda id: (abs(layer.position(id)[0] - start), layer.position(id))
+        )
+    return min(members, key=layer.position, default=None)
+
+
+def new_entity(layer: Layer) -> int:
+    number = max(layer.entities, default=0) + 1
+    layer.put_entity(number, Entity())
+    return number
+
+
+def place(layer: Layer, id: str, entity: int, *, reviewed: bool = False) -> None:
+    state = layer.mentions[id]
+    layer.put_mention(id, state._replace(entity=entity, reviewed=state.reviewed or reviewed))
+    _drop_if_empty(layer, state.entity)
+
+
+def _drop_if_empty(layer: Layer, entity: int) -> None:
+    if entity not in layer.members:
+        layer.put_entity(entity, None)
+
+
+def check_span(document: Document, start: object, end: object) -> Span:
+    if (
+        type(start) is not int
+        or type(end) is not int
+        or not 0 <= start < end <= len(document.tokens)
+    ):
+        raise RefusedError("A mention needs at least one token, within the text.")
+    return start, end
