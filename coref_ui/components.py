@@ -1,6 +1,6 @@
 """The browser side of our widgets. Their code is fixed; users' text reaches them only as data."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,6 +31,15 @@ def mount(
             on_select(event)
 
     component(key=key, data=data, on_select_change=report)
+
+
+def mount_editor(scripts: Sequence[str], data: Any) -> None:
+    """Each of its messages holds all that is unanswered, so it is no harm if one is lost."""
+    st.components.v2.component(
+        "corefscope_editor",
+        js="".join(_asset(f"{name}.js") for name in ("shared", *scripts, "editor")),
+        css="".join(_asset(f"{name}.css") for name in ("shared", "text", "editor")),
+    )(key="editor", data=data, on_outbox_change=lambda: None)
 
 
 @cache

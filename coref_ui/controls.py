@@ -13,21 +13,20 @@ from coref_core.settings import GENERAL_OPTIONS, OPTIONS, THRESHOLD, Settings
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
 from coref_ui import markup
-from coref_ui.inspect.documents import Opened
+from coref_ui.documents import Opened
 from coref_ui.option_widgets import control, key_of
 
 _DETECT, _GIVEN, _ANNOTATION = "Detected mentions", "The file's mentions", "The file's entities"
 _OTHER_MODEL = "a model file"
 
 
-def settings(opened: Opened) -> tuple[Settings, bool]:
-    """The settings, and whether to repair the file's own entities instead of resolving."""
-    document, state = opened.document, st.session_state
-    if state.get("settings_for") != opened.key:
-        state.settings_for = opened.key
-        if opened.sample:
-            state.model = opened.sample.model
+def for_annotating(opened: Opened) -> Settings:
+    return _settings(opened, _GIVEN)
 
+
+def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
+    """The settings, and whether to repair the file's own entities instead of resolving."""
+    document = opened.document
     starts = (
         [_GIVEN] * bool(document.mentions) + [_DETECT] + [_ANNOTATION] * bool(document.partition)
     )
@@ -40,12 +39,25 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         "never sees. Or the file's entities as they are, to list and repair their violations; "
         "the model then only decides which links are cheapest to cut.",
     )
+    return _settings(opened, start), start == _ANNOTATION
+
+
+def _settings(opened: Opened, start: str) -> Settings:
+    document, state = opened.document, st.session_state
+    if state.get("settings_for") != opened.key:
+        state.settings_for = opened.key
+        if opened.sample:
+            state.model = opened.sample.model
+        elif opened.entry and opened.entry.source:
+            _set_model(opened.entry.model)
+
     repairs, own_scores = start == _ANNOTATION, start != _DETECT and document.scores is not None
     left, right = st.columns(2, gap="xsmall")
     model = left.selectbox(
         "Model",
         [*SHIPPED, _OTHER_MODEL],
         key="model",
+        persist_state="session",
         disabled=own_scores,
         help="The file brings its own pair scores." if own_scores else _help(SHIPPED),
     )
@@ -53,11 +65,14 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         "Solver",
         list(SOLVERS),
         key="solver",
+        persist_state="session",
         help=_help({s.name: s.help for s in SOLVERS.values()}),
     )
     if model == _OTHER_MODEL:
         model = (
-            st.text_input("Path of a file from corefscope train", key="model_path").strip()
+            st.text_input(
+                "Path of a file from corefscope train", key="model_path", persist_state="session"
+            ).strip()
             or "general"
         )
     defaults = Settings().values({} if own_scores else load_model(model).defaults)
@@ -104,7 +119,7 @@ def settings(opened: Opened) -> tuple[Settings, bool]:
         chosen,
         custom_rules=tuple(state.get("custom_rules", {}).values()),
         learned_weights=tuple(sorted(state.get(f"learned_weights_{model}", {}).items())),
-    ), repairs
+    )
 
 
 def _load(opened: Opened) -> None:
@@ -112,7 +127,7 @@ def _load(opened: Opened) -> None:
     state, file = st.session_state, st.session_state.settings_file
     if file is None:
         return
-    given = state[f"start_{opened.key}"] != _DETECT
+    given = state.get(f"start_{opened.key}") != _DETECT
     try:
         loaded = Settings.from_bytes(file.getvalue(), file.name)
         given = bool(opened.document.mentions) and {"given": True, "detect": False}.get(
@@ -126,10 +141,9 @@ def _load(opened: Opened) -> None:
     except CorefError as error:
         state.settings_problem = str(error)
         return
-    if not given or state[f"start_{opened.key}"] == _DETECT:
+    if not given or state.get(f"start_{opened.key}") == _DETECT:
         state[f"start_{opened.key}"] = _GIVEN if given else _DETECT
-    state.model = loaded.model if loaded.model in SHIPPED else _OTHER_MODEL
-    state.model_path = "" if loaded.model in SHIPPED else loaded.model
+    _set_model(loaded.model)
     state.solver = loaded.solver
     for name, mode in loaded.rules:
         state[f"rule_{name}"], state[f"soft_{name}"] = mode != OFF, mode == SOFT
@@ -139,6 +153,11 @@ def _load(opened: Opened) -> None:
     state.custom_rules = {rule.name: rule for rule in loaded.custom_rules}
     state[f"learned_weights_{loaded.model}"] = dict(loaded.learned_weights)
     state.rule_resets = state.get("rule_resets", 0) + 1
+
+
+def _set_model(model: str) -> None:
+    st.session_state.model = model if model in SHIPPED else _OTHER_MODEL
+    st.session_state.model_path = "" if model in SHIPPED else model
 
 
 def _help(descriptions: dict[str, str]) -> str:
@@ -153,7 +172,13 @@ def _mode(rule: Rule) -> str:
         gap="xxsmall",
         key=f"rule_row_{rule.name}",
     ):
-        on = st.checkbox(rule.name, rule.default != OFF, key=f"rule_{rule.name}", help=rule.help)
+        on = st.checkbox(
+            rule.name,
+            rule.default != OFF,
+            key=f"rule_{rule.name}",
+            persist_state="session",
+            help=rule.help,
+        )
         soft = on and st.checkbox(
             "soft", rule.default == SOFT, key=f"soft_{rule.name}", persist_state="session"
         )

@@ -1,4 +1,4 @@
-"""Choosing, adding and removing documents."""
+"""Choosing and adding documents."""
 
 import os
 import re
@@ -17,53 +17,61 @@ from coref_ui.samples import Sample, samples
 
 @dataclass(frozen=True)
 class Opened:
+    """One layer of a document: a sample's, or one with an `entry` in the workspace."""
+
     key: str
     document: Document
     sample: Sample | None
+    entry: Entry | None = None
+
+
+def switch_to(layer: int) -> None:
+    """From anywhere: the select box takes it up when it is next drawn."""
+    st.session_state.next_document = str(layer)
 
 
 def choose(workspace: Workspace) -> Opened:
     state = st.session_state
-    titles = _titles(workspace.entries()) | {
-        name: f"Sample: {s.title}" for name, s in samples().items()
-    }
-    if "document" not in state:
+    entries = {str(entry.id): entry for entry in workspace.entries()}
+    titles = _titles(entries) | {name: f"Sample: {s.title}" for name, s in samples().items()}
+    if "next_document" in state:
+        state.document = state.pop("next_document")
+    elif "document" not in state:
         state.document = st.query_params.get("document") or os.environ.get(FIRST_DOCUMENT_VARIABLE)
         if "document" in st.query_params and state.document not in titles:
             state.problems = ["The link names a document that is not in this workspace."]
     if state.document not in titles:
         state.document = next(iter(samples()))
-    key = st.selectbox("Document", list(titles), format_func=titles.__getitem__, key="document")
+    key = st.selectbox(
+        "Document",
+        list(titles),
+        format_func=titles.__getitem__,
+        key="document",
+        persist_state="session",
+    )
     if st.query_params.get("document") != key:
         st.query_params["document"] = key
-    sample = samples().get(key)
-
-    with st.container(horizontal=True, wrap=False):
-        _add_menu(workspace)
-        if not sample:
-            with st.popover("Remove", key=f"remove_{key}"):
-                markup.message(
-                    f"Remove “{titles[key]}” from the workspace? Your own file is not touched.",
-                    "quiet",
-                )
-                st.button("Remove it", on_click=workspace.remove, args=(int(key),))
+    _add_menu(workspace)
     for problem in state.pop("problems", ()):
         markup.message(problem, "error")
-    return Opened(key, sample.document if sample else workspace.document(int(key)), sample)
+
+    if sample := samples().get(key):
+        return Opened(key, sample.document, sample)
+    entry = entries[key]
+    # Replaying a long history on every click would be slow.
+    if state.get("opened_as") != (key, entry.revision):
+        state.opened_as, state.opened_document = (key, entry.revision), workspace.document(entry.id)
+    return Opened(key, state.opened_document, None, entry)
 
 
-def _titles(entries: list[Entry]) -> dict[str, str]:
-    """The select box tells its entries apart by their titles, so each is unique."""
+def _titles(entries: dict[str, Entry]) -> dict[str, str]:
+    """The latest first. The select box tells its entries apart by title, so each is unique."""
     titles: dict[str, str] = {}
     taken = set()
-    for entry in reversed(entries):
-        title = (
-            entry.name
-            if entry.name not in taken
-            else f"{entry.name} ({entry.file_name}, {entry.id})"
-        )
+    for key, entry in entries.items():
+        title = entry.document_name + f" · {entry.name}" * (entry.name != "imported")
+        titles[key] = title if title not in taken else f"{title} ({entry.file_name}, {key})"
         taken.add(title)
-        titles[str(entry.id)] = title
     return dict(reversed(titles.items()))
 
 
@@ -101,14 +109,12 @@ def _add_pasted(workspace: Workspace) -> None:
 
 
 def _add(workspace: Workspace, files: list[tuple[str, bytes]]) -> bool:
-    added, problems = [], []
-    for name, content in files:
-        try:
-            added += workspace.add(name, content)
-        except CorefError as error:
-            problems.append(str(error))
+    try:
+        added, problems = workspace.add_all(files)
+    except CorefError as error:
+        added, problems = [], [str(error)]
     st.session_state.problems = problems
     st.session_state.additions += 1
     if added:
-        st.session_state.document = str(added[0])
+        switch_to(added[0])
     return bool(added)

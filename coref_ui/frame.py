@@ -1,12 +1,10 @@
 """What every page does first."""
 
-import os
-from pathlib import Path
-
 import streamlit as st
 
-from coref_core.workspace import Workspace, default_folder
-from coref_ui.paths import ASSETS, WORKSPACE_VARIABLE
+from coref_core.stages import StageCache
+from coref_core.workspace import Workspace
+from coref_ui.paths import ASSETS, SITE, local_workspace
 
 
 def start(title: str) -> Workspace:
@@ -16,4 +14,16 @@ def start(title: str) -> Workspace:
     )
     st.html(ASSETS / "page.css")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    return Workspace(Path(os.environ.get(WORKSPACE_VARIABLE) or default_folder()))
+    with st.sidebar.container(
+        horizontal=True, wrap=False, gap="xxsmall", horizontal_alignment="distribute", key="pages"
+    ):
+        for page in sorted(SITE.glob("pages/*.py")):
+            st.page_link(f"pages/{page.name}", label=page.stem.partition("_")[2])
+    st.session_state.last_page, st.session_state.page = st.session_state.get("page"), title
+    return local_workspace()
+
+
+def stage_cache() -> StageCache:
+    """The session's, so that a document is parsed once for all pages."""
+    cache: StageCache = st.session_state.setdefault("stage_cache", StageCache())
+    return cache

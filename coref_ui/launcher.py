@@ -10,8 +10,7 @@ from pathlib import Path
 
 from coref_core.errors import CorefError
 from coref_core.files import read_bytes
-from coref_core.workspace import Workspace, default_folder
-from coref_ui.paths import FIRST_DOCUMENT_VARIABLE, SITE, WORKSPACE_VARIABLE
+from coref_ui.paths import FIRST_DOCUMENT_VARIABLE, SITE, WORKSPACE_VARIABLE, local_workspace
 
 _HOST = "127.0.0.1"
 _PORTS = range(8501, 8601)
@@ -21,8 +20,8 @@ def launch(
     files: Sequence[Path], folder: Path | None, port: int | None, *, open_browser: bool
 ) -> None:
     port = _free_port(port)
-    folder = (folder or Path(os.environ.get(WORKSPACE_VARIABLE) or default_folder())).resolve()
-    workspace = Workspace(folder)
+    workspace = local_workspace(folder)
+    folder = workspace.folder
     workspace.entries()  # A workspace that cannot be used should fail here, not in the browser.
     added = [id for file in files for id in workspace.add(file.name, read_bytes(file))]
     os.environ[WORKSPACE_VARIABLE] = str(folder)

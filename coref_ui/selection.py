@@ -21,8 +21,25 @@ def start(document_key: str, known: Mapping[str, int], suggestion: Sequence[str]
     valid = [id for id in state.selected if id in known]
     if valid != state.selected or not valid:
         select(valid or suggestion)
-    if st.query_params.get_all(_PARAMETER) != state.selected:
-        st.query_params[_PARAMETER] = state.selected
+    _show_in_url()
+
+
+def remembered() -> str | None:
+    """The mention that was last selected, on any page."""
+    ids = st.session_state.get("selected") or st.query_params.get_all(_PARAMETER)
+    return ids[-1] if ids else None
+
+
+def publish(ids: Sequence[str]) -> None:
+    """For a page that keeps a cursor of its own."""
+    select(ids)
+    st.session_state.selected_in = st.session_state.document
+    _show_in_url()
+
+
+def _show_in_url() -> None:
+    if st.query_params.get_all(_PARAMETER) != st.session_state.selected:
+        st.query_params[_PARAMETER] = st.session_state.selected
 
 
 def select(ids: Sequence[str], *, in_place: bool = False) -> None:

@@ -3,11 +3,9 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_ui import frame, markup, selection
+from coref_ui import controls, documents, frame, markup, selection
 from coref_ui.inspect import (
     compare_tab,
-    controls,
-    documents,
     graph_tab,
     relax_tab,
     rules_tab,
@@ -24,7 +22,7 @@ opened = None
 try:
     with st.sidebar:
         opened = documents.choose(workspace)
-        settings, repairs = controls.settings(opened)
+        settings, repairs = controls.for_inspecting(opened)
     view = current_view(opened, settings, repairs)
 except CorefError as error:
     markup.message(str(error), "error")

@@ -11,6 +11,7 @@ import typer
 from coref_core.errors import CorefError
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.check import check
+from coref_ui.cli.library import export, import_
 from coref_ui.cli.reference import options
 from coref_ui.cli.resolve import resolve
 from coref_ui.cli.score import score
@@ -23,10 +24,7 @@ def app(
         list[Path] | None,
         typer.Argument(metavar="[FILE...]", help="Added to the workspace and opened."),
     ] = None,
-    workspace: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where documents are kept. Default: your data folder."),
-    ] = None,
+    workspace: shared.WorkspaceFolder = None,
     port: Annotated[
         int | None,
         typer.Option(metavar="N", min=1, max=65535, help="Default: the first free one from 8501."),
@@ -49,7 +47,8 @@ def convert(
 
 
 _COMMANDS = {
-    command.__name__: command for command in (app, resolve, check, score, convert, train, options)
+    command.__name__.rstrip("_"): command
+    for command in (app, resolve, check, score, convert, train, import_, export, options)
 }
 
 
@@ -67,8 +66,8 @@ def main(arguments: list[str] | None = None) -> None:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for command in _COMMANDS.values():
-        program.command()(command)
+    for name, command in _COMMANDS.items():
+        program.command(name)(command)
     try:
         program(arguments, prog_name="corefscope")
     except CorefError as error:

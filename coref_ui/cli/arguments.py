@@ -60,6 +60,12 @@ TimeLimit = Annotated[
         "--time-limit", metavar="SECONDS", help="For the solver, on each document. Default: 10."
     ),
 ]
+WorkspaceFolder = Annotated[
+    Path | None,
+    Option(
+        "--workspace", metavar="DIR", help="Where documents are kept. Default: your data folder."
+    ),
+]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -9,10 +9,9 @@ from coref_core.explain.changes import changes
 from coref_core.resolver import Pipeline
 from coref_core.run import Run
 from coref_core.settings import OPTIONS, Settings
-from coref_core.stages import StageCache
-from coref_ui import runner
+from coref_ui import frame, runner
+from coref_ui.documents import Opened
 from coref_ui.entity_numbers import EntityNumbers
-from coref_ui.inspect.documents import Opened
 from coref_ui.inspect.view import View
 
 _STAGE_NAMES = {
@@ -26,16 +25,16 @@ _STAGE_NAMES = {
 
 def current_view(opened: Opened, settings: Settings, repairs: bool) -> View:
     state = st.session_state
-    cache = state.setdefault("stage_cache", StageCache())
+    cache = frame.stage_cache()
     run = runner.result_of(
         "run",
-        (opened.key, settings, repairs),
+        (opened.key, opened.entry and opened.entry.revision, settings, repairs),
         lambda job: Pipeline(opened.document, settings, cache, job, repairs).run(),
     )
     previous: View | None = state.get("view")
     if previous and previous.run is run:
         return previous
-    if previous and previous.opened.key == opened.key:
+    if previous and previous.opened.document is opened.document:
         view = View(opened, run, previous.numbers)
         view.news = _news(previous, view)
     else:

@@ -11,9 +11,7 @@ from coref_core.document import Document, Mention, Partition
 from coref_ui import components, selection
 from coref_ui.entity_numbers import EntityNumbers
 from coref_ui.inspect.view import View
-
-_PARAGRAPH_TOKENS = 90  # Where the file has no paragraphs.
-_LONGEST_PARAGRAPH = 1500
+from coref_ui.paragraphs import paragraph_starts
 
 
 def show(view: View) -> None:
@@ -67,7 +65,7 @@ def payload(
 
 def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str, Any]]:
     """Each has its `runs`, as `nested_runs` gives them, and its `speaker` where that changes."""
-    starts = _paragraph_starts(document)
+    starts = paragraph_starts(document)
     result = []
     waiting: list[int] = []
     following = 0
@@ -88,27 +86,3 @@ def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str
             }
         )
     return result
-
-
-def _paragraph_starts(document: Document) -> list[int]:
-    tokens, text = document.tokens, document.text
-    laid_out = "\n" in text.strip()
-    starts = [0] if tokens else []
-    for start in document.sentence_starts[1:]:
-        breaks = text.count("\n", tokens[start - 1].end, tokens[start].start)
-        # In hard-wrapped text a single line break means nothing.
-        own_line = breaks > 1 or (
-            breaks == 1
-            and "\n" not in text[tokens[starts[-1]].start : tokens[start - 1].end]
-            and not _is_wrapped(text, tokens[start].start)
-        )
-        too_long = start - starts[-1] > (_LONGEST_PARAGRAPH if laid_out else _PARAGRAPH_TOKENS)
-        if own_line or too_long or tokens[start].speaker != tokens[start - 1].speaker:
-            starts.append(start)
-    return starts
-
-
-def _is_wrapped(text: str, offset: int) -> bool:
-    """Whether the line before `offset` ends where a fixed width would have ended it."""
-    end = text.rfind("\n", 0, offset)
-    return 55 <= end - text.rfind("\n", 0, end) <= 82

@@ -13,8 +13,8 @@ from coref_core.explain.paths import Step
 from coref_core.explain.violations import Violation, Violations
 from coref_core.graph import Ints, as_pairs
 from coref_core.run import Run
+from coref_ui.documents import Opened
 from coref_ui.entity_numbers import EntityNumbers, colour
-from coref_ui.inspect.documents import Opened
 from coref_ui.markup import Node, node
 
 

@@ -5,9 +5,9 @@ from coref_core import Partition
 from coref_core.display import nested_runs
 from coref_core.solvers import SOLVERS
 from coref_core.workspace import Workspace
+from coref_ui.documents import Opened
 from coref_ui.entity_numbers import EntityNumbers
 from coref_ui.inspect import graph_data, text_panel
-from coref_ui.inspect.documents import Opened
 from coref_ui.inspect.view import View
 from coref_ui.paths import SAMPLES, SITE
 from coref_ui.samples import samples

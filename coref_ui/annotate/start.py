@@ -1,0 +1,102 @@
+"""The choice of what to start from, for a layer that cannot be edited itself."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from coref_core.display import counted
+from coref_core.document import Document
+from coref_core.language.parse import looks_english
+from coref_core.resolver import Pipeline
+from coref_core.settings import Settings
+from coref_core.workspace import Entry, Workspace
+from coref_ui import documents, frame, markup, runner
+from coref_ui.annotate.panel import ASSISTED, MANUAL
+from coref_ui.documents import Opened
+from coref_ui.paths import SAMPLES
+
+
+def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
+    document = opened.document
+    st.subheader("What do you want to start from?", anchor=False)
+    markup.message(
+        f"Your edits to “{document.id}” go into a layer of their own. The file stays as it is.",
+        "quiet",
+    )
+    for layer in _edited_layers(workspace, opened):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Continue",
+                key=f"continue_{layer.id}",
+                type="primary",
+                width=260,
+                on_click=documents.switch_to,
+                args=(layer.id,),
+            )
+            markup.message(
+                f"“{layer.name}”: {layer.reviewed:,} of {counted(layer.mentions, 'mention')} reviewed.",
+                "quiet",
+            )
+
+    can_suggest = looks_english(document) or document.scores is not None
+    choices = {
+        "file": (
+            "The file's entities",
+            bool(document.mentions),
+            "Manual: an edit changes only what you touch.",
+        ),
+        "given": (
+            "The file's mentions, resolved",
+            bool(document.mentions) and can_suggest,
+            "Assisted: the model groups them, and the rest follow each correction.",
+        ),
+        "detect": (
+            "The model's suggestions",
+            looks_english(document),
+            "Assisted: the model also finds the mentions.",
+        ),
+        "nothing": ("Nothing", True, "Manual: mark the mentions yourself, in any language."),
+    }
+    for choice, (label, possible, text) in choices.items():
+        if possible:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if st.button(label, key=f"start_from_{choice}", width=260):
+                    st.session_state.starting = opened.key, choice
+                st.caption(text)
+    key, choice = st.session_state.get("starting", ("", ""))
+    if key == opened.key:
+        _start(workspace, opened, settings, choice)
+
+
+def _edited_layers(workspace: Workspace, opened: Opened) -> list[Entry]:
+    def is_same(entry: Entry) -> bool:
+        if opened.entry:
+            return entry.document == opened.entry.document
+        return opened.sample is not None and entry.file_name == opened.sample.file
+
+    return [entry for entry in workspace.entries() if entry.source and is_same(entry)]
+
+
+def _start(workspace: Workspace, opened: Opened, settings: Settings, choice: str) -> None:
+    start: Document = opened.document
+    suggested = choice in ("given", "detect")
+    if suggested:
+        chosen, cache = settings.updated(mentions=choice), frame.stage_cache()
+        start = runner.result_of(
+            "start",
+            (opened.key, chosen),
+            lambda job: Pipeline(opened.document, chosen, cache, job).run().document(),
+        )
+    elif choice == "nothing":
+        start = replace(start, mentions=(), partition=None)
+    del st.session_state.starting
+    if opened.sample:
+        source = workspace.add(opened.sample.file, (SAMPLES / opened.sample.file).read_bytes())[0]
+    else:
+        source = int(opened.key)
+    documents.switch_to(
+        workspace.start_layer(
+            source, start, mode=ASSISTED if suggested else MANUAL, model=settings.model
+        )
+    )
+    st.rerun()

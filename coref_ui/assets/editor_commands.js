@@ -1,0 +1,143 @@
+// The keyboard.
+
+const HELP = [
+  ["Space, Enter", "Accept, and go to the next in the queue"],
+  ["1 to 9", "Move to that candidate, and go on"],
+  ["N", "Make it a new entity, and go on"],
+  ["X, Delete", "Delete the mention"],
+  ["Shift + 1 to 9", "Merge its entity with that candidate"],
+  ["← →", "Previous or next mention, nested ones too"],
+  ["↑ ↓", "Previous or next mention of this entity"],
+  ["J", "Skip to the next in the queue"],
+  ["Q W", "Move its first token earlier or later"],
+  ["E R", "Move its last token earlier or later"],
+  ["S", "Mark it. N then splits the marked ones off; a digit moves them"],
+  ["M", "New mention: arrows move, Shift extends, Enter creates"],
+  ["/", "Search. Enter adds every match to the current entity; Shift + Enter to a new one"],
+  ["G", "Find an entity. Enter moves the mention to the first; Shift + Enter merges"],
+  ["I, T, F", "Name the entity; write a note; flag as not sure"],
+  ["Z, Y", "Undo; redo"],
+  ["Click", "Select. Click again for the mention around it. Shift-click marks"],
+  ["Drag over words", "Create a mention. Hold Alt to start and end on mentions. Double-click for one word"],
+  ["Drag a mention", "Onto a mention or a listed entity: link. With Shift: merge the entities"],
+  ["Drag an entity", "Onto another in the list: merge"],
+];
+
+const COMMANDS = {
+  " ": (editor) => editor.accept(),
+  enter: (editor) => editor.accept(),
+  n: (editor) => editor.move({ entity: null }, { advance: true }),
+  x: (editor) => editor.remove(),
+  delete: (editor) => editor.remove(),
+  backspace: (editor) => editor.remove(),
+  arrowleft: (editor) => editor.step(-1),
+  arrowright: (editor) => editor.step(1),
+  arrowup: (editor) => editor.step(-1, { inEntity: true }),
+  arrowdown: (editor) => editor.step(1, { inEntity: true }),
+  j: (editor) => editor.advance({ skip: true }),
+  q: (editor) => editor.resize(-1, 0),
+  w: (editor) => editor.resize(1, 0),
+  e: (editor) => editor.resize(0, -1),
+  r: (editor) => editor.resize(0, 1),
+  s: (editor) => editor.mark(editor.cursor),
+  f: (editor) => editor.change({ op: "flag", on: !editor.current?.unsure }, { unsure: !editor.current?.unsure }),
+  m: (editor) => editor.startRange(),
+  z: (editor) => editor.link.request({ op: "undo" }),
+  y: (editor) => editor.link.request({ op: "redo" }),
+  a: (editor) => editor.advice.assisted && editor.link.request({ op: "solve" }),
+  "/": (editor) => editor.side.search.focus(),
+  g: (editor) => editor.side.filter.focus(),
+  i: (editor) => editor.side.name.focus(),
+  t: (editor) => editor.side.note.focus(),
+  "?": (editor) => editor.side.help(),
+  escape: (editor) => editor.marked.clear(),
+};
+
+// Whether the key was ours.
+function onKey(editor, { key, code, shiftKey, ctrlKey, metaKey, altKey }) {
+  key = key.toLowerCase();
+  // Letters go by position on keyboards that have no Latin ones.
+  if (/^Key/.test(code) && !/^[ -~]/.test(key)) key = code.at(-1).toLowerCase();
+  if (ctrlKey || metaKey) key = { z: shiftKey ? "y" : "z", y: "y" }[key];
+  if (!key || altKey || key === "tab") return false;
+  if (editor.questions.length) {
+    if (key === "enter" || key === "escape") editor.answer(key === "enter");
+    return true;
+  }
+  if (!editor.side.dialog.hidden) {
+    editor.side.close();
+    return true;
+  }
+  if (editor.range) return onRangeKey(editor, key, shiftKey);
+  const digit = !Object.hasOwn(COMMANDS, key) && /^(?:Digit|Numpad)([1-9])$/.exec(code ?? "");
+  if (digit) {
+    const target = editor.ranked(digit[1] - 1);
+    shiftKey ? editor.merge(target) : editor.move(target, { advance: true });
+  } else if (Object.hasOwn(COMMANDS, key)) {
+    COMMANDS[key](editor);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+function onRangeKey(editor, key, extending) {
+  const step = { arrowleft: -1, arrowright: 1, arrowup: -10, arrowdown: 10 }[key];
+  if (step) {
+    const end = Math.max(0, Math.min(editor.store.words.length - 1, editor.range[1] + step));
+    editor.range = [extending ? editor.range[0] : end, end];
+    editor.text.reveal(end);
+  } else if (key === "enter" || key === " ") {
+    editor.createFromRange();
+  } else if (key === "escape" || key === "m") {
+    editor.range = null;
+    editor.side.tell("");
+  }
+  return true;
+}
+
+function bindKeys(editor) {
+  const { root, side, text } = editor;
+  root.onkeydown = (event) => {
+    // Streamlit has keys of its own: "c" would offer to clear the cache.
+    event.stopPropagation();
+    if (event.target.matches("input")) {
+      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      if (event.key === "Enter") event.target.onsubmit?.(event);
+      else event.target.oncancel?.();
+      text.page.focus({ preventScroll: true });
+    } else if (event.target.matches("button") && [" ", "Enter"].includes(event.key)) {
+      return;
+    } else if (!onKey(editor, event)) {
+      return;
+    }
+    event.preventDefault();
+    editor.update();
+  };
+  root.onkeyup = root.onkeypress = (event) => event.stopPropagation();
+
+  for (const input of [side.name, side.type, side.note]) {
+    // The mention is noted on entry, as a click elsewhere moves the cursor before the field is left.
+    input.onfocus = () => Object.assign(input, { about: editor.cursor, before: input.value }).select();
+    input.oncancel = () => (input.value = input.before);
+    input.onblur = () => {
+      if (input.value === input.before) return;
+      const ids = [input.about];
+      if (input === side.note) editor.link.request({ op: "note", ids, text: input.value }, { [input.about]: { note: input.value } });
+      else editor.link.request({ op: "rename", ids, name: side.name.value, type: side.type.value });
+    };
+  }
+
+  side.filter.oninput = () => side.updateList();
+  side.filter.oncancel = () => (side.filter.value = "");
+  side.filter.onsubmit = ({ shiftKey }) => {
+    const entity = side.filter.value && side.listed().find((listed) => listed !== editor.current?.entity);
+    if (entity) shiftKey ? editor.merge({ entity }) : editor.move({ entity });
+    side.filter.value = "";
+  };
+
+  side.search.oninput = () => editor.preview(side.search.value);
+  side.search.oncancel = () => editor.preview((side.search.value = ""));
+  side.search.onsubmit = ({ shiftKey }) => editor.addMatches(shiftKey);
+}
+

@@ -1,0 +1,90 @@
+// The mouse. Selections are made of whole tokens, so the browser's own selection is not used.
+
+const DRAG_PIXELS = 5;
+
+function under(event) {
+  const closest = (selector) => event.target.closest?.(selector)?.dataset;
+  const [token, entity] = [closest(".token")?.at, closest("[data-entity]")?.entity];
+  return { token: token && +token, id: closest(".mention")?.id, entity: entity && +entity, rank: closest("[data-rank]")?.rank };
+}
+
+function overlap(store, first, second) {
+  const [a, b] = [first, second].map((id) => store.mentions.get(id));
+  return startOf(a) < endOf(b) && startOf(b) < endOf(a);
+}
+
+// What releasing the button now would do.
+function gesture({ store }, from, to, event) {
+  if (from.entity) return to.entity && to.entity !== from.entity ? { entity: to.entity } : {};
+  if (from.id && to.entity) return { entity: to.entity };
+  if (from.id && to.id && !event.altKey && !overlap(store, from.id, to.id)) return { partner: to.id };
+  return from.token >= 0 && from.last >= 0 ? { range: [from.token, from.last] } : {};
+}
+
+function onClick(editor, { id, entity, rank }, event) {
+  const { store } = editor;
+  if (rank) return editor.move({ entity }, { advance: true });
+  if (entity) {
+    const members = store.inOrder(store.members.get(entity) ?? []);
+    return editor.goTo(members[(members.indexOf(editor.cursor) + 1) % members.length]);
+  }
+  if (!id) return;
+  if (extending(event)) {
+    if (!editor.marked.size && editor.cursor !== id) editor.mark(editor.cursor);
+    return editor.mark(id);
+  }
+  const nest = event.composedPath().filter((node) => node.matches?.(".mention")).map((node) => node.dataset.id);
+  editor.goTo(nest[(nest.indexOf(editor.cursor) + 1) % nest.length]);
+}
+
+function bindPointer(editor) {
+  const { root, text } = editor;
+  let from = null;
+  root.onpointerdown = (event) => {
+    const usable = event.button === 0 && !event.target.closest("button, input, .dialog") && !editor.questions.length;
+    from = usable ? { ...under(event), x: event.clientX, y: event.clientY } : null;
+  };
+  root.onpointermove = (event) => {
+    if (!from || !event.buttons) return;
+    from.dragging ||= Math.hypot(event.clientX - from.x, event.clientY - from.y) > DRAG_PIXELS;
+    if (!from.dragging) return;
+    const to = under(event);
+    from.last = to.token ?? from.last;
+    const { range, partner, entity } = gesture(editor, from, to, event);
+    Object.assign(editor, { range, dropTarget: partner ?? entity });
+    editor.update();
+  };
+  root.onpointerup = (event) => {
+    if (!from) return;
+    const [start, to] = [from, under(event)];
+    from = editor.range = editor.dropTarget = null;
+    const { range, ...target } = start.dragging ? gesture(editor, start, to, event) : {};
+    const slipped = range && start.id && range[0] === range[1];
+    if (!start.dragging || slipped) {
+      onClick(editor, to, event);
+    } else if (range) {
+      editor.range = range;
+      editor.createFromRange();
+    } else if (target.entity || target.partner) {
+      const dragged = start.id ?? editor.store.inOrder(editor.store.members.get(start.entity))[0];
+      if (!editor.marked.has(dragged)) editor.marked.clear();
+      editor.cursor = dragged;
+      start.entity || event.shiftKey ? editor.merge(target) : editor.move(target);
+    }
+    editor.update();
+  };
+  root.ondblclick = (event) => {
+    const { token, id } = under(event);
+    if (token >= 0 && (!id || event.altKey)) {
+      editor.range = [token, token];
+      editor.createFromRange();
+      editor.update();
+    }
+  };
+  // Whatever was clicked, the keys go on working.
+  root.onclick = (event) => {
+    if (!event.target.matches("input")) text.page.focus({ preventScroll: true });
+    editor.update();
+  };
+}
+

@@ -1,0 +1,178 @@
+// Everything around the text: the status bar, the current mention, the entity list and the dialogs.
+
+const ENTITIES_SHOWN = 60;
+const FOLLOWERS_SHOWN = 6;
+
+function button(label, onClick, hint = "") {
+  return Object.assign(element("button", "", label), { onclick: onClick, title: hint, type: "button" });
+}
+
+function field(label, className = "") {
+  return Object.assign(element("input", className), { placeholder: label, ariaLabel: label, dir: "auto", spellcheck: false });
+}
+
+class SideView {
+  constructor(editor) {
+    this.editor = editor;
+    const press = (key) => () => editor.press(key);
+    Object.assign(this, {
+      status: Object.assign(element("span", "status"), { role: "status" }),
+      meter: Object.assign(element("progress"), { ariaLabel: "Reviewed" }),
+      counts: element("span", "counts"),
+      undo: button("Undo", press("z"), "Z"),
+      redo: button("Redo", press("y"), "Y"),
+      solve: button("Solve again", press("a"), "A: after a change of model, solver or rules"),
+      notice: Object.assign(element("div", "notice"), { ariaLive: "polite" }),
+      search: field("Search the text (/)", "search"),
+      card: element("div", "current"),
+      name: field("Entity name (I)"),
+      type: field("Type"),
+      note: field("Note (T)"),
+      candidates: element("div", "candidates"),
+      filter: field("Find an entity (G)"),
+      list: element("div", "list"),
+      dialog: Object.assign(element("div", "dialog"), { hidden: true, role: "dialog" }),
+    });
+    this.bar = element("div", "bar", this.status, this.meter, this.counts, this.search, this.solve, this.undo, this.redo, button("Keys (?)", press("?")));
+    this.panel = element("div", "side", this.card, element("div", "fields", this.name, this.type, this.note), this.candidates, this.filter, this.list);
+  }
+
+  chip(id, words = this.editor.store.wordsOf(id)) {
+    const chip = element("bdi", "chip", words);
+    chip.style.setProperty("--colour", this.editor.store.colourOf(this.editor.store.mentions.get(id)?.entity));
+    chip.onclick = () => this.editor.goTo(id);
+    return chip;
+  }
+
+  entityRow(entity, before, after) {
+    const { store, current, dropTarget } = this.editor;
+    const label = element("bdi", "label", store.labelOf(entity), element("sub", "", entity));
+    const row = element("div", "row", before, label, element("small", "", store.entities.get(entity)?.type ?? ""), ...after);
+    row.dataset.entity = entity;
+    row.classList.toggle("own", entity === current?.entity || entity === dropTarget);
+    row.style.setProperty("--colour", store.colourOf(entity));
+    return row;
+  }
+
+  update() {
+    this.updateBar();
+    this.updateMention();
+    // The list can wait for the next frame; the text and the mention cannot.
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => setTimeout(() => this.updateList()));
+  }
+
+  updateBar() {
+    const { store, link, advice } = this.editor;
+    const [kind, text] = link.status;
+    if (this.status.textContent !== text) Object.assign(this.status, { className: `status ${kind}`, textContent: text });
+    const [done, total] = [store.reviewed, store.mentions.size];
+    Object.assign(this.meter, { value: done, max: total || 1 });
+    const finished = advice.others[0] + Number(total > 0 && done === total);
+    this.counts.textContent = `${done} of ${total} reviewed · ${finished} of ${advice.others[1] + 1} documents`;
+    this.undo.disabled = !advice.undo && !link.pending.length;
+    this.redo.disabled = !advice.redo;
+    this.solve.hidden = !advice.assisted;
+  }
+
+  updateMention() {
+    const { store, current, advice, marked, link } = this.editor;
+    const known = store.entities.get(current?.entity);
+    for (const [input, value] of [[this.name, known?.name], [this.type, known?.type], [this.note, current?.note]]) {
+      input.disabled = !current;
+      if (!input.matches(":focus") && !link.pending.some(({ request }) => request.op === "rename")) input.value = value ?? "";
+    }
+    if (!current) {
+      this.card.replaceChildren("Select words with the mouse to mark a mention, or press M.");
+      return this.candidates.replaceChildren();
+    }
+    const size = store.members.get(current.entity).size;
+    const home = size > 1 ? element("span", "", "is ", element("bdi", "", store.labelOf(current.entity)), element("sub", "", current.entity)) : "is alone";
+    const state = [current.reviewed ? "reviewed" : "not reviewed", current.unsure && "not sure", marked.size && `${marked.size} marked`];
+    this.card.replaceChildren(
+      element("div", "line", this.chip(current.id), " ", home),
+      element("div", "line actions", element("small", "", state.filter(Boolean).join(" · ")), ...["Accept| ", "New|n", "Flag|f", "Delete|x"].map((entry) => {
+        const [label, key] = entry.split("|");
+        return button(label, () => this.editor.press(key), key.trim().toUpperCase() || "Space");
+      })),
+      Object.hasOwn(advice.warnings, current.id) ? element("div", "warning", advice.warnings[current.id]) : "",
+    );
+    const ranked = this.editor.candidates() ?? [];
+    this.candidates.replaceChildren(...ranked.map(([entity, score], rank) => {
+      const row = this.entityRow(entity, element("kbd", "", rank + 1), [element("span", "number", score?.toFixed(2) ?? "")]);
+      row.dataset.rank = rank;
+      return row;
+    }));
+  }
+
+  listed() {
+    const { store } = this.editor;
+    const query = this.filter.value.trim().toLowerCase();
+    const matches = (entity) => String(entity) === query || `${store.labelOf(entity)} ${store.entities.get(entity)?.type}`.toLowerCase().includes(query);
+    const entities = [...store.members.keys()].filter((entity) => entity > 0 && (!query || matches(entity)));
+    return entities.sort((a, b) => store.members.get(b).size - store.members.get(a).size || a - b);
+  }
+
+  updateList() {
+    const { store, current, dropTarget } = this.editor;
+    const entities = this.listed();
+    const shown = entities.slice(0, ENTITIES_SHOWN);
+    const content = JSON.stringify([current?.entity, dropTarget, entities.length, shown.map((e) => [e, store.labelOf(e), store.entities.get(e), store.members.get(e).size])]);
+    if (content === this.listContent) return;
+    this.listContent = content;
+    const rows = shown.map((entity) => {
+      const actions = current && entity !== current.entity
+        ? [button("move", () => this.editor.move({ entity }), "Move the current mention here"), button("merge", () => this.editor.merge({ entity }), "Merge the current entity into this one")]
+        : [];
+      for (const action of actions) action.tabIndex = -1;
+      return this.entityRow(entity, element("i", "swatch"), [...actions, element("span", "number", store.members.get(entity).size)]);
+    });
+    const rest = entities.length - shown.length;
+    this.list.replaceChildren(...rows, rest ? element("small", "", `And ${rest} more. Type to find them.`) : "");
+  }
+
+  tell(...content) {
+    this.notice.className = "notice";
+    this.notice.replaceChildren(...content);
+  }
+
+  report({ kind, text, followed = [] }) {
+    const chips = followed.slice(0, FOLLOWERS_SHOWN).flatMap((id) => [" ", this.chip(id)]);
+    const others = followed.length ? [` ${followed.length} followed:`, ...chips, followed.length > FOLLOWERS_SHOWN ? " …" : ""] : [];
+    this.tell(kind === "done" ? `${text[0].toUpperCase()}${text.slice(1)}.` : text, ...others);
+    this.notice.classList.add(kind);
+  }
+
+  ask({ text, chain }) {
+    const steps = chain.map(([first, second, together]) => {
+      const [a, b] = [first, second].map((id) => this.chip(id));
+      return element("li", "", together ? "You linked " : "You parted ", a, together ? " with " : " from ", b, element("small", "", ` “…${this.context(first)}…” and “…${this.context(second)}…”`));
+    });
+    this.open(
+      "That contradicts an earlier correction",
+      element("p", "", `It would have ${text}. But:`),
+      element("ul", "", ...steps),
+      element("p", "", button("Keep the new one (Enter)", () => this.editor.answer(true)), " ", button("Keep the earlier (Esc)", () => this.editor.answer(false))),
+    );
+  }
+
+  context(id) {
+    const mention = this.editor.store.mentions.get(id);
+    return mention ? this.editor.store.textOf(Math.max(0, startOf(mention) - 3), endOf(mention) + 3) : "";
+  }
+
+  help() {
+    const rows = HELP.flatMap(([keys, meaning]) => [element("kbd", "", keys), element("span", "", meaning)]);
+    this.open("Keys and mouse", element("div", "keys", ...rows), element("p", "", "A dotted underline: not reviewed. After a number, ! is a rule's warning, ? not sure, * a note. ", button("Close (Esc)", () => this.close())));
+  }
+
+  open(title, ...content) {
+    this.dialog.replaceChildren(element("h3", "", title), ...content);
+    Object.assign(this.dialog, { hidden: false, ariaLabel: title });
+  }
+
+  close() {
+    this.dialog.hidden = true;
+  }
+}
+

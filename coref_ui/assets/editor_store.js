@@ -1,0 +1,121 @@
+// What the editor shows: the server's state, with the edits that are on their way laid over it.
+
+class Store {
+  constructor(text) {
+    Object.assign(this, text, { pronouns: new Set(text.pronouns) });
+    this.saved = new Map();
+    this.mentions = new Map();
+    this.entities = new Map();
+    this.members = new Map();
+    this.labels = new Map();
+    this.inParagraph = text.paragraphs.map(() => new Set());
+    this.dirty = new Set();
+    this.overlaid = new Set();
+    this.reviewed = 0;
+  }
+
+  receive({ mentions, entities }, pending) {
+    for (const [number, entity] of Object.entries(entities)) {
+      entity ? this.entities.set(+number, { name: entity[0], type: entity[1] }) : this.entities.delete(+number);
+      this.labels.delete(+number);
+    }
+    for (const [id, fields] of Object.entries(mentions)) {
+      const [spans, entity, reviewed, unsure, note] = fields ?? [];
+      fields ? this.saved.set(id, { id, spans, entity, reviewed, unsure, note }) : this.saved.delete(id);
+      this.overlaid.add(id);
+    }
+    for (const id of this.overlaid) this.put(id, this.saved.get(id));
+    this.overlaid.clear();
+    for (const { patches } of pending) this.overlay(patches);
+  }
+
+  overlay(patches = {}) {
+    for (const [id, patch] of Object.entries(patches)) {
+      const merged = patch && { ...this.mentions.get(id), ...patch, id };
+      this.put(id, merged?.spans ? merged : undefined);
+      this.overlaid.add(id);
+    }
+  }
+
+  put(id, mention) {
+    const old = this.mentions.get(id);
+    const moved = String(old?.spans) !== String(mention?.spans);
+    for (const [state, sign] of [[old, -1], [mention, 1]]) {
+      if (!state) continue;
+      if (!this.members.has(state.entity)) this.members.set(state.entity, new Set());
+      const members = this.members.get(state.entity);
+      sign > 0 ? members.add(id) : members.delete(id);
+      if (!members.size) this.members.delete(state.entity);
+      this.labels.delete(state.entity);
+      this.reviewed += sign * state.reviewed;
+      for (let p = this.paragraphOf(startOf(state)); moved && p <= this.paragraphOf(endOf(state) - 1); p++) {
+        sign > 0 ? this.inParagraph[p].add(id) : this.inParagraph[p].delete(id);
+        this.dirty.add(p);
+      }
+    }
+    mention ? this.mentions.set(id, mention) : this.mentions.delete(id);
+    if (moved) this.sorted = null;
+  }
+
+  get order() {
+    return (this.sorted ??= this.inOrder(this.mentions.keys()));
+  }
+
+  inOrder(ids) {
+    const mentions = [...ids].map((id) => this.mentions.get(id));
+    return mentions.sort((a, b) => startOf(a) - startOf(b) || endOf(b) - endOf(a)).map(({ id }) => id);
+  }
+
+  paragraphOf(token) {
+    let [low, high] = [0, this.paragraphs.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      this.paragraphs[middle] <= token ? (low = middle) : (high = middle - 1);
+    }
+    return low;
+  }
+
+  textOf(start, end) {
+    return this.words.slice(start, end).map((word, at) => (at && this.spaced[start + at] === "1" ? " " : "") + word).join("");
+  }
+
+  wordsOf(id) {
+    return this.mentions.get(id)?.spans.map((span) => this.textOf(...span)).join(" … ") ?? "(deleted)";
+  }
+
+  // Its name, else its commonest wording that is not a pronoun.
+  labelOf(entity) {
+    if (!this.labels.has(entity)) {
+      const counts = new Map();
+      for (const id of this.inOrder(this.members.get(entity) ?? []).slice(0, 60)) {
+        const words = this.wordsOf(id);
+        counts.set(words, (counts.get(words) ?? 0) + (this.pronouns.has(words.toLowerCase()) ? 0.001 : 1));
+      }
+      const commonest = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+      this.labels.set(entity, this.entities.get(entity)?.name || commonest || "");
+    }
+    return this.labels.get(entity);
+  }
+
+  colourOf(entity) {
+    const shared = entity > 0 && this.members.get(entity)?.size > 1;
+    return shared ? this.palette[(entity - 1) % this.palette.length] : "";
+  }
+
+  // Whole tokens only, whatever the case and the spacing.
+  search(query) {
+    const wanted = query.toLowerCase().replace(/\s+/g, "");
+    const lower = (this.lower ??= this.words.map((word) => word.toLowerCase()));
+    const found = [];
+    for (let start = 0; wanted && start < lower.length; start++) {
+      let [end, length] = [start, 0];
+      while (end < lower.length && length < wanted.length && wanted.startsWith(lower[end], length)) length += lower[end++].length;
+      if (length === wanted.length) found.push([start, end]), (start = end - 1);
+    }
+    return found;
+  }
+}
+
+const startOf = (mention) => mention.spans[0][0];
+const endOf = (mention) => mention.spans.at(-1)[1];
+

@@ -1,0 +1,120 @@
+"""The Library's table of documents, and what can be done with those chosen."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from coref_core.display import counted, shortened
+from coref_core.workspace import Entry, Workspace, export
+from coref_ui import documents, exports, markup
+
+_STATUSES = ("not started", "in progress", "reviewed")
+
+
+def status_of(entry: Entry) -> str:
+    if not entry.source:
+        return "not started"
+    return "reviewed" if 0 < entry.mentions == entry.reviewed else "in progress"
+
+
+def show(workspace: Workspace) -> None:
+    layers = workspace.entries()
+    entries = export.chosen_layers(layers)
+    st.subheader("Library", anchor=False)
+    if not entries:
+        markup.message(
+            "There are no documents yet. Import some in the sidebar, or try a sample in Inspect."
+        )
+        return
+    reviewed, mentions = (sum(e.reviewed for e in entries), sum(e.mentions for e in entries))
+    finished = sum(status_of(entry) == "reviewed" for entry in entries)
+    st.progress(
+        reviewed / max(mentions, 1),
+        f"{finished:,} of {counted(len(entries), 'document')} "
+        f"and {reviewed:,} of {counted(mentions, 'mention')} reviewed",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words = (
+            st.text_input(
+                "Search",
+                placeholder="Search by document or file name",
+                label_visibility="collapsed",
+            )
+            .casefold()
+            .split()
+        )
+        status = st.segmented_control("Status", _STATUSES, label_visibility="collapsed")
+    shown = [
+        entry
+        for entry in entries
+        if status in (None, status_of(entry))
+        and all(word in f"{entry.document_name} {entry.file_name}".casefold() for word in words)
+    ]
+    actions = st.container(horizontal=True, vertical_alignment="center")
+    chosen = _table(shown, Counter(layer.document for layer in layers))
+    with actions:
+        for page, file in (("Annotate", "pages/2_Annotate.py"), ("Inspect", "pages/1_Inspect.py")):
+            if st.button(
+                page,
+                disabled=len(chosen) != 1,
+                type="primary" if page == "Annotate" else "secondary",
+            ):
+                documents.switch_to(chosen[0].id)
+                st.switch_page(file)
+        exports.menu(
+            workspace,
+            chosen or shown,
+            f"Export {len(chosen):,} chosen" if chosen else f"Export all {len(shown):,}",
+        )
+        if st.button("Delete", icon=":material/delete:", disabled=not chosen):
+            _confirm_deletion(workspace, chosen)
+        if not chosen:
+            st.caption("Tick a row to open or delete it.")
+
+
+def _inert(name: str) -> str:
+    """The table can be saved as CSV, where a spreadsheet would take these for a formula."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+
+
+def _table(entries: Sequence[Entry], layers: Counter[int]) -> list[Entry]:
+    table = pd.DataFrame(
+        {
+            "Document": [_inert(entry.document_name) for entry in entries],
+            "Status": list(map(status_of, entries)),
+            "Reviewed": [entry.reviewed / max(entry.mentions, 1) for entry in entries],
+            "Mentions": [entry.mentions for entry in entries],
+            "Tokens": [entry.tokens for entry in entries],
+            "Layer": [_inert(entry.name) for entry in entries],
+            "Layers": [layers[entry.document] for entry in entries],
+            "File": [_inert(entry.file_name) for entry in entries],
+        }
+    )
+    picked = st.dataframe(
+        table,
+        hide_index=True,
+        height=min(520, 35 * len(entries) + 38),
+        # Ticks are by row, so they must not outlive the rows.
+        key=f"shelf_{hash(tuple(entry.id for entry in entries))}",
+        on_select="rerun",
+        selection_mode="multi-row",
+        column_config={
+            "Reviewed": st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent")
+        },
+    )
+    return [entries[row] for row in picked["selection"]["rows"]]
+
+
+@st.dialog("Delete for good?")
+def _confirm_deletion(workspace: Workspace, entries: Sequence[Entry]) -> None:
+    names = shortened(", ".join(f"“{entry.document_name}”" for entry in entries), 200)
+    markup.message(
+        f"{counted(len(entries), 'document')} will go, with every layer and edit: "
+        f"{names}. This cannot be undone. Your own files are not touched.",
+        "quiet",
+    )
+    if st.button(f"Delete {counted(len(entries), 'document')}", type="primary"):
+        workspace.remove(entry.document for entry in entries)
+        st.rerun()

@@ -1,0 +1,24 @@
+"""Correcting one document by keyboard and mouse."""
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_ui import controls, documents, exports, frame, markup
+from coref_ui.annotate import panel, start
+
+workspace = frame.start("Annotate")
+try:
+    with st.sidebar:
+        opened = documents.choose(workspace)
+        entry = opened.entry if opened.entry and opened.entry.source else None
+        if entry:
+            exports.menu(workspace, [entry], "Export")
+            desk = panel.desk_for(workspace, entry)
+        with st.expander("Model, solver and rules", expanded=not entry):
+            settings = controls.for_annotating(opened)
+    if entry:
+        panel.show(desk, workspace, entry, settings)
+    else:
+        start.show(workspace, opened, settings)
+except CorefError as error:
+    markup.message(str(error), "error")

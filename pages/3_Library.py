@@ -1,0 +1,16 @@
+"""Every document in the workspace: import, find, open, export and delete."""
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_ui import frame, markup
+from coref_ui.library import importing, shelf
+
+workspace = frame.start("Library")
+try:
+    with st.sidebar:
+        importing.controls(workspace)
+    importing.report()
+    shelf.show(workspace)
+except CorefError as error:
+    markup.message(str(error), "error")
