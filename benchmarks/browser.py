@@ -29,11 +29,15 @@ def chromium() -> Iterator[Browser]:
         browser.close()
 
 
-@contextmanager
-def server(folder: Path, *files: Path, command: Path = COMMAND) -> Iterator[str]:
-    """Runs in `folder`, with its workspace and its log there. Gives its address."""
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(folder: Path, *files: Path, command: Path = COMMAND, port: int = 0) -> Iterator[str]:
+    """Runs in `folder`, with its workspace and its log there, until it is killed at the end."""
+    port = port or free_port()
     arguments = [
         command,
         "app",
@@ -85,3 +89,12 @@ def choose(page: Page, label: str, option: str) -> None:
 
 def switch_rule(page: Page, name: str) -> None:
     page.locator(f".st-key-rule_{name} label").first.click(position={"x": 8, "y": 10})
+
+
+def start_annotating(page: Page, start: str) -> None:
+    page.get_by_role("button", name=start, exact=True).click()
+    wait_until_saved(page, timeout=300_000)
+
+
+def wait_until_saved(page: Page, timeout: int = 20_000) -> None:
+    expect(page.locator(".status")).to_have_text("Saved", timeout=timeout)

@@ -4,18 +4,25 @@ Trains the two decision trees on the train sets first, which takes most of the t
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from statistics import mean
 from typing import Any
 
+import numpy as np
+
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
-from coref_core import Scores, score, training
+from coref_core import Scores, score
 from coref_core.explain.violations import Violations
 from coref_core.job import Job
+from coref_core.language.parse import parse
 from coref_core.resolver import Pipeline
 from coref_core.run import Run
+from coref_core.scoring.detector import Detection
 from coref_core.scoring.model import Model, load_model
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
+from coref_core.training.examples import make_examples
+from coref_core.training.soon import fit_soon, fit_tree
 
 BINDING = "clause,noun-phrase"
 
@@ -23,12 +30,17 @@ BINDING = "clause,noun-phrase"
 class Bench:
     def __init__(self, name: str) -> None:
         self.name, self.documents, self.cache = name, corpus(name), StageCache(200)
-        prepared = training.prepare(corpus(name, "train"), Job())
+        # As in the papers, the trees learn from gold mentions and link above 0.5.
+        parses = [parse(document, Job()) for document in corpus(name, "train")]
+        nothing = [Detection((), np.zeros(0))] * len(parses)
+        _, examples = make_examples(parses, range(len(parses)), nothing, Job())
+        shipped = load_model(MODELS[name])
+        untuned = replace(shipped, defaults={"antecedents": 3})
         self.models: dict[str, Model] = {
-            "tree": training.fit(prepared, "tree", Job()),
-            "hill-climbed tree": training.fit(prepared, "soon", Job()),
+            "tree": replace(untuned, scorer=fit_tree(examples, Job())),
+            "hill-climbed tree": replace(untuned, scorer=fit_soon(examples, Job())),
             "learned rules": load_model(f"{MODELS[name]}-rules"),
-            "boosted trees": load_model(MODELS[name]),
+            "boosted trees": shipped,
         }
 
     def runs(self, model: str, mentions: str, solver: str, rules: str, **options: Any) -> list[Run]:

@@ -89,7 +89,7 @@ def _add_menu(workspace: Workspace) -> None:
         with st.form(f"paste_form_{turn}", border=False):
             st.text_area("Or paste English text", key="pasted", height=140)
             st.form_submit_button(
-                "Inspect it", type="primary", on_click=_add_pasted, args=(workspace,)
+                "Open it", type="primary", on_click=_add_pasted, args=(workspace,)
             )
 
 

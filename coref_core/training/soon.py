@@ -1,6 +1,7 @@
 """The decision-tree baseline, after Soon, Ng and Lim 2001, on the features of Sapena's figure 3."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -17,7 +18,8 @@ from coref_core.training.tree_rules import Evidence, leaf_conditions
 ALL_FEATURES = tuple(feature.name for feature in SAPENA_FEATURES)
 _FOLDS = 5
 _LEAVES = 120
-_SEARCH_PAIRS = 100_000  # The search fits hundreds of trees, so it uses only some documents.
+# The search fits hundreds of trees, so it uses only the openings of some documents.
+_SEARCH_DOCUMENTS, _SEARCH_MENTIONS = 20, 70
 
 
 def fit_tree(
@@ -37,8 +39,7 @@ def fit_soon(examples: Sequence[Example], job: Job) -> RuleScorer:
 def hill_climb(examples: Sequence[Example], job: Job) -> tuple[str, ...]:
     """Start from every feature; mask or unmask the one that helps most, until none does."""
     given = [example for example in examples if example.whole and not example.detected]
-    stride = max(1, min(len(given) // _FOLDS, sum(len(e.pairs) for e in given) // _SEARCH_PAIRS))
-    sample = given[::stride]
+    sample = list(map(_opening, given[:: max(1, len(given) // _SEARCH_DOCUMENTS)]))
     if len(sample) < 2:
         return ALL_FEATURES
     chosen, best = ALL_FEATURES, cross_validate(sample, ALL_FEATURES)
@@ -56,6 +57,16 @@ def hill_climb(examples: Sequence[Example], job: Job) -> tuple[str, ...]:
                 break
             best, chosen = max(results), trials[int(np.argmax(results))]
     return chosen
+
+
+def _opening(example: Example) -> Example:
+    kept = example.pairs[:, 1] < _SEARCH_MENTIONS
+    return replace(
+        example,
+        labels=example.labels[:_SEARCH_MENTIONS],
+        pairs=example.pairs[kept],
+        rows=example.rows[kept],
+    )
 
 
 def cross_validate(examples: Sequence[Example], features: Sequence[str]) -> float:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from coref_core.display import counted
 from coref_core.document import Document
 from coref_core.language.parse import looks_english
 from coref_core.resolver import Pipeline
@@ -20,7 +19,7 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
     document = opened.document
     st.subheader("What do you want to start from?", anchor=False)
     markup.message(
-        f"Your edits to “{document.id}” go into a layer of their own. The file stays as it is.",
+        f"Your edits to “{document.id}” go into a new layer. The file stays as it is.",
         "quiet",
     )
     for layer in _edited_layers(workspace, opened):
@@ -34,7 +33,7 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
                 args=(layer.id,),
             )
             markup.message(
-                f"“{layer.name}”: {layer.reviewed:,} of {counted(layer.mentions, 'mention')} reviewed.",
+                f"“{layer.name}”: {layer.reviewed:,} of {layer.mentions:,} mentions reviewed.",
                 "quiet",
             )
 

@@ -153,3 +153,25 @@ def test_options_lists_what_is_declared(corefscope):
         word in output
         for word in ("threshold=0.5", "ilp-all-pairs", "needs-anchor (off)", "SEMCLASS")
     )
+
+
+def test_import_and_export(corefscope):
+    write(WRONG, "wrong.conll")
+    Path("note.txt").write_text("Hi there.")
+    Path("empty.txt").touch()
+    status, _, errors = corefscope("import wrong.conll note.txt empty.txt --workspace ws")
+    assert (status, errors) == (2, "error: empty.txt: the file is empty.\nImported 2 documents.\n")
+    assert corefscope("import car.jsonl --layer system --workspace ws")[0] == 0
+    assert corefscope("export -o all --workspace ws")[0] == 0
+    assert sorted(path.name for path in Path("all").iterdir()) == [
+        "car.jsonl",
+        "note.conllu",
+        "wrong.conll",
+    ]
+    assert Path("all/wrong.conll").read_bytes() == Path("wrong.conll").read_bytes()
+    assert corefscope("export -o one.conllu --layer system --workspace ws")[0] == 0
+    assert [document.name for document in read("one.conllu")] == ["car"]
+    assert (
+        "The layers are: imported, system"
+        in corefscope("export -o x.zip --layer gold --workspace ws")[2]
+    )

@@ -23,7 +23,9 @@ def view_of(document, **settings):
 @pytest.fixture
 def page(tmp_path, monkeypatch):
     monkeypatch.setenv("COREFSCOPE_WORKSPACE", str(tmp_path))
-    return AppTest.from_file(str(SITE / "pages/1_Inspect.py"), default_timeout=60)
+    return AppTest.from_file(str(SITE / "app.py"), default_timeout=60).switch_page(
+        "pages/1_Inspect.py"
+    )
 
 
 def visit_every_tab(page, tabs=TABS):

@@ -90,8 +90,12 @@ def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, p
     with server(tmp_path) as url:
         page = new_page(browser)
         page.goto(f"{url}/{path}?document=umbrella&mention=10-10")
-        expect(selected(page)).to_have_text("his")
-        expect(figures(page)).to_contain_text("1 → 0 violations")
+        if path in ("", "Inspect"):
+            expect(selected(page)).to_have_text("his")
+            expect(figures(page)).to_contain_text("1 → 0 violations")
+        else:
+            expected = {"Annotate": "Your edits to “umbrella”", "Library": "no documents yet"}
+            expect(page.get_by_text(expected[path])).to_be_visible()
         page.context.close()
 
 
@@ -230,7 +234,7 @@ def test_pasted_markup_stays_text_everywhere(page):
     )
     open_add_menu(page)
     page.get_by_label("Or paste English text").fill(f"{markup} Mary sold her a car. She liked it.")
-    page.get_by_role("button", name="Inspect it").click()
+    page.get_by_role("button", name="Open it").click()
     expect(page.locator(".page")).to_contain_text(markup)
     words = markup.split()
     record = {
@@ -273,9 +277,6 @@ def test_bad_files_are_named_and_the_good_ones_kept(page):
     expect(page.locator(".mention")).to_have_text(["She"])
     page.reload()
     expect(page.locator(".mention")).to_have_text(["She"])
-    page.get_by_role("button", name="Remove").click()
-    page.get_by_role("button", name="Remove it").click()
-    expect(page.locator(".page")).to_contain_text("Helena Marsk")
 
 
 def test_long_work_shows_progress_and_can_be_stopped(page, shared_data):

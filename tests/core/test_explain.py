@@ -114,8 +114,7 @@ class TestRepair:
         )
         repaired = run(document, repairs=True).document()
         assert repaired.entities == [["Ann", "She", "She", "Ann"], ["He"], ["Bo", "I"]]
-        assert repaired.partition.names[::2] == ("a", "b")
-        assert len(set(repaired.partition.names)) == 3
+        assert repaired.partition.names == ("a", "", "b")
 
     def test_without_scores_or_parser_the_chains_decide(self, no_parser):
         document = from_json(FOUR, clusters=[FOUR["mentions"]], cannot_link=[[0, 1], [1, 3]])

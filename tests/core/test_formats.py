@@ -119,7 +119,9 @@ def test_rewriting_conll_changes_only_the_last_column():
     (document,) = load(CONLL)
     assert saved(document, "conll")[0] == CONLL
     merged = replace(document, partition=Partition((tuple(m.id for m in document.mentions),)))
-    assert saved(merged, "conll")[0] == CONLL.replace("(1(0)", "(0|(0)").replace("1)", "0)")
+    assert saved(merged, "conll")[0] == CONLL.replace("(1(0)", "(2|(2)").replace(
+        "1)", "2)"
+    ).replace("(0)", "(2)")
 
 
 def test_conllu_holds_gaps_empty_nodes_heads_and_attributes():

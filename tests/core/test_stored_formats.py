@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from coref_core.editing.editor import Editor
 from coref_core.settings import Settings
 from coref_core.workspace import Workspace
 from tests.helpers import marked, run
@@ -16,11 +17,24 @@ VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1"
 def test_a_workspace(tmp_path):
     shutil.copy(VERSION_1 / "workspace.sqlite", tmp_path)
     workspace = Workspace(tmp_path)
-    documents = [workspace.document(entry.id) for entry in workspace.entries()]
-    assert [(d.name, len(d.tokens), len(d.mentions)) for d in documents] == [
-        ("note", 6, 0),
-        ("umbrella", 13, 4),
+    entries = workspace.entries()
+    assert [
+        (e.document_name, e.name, e.mode, len(workspace.document(e.id).tokens)) for e in entries
+    ] == [
+        ("umbrella", "imported", "manual", 13),
+        ("umbrella", "corrected", "assisted", 13),
+        ("note", "imported", "manual", 6),
     ]
+    editor = Editor(workspace, entries[1].id)
+    assert workspace.document(editor.id).entities == [["Ned", "him", "his"], ["A neighbour"]]
+    assert editor.layer.mentions["10-10"][2:5] == (True, True, "whose?")
+    assert editor.layer.entities[1][:2] == ("Ned", "person")
+    assert editor.layer.corrections == {("0-0", "10-10"): True, ("10-10", "6-7"): False}
+    editor.redo()
+    assert "6-7" not in editor.layer.mentions
+    while editor.undoable:
+        editor.undo()
+    assert workspace.document(editor.id).entities == workspace.document(entries[0].id).entities
 
 
 def test_a_settings_file():
