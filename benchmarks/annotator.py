@@ -16,7 +16,7 @@ from joblib import Parallel, delayed
 from benchmarks.common import DATA, print_table
 from coref_core import Partition
 from coref_core.editing import operations, review
-from coref_core.editing.assistant import Assistant
+from coref_core.editing.assistant import ANNOTATING_DEFAULTS, Assistant
 from coref_core.editing.editor import Editor
 from coref_core.editing.following import follow
 from coref_core.evaluation import scores_from
@@ -26,7 +26,7 @@ from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 
-SETTINGS = Settings(model="fiction", mentions="given")
+SETTINGS = Settings(model="fiction", mentions="given").updated(options=ANNOTATING_DEFAULTS)
 ORDERS = ("reading", "doubtful", "random")
 STEPS = 100
 

@@ -1,9 +1,11 @@
 """The sidebar's settings, built from the declarations of rules, solvers and options."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
 
+from coref_core.editing.assistant import ANNOTATING_DEFAULTS
 from coref_core.errors import CorefError
 from coref_core.options import Option, Value
 from coref_core.rules import RULES
@@ -21,7 +23,7 @@ _OTHER_MODEL = "a model file"
 
 
 def for_annotating(opened: Opened) -> Settings:
-    return _settings(opened, _GIVEN)
+    return _settings(opened, _GIVEN, ANNOTATING_DEFAULTS)
 
 
 def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
@@ -39,10 +41,10 @@ def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
         "never sees. Or the file's entities as they are, to list and repair their violations; "
         "the model then only decides which links are cheapest to cut.",
     )
-    return _settings(opened, start), start == _ANNOTATION
+    return _settings(opened, start, {}), start == _ANNOTATION
 
 
-def _settings(opened: Opened, start: str) -> Settings:
+def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) -> Settings:
     document, state = opened.document, st.session_state
     if state.get("settings_for") != opened.key:
         state.settings_for = opened.key
@@ -77,7 +79,8 @@ def _settings(opened: Opened, start: str) -> Settings:
         )
     defaults = Settings().values({} if own_scores else load_model(model).defaults)
 
-    options: dict[str, Value] = {}
+    options = dict(page_defaults)
+    defaults |= options
 
     def offer(option: Option) -> None:
         if (value := control(option, defaults[option.name])) != defaults[option.name]:
@@ -170,7 +173,7 @@ def _mode(rule: Rule) -> str:
         horizontal_alignment="distribute",
         wrap=False,
         gap="xxsmall",
-        key=f"rule_row_{rule.name}",
+        key=f"row_of_rule_{rule.name}",
     ):
         on = st.checkbox(
             rule.name,

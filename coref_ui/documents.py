@@ -87,7 +87,7 @@ def _add_menu(workspace: Workspace) -> None:
             args=(workspace, f"upload_{turn}"),
         )
         with st.form(f"paste_form_{turn}", border=False):
-            st.text_area("Or paste English text", key="pasted", height=140)
+            st.text_area("Or paste a text", key="pasted", height=140)
             st.form_submit_button(
                 "Open it", type="primary", on_click=_add_pasted, args=(workspace,)
             )

@@ -6,6 +6,8 @@ from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 from coref_ui.paths import ASSETS, SITE, local_workspace
 
+_SHARED_CONTROLS = ("document", "mode", "solver", "rule_", "soft_", "option_")
+
 
 def start(title: str) -> Workspace:
     """Set the page up, and give the handle through which it reaches data."""
@@ -19,7 +21,11 @@ def start(title: str) -> Workspace:
     ):
         for page in sorted(SITE.glob("pages/*.py")):
             st.page_link(f"pages/{page.name}", label=page.stem.partition("_")[2])
-    st.session_state.last_page, st.session_state.page = st.session_state.get("page"), title
+    state = st.session_state
+    state.last_page, state.page = state.get("page"), title
+    if state.last_page != title:
+        # Streamlit keeps a value that the user chose across pages, but not one that code has set.
+        state.update({key: state[key] for key in state if str(key).startswith(_SHARED_CONTROLS)})
     return local_workspace()
 
 

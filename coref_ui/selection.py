@@ -1,6 +1,6 @@
 """The selected mention or pair. It lives in the session and in the URL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -24,9 +24,13 @@ def start(document_key: str, known: Mapping[str, int], suggestion: Sequence[str]
     _show_in_url()
 
 
-def remembered() -> str | None:
-    """The mention that was last selected, on any page."""
-    ids = st.session_state.get("selected") or st.query_params.get_all(_PARAMETER)
+def remembered(document_keys: Container[str]) -> str | None:
+    """The mention that was last selected, on any page, if it was in one of these."""
+    state = st.session_state
+    if "selected_in" not in state:
+        ids = st.query_params.get_all(_PARAMETER)
+    else:
+        ids = state.selected if state.selected_in in document_keys else []
     return ids[-1] if ids else None
 
 

@@ -16,9 +16,15 @@ from coref_core.run import Run
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 
+# With one link a mention, a correction takes along everything that hangs on the mention.
+ANNOTATING_DEFAULTS = {"antecedents": 1}
 WHOLE_UP_TO = 600
 _BLOCK_TOKENS = 800
 _FAR_ENTITIES = 80
+
+
+def can_be_scored(document: Document) -> bool:
+    return document.scores is not None or looks_english(document)
 
 
 class Assistant:
@@ -30,7 +36,7 @@ class Assistant:
 
     def __init__(self, source: Document, settings: Settings, cache: StageCache) -> None:
         self.settings, self._source, self._cache = settings, source, cache
-        self.scored = source.scores is not None or looks_english(source)
+        self.scored = can_be_scored(source)
         self._run: Run | None = None
         self._digest = source._text_digest  # Worked out once here, it passes to every copy.
         self.window = 0, len(source.tokens)

@@ -44,9 +44,8 @@ def move(layer: Layer, ids: Sequence[str], entity: int | None, partner: str | No
         if id != partner and (leaving or not is_new):
             layer.put_correction(id, partner, True)
         place(layer, id, entity, reviewed=True)
-    return (
-        f"moved {counted(len(ids), 'mention')} to {'a new entity, ' * is_new or 'entity '}{entity}"
-    )
+    home = "a new entity" if is_new else f"entity {entity}"
+    return f"moved {counted(len(ids), 'mention')} to {home}"
 
 
 def merge(layer: Layer, source: int, target: int) -> str:
@@ -129,7 +128,7 @@ def describe(layer: Layer, id: str, *, note: str | None = None, unsure: bool | N
 
 def rename(layer: Layer, entity: int, name: str, type: str) -> str:
     layer.put_entity(entity, layer.entities[entity]._replace(name=name, type=type))
-    return f"named entity {entity}"
+    return f"changed the name or type of entity {entity}"
 
 
 def find(layer: Layer, spans: tuple[Span, ...]) -> str | None:
@@ -155,7 +154,12 @@ def new_entity(layer: Layer) -> int:
 
 def place(layer: Layer, id: str, entity: int, *, reviewed: bool = False) -> None:
     state = layer.mentions[id]
-    layer.put_mention(id, state._replace(entity=entity, reviewed=state.reviewed or reviewed))
+    # GUM repeats an entity's Wikipedia page on each of its mentions.
+    attributes = tuple(a for a in state.attributes if a[0] != "identity" or entity == state.entity)
+    layer.put_mention(
+        id,
+        state._replace(entity=entity, reviewed=state.reviewed or reviewed, attributes=attributes),
+    )
     _drop_if_empty(layer, state.entity)
 
 

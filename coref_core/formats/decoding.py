@@ -20,6 +20,9 @@ def decode(data: bytes, file: str) -> tuple[str, tuple[str, ...]]:
     """The text, and a warning if its encoding was a guess."""
     if data.startswith((b"%PDF-", b"PK\x03\x04", b"\x1f\x8b", b"{\\rtf")):
         raise FormatError(file, None, _BINARY)
+    if data.startswith(b"SQLite format 3"):
+        cause = "this is a database. To restore a backup, put it in an empty folder as "
+        raise FormatError(file, None, cause + "workspace.sqlite and start with --workspace.")
     encoding = _encoding(data)
     warnings: tuple[str, ...] = ()
     try:

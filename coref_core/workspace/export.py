@@ -45,7 +45,7 @@ def exported(workspace: Workspace, entry: Entry, warnings: list[str]) -> Documen
         "entity name": sum(bool(entity.name) for entity in entities),
     }
     if listed := [counted(number, noun) for noun, number in kept_back.items() if number]:
-        warnings.append(f"{entry.document_name}: only the workspace holds its {', '.join(listed)}.")
+        warnings.append(f"{entry.document_name}: this export leaves out {', '.join(listed)}.")
     source = workspace.imported(entry.id)
     return layer.document(source) if entry.source else source
 

@@ -84,7 +84,7 @@ class Desk:
             except ConflictError as error:
                 self.editor.reload()
                 lost = counted(len(waiting) - waiting.index(request), "edit")
-                text = f"{error} Its state is now shown, and your last {lost} here did not count."
+                text = f"{error} Its state is now shown. Not made here: {lost}."
                 self._acknowledged = waiting[-1]["seq"]
                 self._notices.append({"kind": "conflict", "text": text, "seq": self._acknowledged})
                 break
@@ -109,8 +109,7 @@ class Desk:
         return editor.edit(operation, follower=follower, overrule=overrule, origin=origin)
 
     def _describe(self, request: Request, done: Done) -> dict[str, Any]:
-        followed = [id for id in done.followed if id not in request.get("ids", ())]
-        notice = {"kind": "done", "text": done.label, "followed": followed}
+        notice = {"kind": "done", "text": done.label, "followed": done.followed}
         if request["op"] in ("undo", "redo"):
             touched = [key.partition(" ")[2] for key in done.changes if key.startswith("mention ")]
             present = [id for id in touched if id in self.editor.layer.mentions]

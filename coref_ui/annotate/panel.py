@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from coref_core.editing.assistant import Assistant
+from coref_core.editing.assistant import Assistant, can_be_scored
 from coref_core.editing.editor import Editor
 from coref_core.errors import CorefError
 from coref_core.job import Job, StoppedError
@@ -27,13 +27,17 @@ def desk_for(workspace: Workspace, entry: Entry) -> Desk:
     """The sidebar's part. A desk lasts for the session, and catches up on each visit."""
     state = st.session_state
     desk: Desk | None = state.get("desk")
+    layers = {str(e.id) for e in workspace.entries() if e.document == entry.document}
     if desk is None or desk.editor.id != entry.id:
-        desk = state.desk = Desk(Editor(workspace, entry.id), selection.remembered())
+        desk = state.desk = Desk(Editor(workspace, entry.id), selection.remembered(layers))
         state.mode = entry.mode
     elif state.get("last_page") != "Annotate":
-        desk.cursor = selection.remembered() or desk.cursor
+        desk.cursor = selection.remembered(layers) or desk.cursor
         if desk.editor.revision != entry.revision:
             desk.editor.reload()
+    if not can_be_scored(desk.editor.source):
+        st.caption("Manual mode, in reading order: the models know only English.")
+        return desk
     mode = st.segmented_control(
         "Mode",
         [MANUAL, ASSISTED],
@@ -64,16 +68,15 @@ def show(desk: Desk, workspace: Workspace, entry: Entry, settings: Settings) -> 
         workspace.remember(entry.id, mode=mode, model=settings.model)
     with st.container(key="warnings"):
         desk.assistant, problem = _assistant(desk, settings)
-        if not (desk.assistant and desk.assistant.scored) and (
-            desk.assisted or desk.doubtful_first
-        ):
+        if not desk.assistant and (desk.assisted or desk.doubtful_first):
             desk.assisted = desk.doubtful_first = False
-            problem = problem or "The models know only English."
             problem += " So this is manual mode, in reading order."
         if problem:
             markup.message(problem, "warning")
     others = _progress_elsewhere(workspace, entry)
     _editor(desk, others)
+    with st.container(key="unseen"):
+        components.mount("wake", "wake", None)
 
 
 def _assistant(desk: Desk, settings: Settings) -> tuple[Assistant | None, str]:
@@ -102,6 +105,6 @@ def _progress_elsewhere(workspace: Workspace, entry: Entry) -> tuple[int, int]:
 @st.fragment
 def _editor(desk: Desk, others: tuple[int, int]) -> None:
     reply = desk.exchange(st.session_state.get("editor", {}).get("outbox"))
-    components.mount_editor(_SCRIPTS, reply | {"others": others})
+    components.mount_editor(_SCRIPTS, reply | {"others": others, "doubtful": desk.doubtful_first})
     if desk.cursor:
         selection.publish([desk.cursor])

@@ -13,8 +13,9 @@ from coref_core.layer import Layer
 
 Request = dict[str, Any]
 
-# After these the solver may have something to add. Accepting only confirms what it said.
-SOLVES_AGAIN = ("move", "merge", "create", "resize", "delete", "add_matches", "solve")
+# After these the solver may have something to add. Accepting only confirms what it said, and
+# a mention should not change its entity while its edges are being moved.
+SOLVES_AGAIN = ("move", "merge", "create", "delete", "add_matches", "solve")
 
 
 def operation_for(

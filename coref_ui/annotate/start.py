@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from coref_core.document import Document
+from coref_core.editing.assistant import can_be_scored
 from coref_core.language.parse import looks_english
 from coref_core.resolver import Pipeline
 from coref_core.settings import Settings
@@ -37,7 +38,7 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
                 "quiet",
             )
 
-    can_suggest = looks_english(document) or document.scores is not None
+    can_suggest = can_be_scored(document)
     choices = {
         "file": (
             "The file's entities",

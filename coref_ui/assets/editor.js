@@ -13,6 +13,9 @@ class Editor {
     const opening = reply.text && (!this.store || reply.revision < this.link.revision);
     if (opening) this.open(reply);
     const notices = this.link.acknowledge(reply);
+    if (reply.assisted !== this.advice?.assisted || reply.doubtful !== this.advice?.doubtful) {
+      this.text.page.focus({ preventScroll: true });
+    }
     this.advice = reply;
     const position = this.position();
     this.store.receive(reply, this.link.pending);
@@ -142,8 +145,10 @@ class Editor {
     const { order } = this.store;
     const stays = (id) => !(this.marked.size ? this.marked.has(id) : id === this.cursor);
     const next = order.slice(order.indexOf(this.cursor)).find(stays) ?? order.findLast(stays);
+    const inQueue = this.current?.reviewed === false;
     this.change({ op: "delete" }, null, { many: true });
     this.goTo(next);
+    if (inQueue && this.current && (this.advice.queue || this.current.reviewed)) this.advance();
   }
 
   resize(startBy, endBy) {

@@ -9,12 +9,25 @@ class Link {
     this.pending = [];
     this.seq = this.seen = this.sent = 0;
     this.revision = null;
+    // Edits that were on their way when the page was left or reloaded.
+    this.shelf = `corefscope unsaved ${editor.layer}`;
+    Object.assign(this, JSON.parse(sessionStorage.getItem(this.shelf)));
+  }
+
+  shelve() {
+    const { client, seq, seen, pending } = this;
+    try {
+      pending.length ? sessionStorage.setItem(this.shelf, JSON.stringify({ client, seq, seen, pending })) : sessionStorage.removeItem(this.shelf);
+    } catch {
+      // Without storage they are still in the queue, and leaving the page asks first.
+    }
   }
 
   request(request, patches) {
     if (!this.pending.length) this.waitingSince = performance.now();
     this.pending.push({ request: { ...request, seq: ++this.seq }, patches });
     this.editor.store.overlay(patches);
+    this.shelve();
     this.send();
   }
 
@@ -48,12 +61,15 @@ class Link {
     Object.assign(this, { revision, failure });
     const fresh = notices.filter(({ seq }) => seq > this.seen);
     this.seen = Math.max(this.seen, acknowledged);
+    this.shelve();
     return fresh;
   }
 
   retry() {
     const unanswered = this.pending.length || this.revision === null;
-    if (unanswered && this.connected && performance.now() - this.sentAt > PATIENCE_MS) this.send();
+    if (!unanswered || !this.connected || performance.now() - this.sentAt < PATIENCE_MS) return;
+    this.send();
+    setTimeout(() => window.dispatchEvent(new Event("corefscope:wake")), 100);
   }
 
   get connected() {

@@ -69,7 +69,7 @@ class SideView {
     const [done, total] = [store.reviewed, store.mentions.size];
     Object.assign(this.meter, { value: done, max: total || 1 });
     const finished = advice.others[0] + Number(total > 0 && done === total);
-    this.counts.textContent = `${done} of ${total} reviewed · ${finished} of ${advice.others[1] + 1} documents`;
+    this.counts.textContent = `${done} of ${total} reviewed · documents finished: ${finished} of ${advice.others[1] + 1}`;
     this.undo.disabled = !advice.undo && !link.pending.length;
     this.redo.disabled = !advice.redo;
     this.solve.hidden = !advice.assisted;
@@ -138,7 +138,7 @@ class SideView {
 
   report({ kind, text, followed = [] }) {
     const chips = followed.slice(0, FOLLOWERS_SHOWN).flatMap((id) => [" ", this.chip(id)]);
-    const others = followed.length ? [` ${followed.length} followed:`, ...chips, followed.length > FOLLOWERS_SHOWN ? " …" : ""] : [];
+    const others = followed.length ? [` The solver then moved ${followed.length}:`, ...chips, followed.length > FOLLOWERS_SHOWN ? " …" : ""] : [];
     this.tell(kind === "done" ? `${text[0].toUpperCase()}${text.slice(1)}.` : text, ...others);
     this.notice.classList.add(kind);
   }
@@ -146,7 +146,7 @@ class SideView {
   ask({ text, chain }) {
     const steps = chain.map(([first, second, together]) => {
       const [a, b] = [first, second].map((id) => this.chip(id));
-      return element("li", "", together ? "You linked " : "You parted ", a, together ? " with " : " from ", b, element("small", "", ` “…${this.context(first)}…” and “…${this.context(second)}…”`));
+      return element("li", "", together ? "You linked " : "You parted ", a, together ? " with " : " from ", b, element("small", "", `“${this.context(first)}” and “${this.context(second)}”`));
     });
     this.open(
       "That contradicts an earlier correction",

@@ -48,19 +48,22 @@ def _import(workspace: Workspace, key: str) -> None:
         for file in state[key]
         if key.startswith("files") or not is_stray(PurePosixPath(file.name).parts)
     ]
+    known = set()
     try:
+        known = {entry.id for entry in workspace.entries()}
         added, faults = workspace.add_all(files)
     except CorefError as error:
         added, faults = [], [str(error)]
-    state.imported = len(added), faults
+    state.imported = len(set(added) - known), len(set(added) & known), faults
     state.imports += 1
 
 
 def report() -> None:
-    added, faults = st.session_state.pop("imported", (0, []))
-    with st.container():
-        if added:
-            markup.message(f"Imported {counted(added, 'document')}.")
+    added, repeats, faults = st.session_state.pop("imported", (0, 0, []))
+    with st.container(key="imported"):
+        if added or repeats:
+            already = f" Here already: {repeats:,}." if repeats else ""
+            markup.message(f"Imported {counted(added, 'document')}.{already}")
         for fault in faults[:_FAULTS_SHOWN]:
             markup.message(fault, "error")
         if len(faults) > _FAULTS_SHOWN:

@@ -52,6 +52,9 @@ def show(workspace: Workspace) -> None:
         if status in (None, status_of(entry))
         and all(word in f"{entry.document_name} {entry.file_name}".casefold() for word in words)
     ]
+    if not shown:
+        markup.message("No document matches.")
+        return
     actions = st.container(horizontal=True, vertical_alignment="center")
     chosen = _table(shown, Counter(layer.document for layer in layers))
     with actions:
@@ -95,7 +98,7 @@ def _table(entries: Sequence[Entry], layers: Counter[int]) -> list[Entry]:
     picked = st.dataframe(
         table,
         hide_index=True,
-        height=min(520, 35 * len(entries) + 38),
+        height=520 if len(entries) > 14 else "content",
         # Ticks are by row, so they must not outlive the rows.
         key=f"shelf_{hash(tuple(entry.id for entry in entries))}",
         on_select="rerun",

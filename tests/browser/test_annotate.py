@@ -26,7 +26,7 @@ def page(page):
 
 def paste(page, text, start):
     open_add_menu(page)
-    page.get_by_label("Or paste English text").fill(text)
+    page.get_by_label("Or paste a text").fill(text)
     page.get_by_role("button", name="Open it").click()
     expect(page.get_by_text(f"Your edits to “{text[:8]}")).to_be_visible()
     start_annotating(page, start)
@@ -62,7 +62,7 @@ def drag(page, source, target):
 def export(page, label="Export"):
     page.get_by_role("button", name=label).click()
     with page.expect_download() as pending:
-        page.get_by_role("button", name="Download").click()
+        page.get_by_test_id("stDownloadButton").get_by_role("button").click()
     return pending.value.path().read_bytes()
 
 
@@ -73,11 +73,11 @@ def test_a_real_document_is_corrected_by_keyboard_alone(page, shared_data):
     page.get_by_role("button", name="The file's entities").press("Enter")
     wait_until_saved(page)
     expect(page.locator(".current")).to_contain_text("Emma Woodhouse")
-    # Grow the first mention, make the third a new entity, and delete the one after it.
-    press(page, "r Space Space n x")
+    # Grow the first mention, make its pronoun a new entity, and delete the one after it.
+    press(page, "r Space Space Space n x")
     page.reload()
     wait_until_saved(page)
-    expect(page.locator(".counts")).to_contain_text("3 of 318 reviewed")
+    expect(page.locator(".counts")).to_contain_text("4 of 318 reviewed")
     press(page, "z")
     expect(page.locator(".notice")).to_contain_text("Undone: deleted")
 
@@ -87,19 +87,19 @@ def test_a_real_document_is_corrected_by_keyboard_alone(page, shared_data):
         for a, b in zip(old, new, strict=True)
         if a != b
     ]
-    assert changed == []
+    assert changed == [("disposition", "1)", ""), (",", "", "1)"), ("her", "(1)", "(61)")]
 
 
 def test_twenty_fast_keys_all_land_in_order(page, served):
     paste(page, "Fast: " + "Ann saw Bob. She thanked him. " * 6, "The model's suggestions")
-    keys = "f Space n x z " * 4
+    keys = "f Space f n x " * 4
     page.keyboard.type(keys.replace(" ", "").replace("Space", " "), delay=30)
     wait_until_saved(page)
     workspace = Workspace(served[1].with_name("workspace"))
     history = workspace.history(max(entry.id for entry in workspace.entries()))
-    done = [edit.label.split()[0] if edit.kind == "edit" else edit.kind for edit in history[1:]]
+    done = [edit.label.split()[0] for edit in history[1:]]
     assert [edit.origin.split()[1] for edit in history[1:]] == [str(n) for n in range(1, 21)]
-    assert done == ["flagged", "accepted", "moved", "deleted", "undo"] * 4
+    assert done == ["flagged", "accepted", "flagged", "moved", "deleted"] * 4
 
 
 def test_from_nothing_by_mouse_in_a_script_without_spaces(page):
@@ -153,7 +153,7 @@ def test_assisted_mode_follows_asks_and_hands_over_to_inspect(page):
     start = entities(page)
     token(page, 5).click()
     press(page, "n")
-    expect(page.locator(".notice")).to_contain_text("2 followed: She her")
+    expect(page.locator(".notice")).to_contain_text("The solver then moved 2: She her")
     assert "she|She|her" in entities(page)
     drag(page, token(page, 5), token(page, 0 if start[0].startswith("Anna|") else 2))
     expect(page.locator(".dialog")).to_contain_text("You parted")

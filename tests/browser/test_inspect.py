@@ -233,7 +233,7 @@ def test_pasted_markup_stays_text_everywhere(page):
         "<img src=http://127.0.0.1:9/a onerror=alert(1)> ![x](http://127.0.0.1:9/b) **bold** $x$"
     )
     open_add_menu(page)
-    page.get_by_label("Or paste English text").fill(f"{markup} Mary sold her a car. She liked it.")
+    page.get_by_label("Or paste a text").fill(f"{markup} Mary sold her a car. She liked it.")
     page.get_by_role("button", name="Open it").click()
     expect(page.locator(".page")).to_contain_text(markup)
     words = markup.split()
