@@ -18,6 +18,7 @@ _CHUNK = re.compile(
     rf"-{{2,}}|—|{UNSPACED}[\u0e31\u0e34-\u0e3a\u0e47-\u0e4e]*"
     rf"|(?:(?!--|—|{UNSPACED})[^\s\ufeff\u200b]){{1,500}}"
 )
+_LETTER = re.compile(".(?:[\u0300-\u036f\ufe0f]|\u200d.)*")
 _WRAP_WIDTH = 100
 
 
@@ -30,7 +31,10 @@ def _tokenizer() -> Any:
 
 @cache
 def _split_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(token.text for token in _tokenizer()(chunk))
+    """spaCy sees only base characters, as an accent stored apart would hide a word's end."""
+    letters = _LETTER.findall(chunk)
+    tokens = _tokenizer()("".join(letter[0] for letter in letters))
+    return tuple("".join(letters[token.idx : token.idx + len(token)]) for token in tokens)
 
 
 def document_from_text(text: str, name: str) -> Document:

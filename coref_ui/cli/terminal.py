@@ -18,7 +18,8 @@ def plain(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    print(plain(text))
+    encoding = sys.stdout.encoding or "utf-8"
+    print(plain(text).encode(encoding, "replace").decode(encoding))
 
 
 def note(text: str) -> None:

@@ -190,6 +190,10 @@ def test_plain_text_keeps_its_characters_and_finds_sentences():
     ]
 
 
+def test_an_accent_that_is_stored_apart_stays_in_its_word():
+    assert [token.text for token in load("cafe\u0301. Oui")[0].tokens] == ["cafe\u0301", ".", "Oui"]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
