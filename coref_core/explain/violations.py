@@ -11,7 +11,9 @@ from coref_core.explain.paths import Paths, Step
 from coref_core.graph import Flags, Ints, as_pairs, together
 from coref_core.rules.constraints import Applied
 from coref_core.run import Run
-from coref_core.solvers.problem import Exclusion
+from coref_core.solvers.problem import Exclusion, unlike
+
+_LISTED_IN_FULL, _CLOSE = 400, 3
 
 
 class Violation(NamedTuple):
@@ -34,13 +36,38 @@ class Unmet(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Violations:
-    """Those of one partition: direct ones first, then the closest. Explained only on demand."""
+    """Those of one partition: direct ones first, then the closest. Explained only on demand.
+
+    The length counts all. In a huge entity, `pairs` lists only direct and close ones.
+    """
 
     run: Run
     labels: Ints
 
     def __len__(self) -> int:
-        return len(self.pairs)
+        return self._count
+
+    @cached_property
+    def _count(self) -> int:
+        """Where pairs are too many to list, count them by the classes that their mentions have."""
+        size = self.run.graph.size
+        large = [
+            e
+            for e in self.run.problem.exclusions
+            if e.limit == 1 and len(e.members) > _LISTED_IN_FULL
+        ]
+        if not large:
+            return len(self.pairs)
+        profile = np.full((size, len(large)), -1)
+        for column, exclusion in enumerate(large):
+            profile[exclusion.members, column] = exclusion.classes
+        profiles, kind = np.unique(profile, axis=0, return_inverse=True)
+        a, b = profiles[:, None], profiles[None]
+        clash = ((a != b) & (a >= 0) & (b >= 0)).any(axis=2)
+        sizes = np.zeros((self.labels.max() + 1, len(profiles)), dtype=np.int64)
+        np.add.at(sizes, (self.labels, kind.ravel()), 1)
+        by_class = ((sizes @ clash) * sizes).sum() // 2
+        return int(by_class + (~unlike(large, self.pairs, size)).sum())
 
     @cached_property
     def by_rule(self) -> dict[str, Ints]:
@@ -118,4 +145,12 @@ class Violations:
         for entity in exclusion.broken_in(self.labels) if exclusion.limit == 1 else ():
             inside = self.labels[exclusion.members] == entity
             members, classes = exclusion.members[inside], exclusion.classes[inside]
-            yield np.sort(members[np.argwhere(classes[:, None] < classes)])
+            if len(members) <= _LISTED_IN_FULL:
+                yield np.sort(members[np.argwhere(classes[:, None] < classes)])
+                continue
+            for step in range(1, _CLOSE + 1):
+                close = np.column_stack([members[:-step], members[step:]])
+                yield close[classes[:-step] != classes[step:]]
+            links = self.run.graph.pairs[self.run.problem.links]
+            links = links[together(self.labels, links) & (self.labels[links[:, 0]] == entity)]
+            yield links[unlike([exclusion], links, self.run.graph.size)]

@@ -15,13 +15,17 @@ LOWEST_SUPPORT = -0.9
 FLOOR = 0.02  # The least weight of a label, as a share of an even spread.
 TIE = 1e-9
 _TINY = 1e-300
-_BAND = 64
+_BAND = 100
 _SPARSE_LABELS = 4
+_STRETCH = 400
 
 
 class LabelWeights(Protocol):
-    def step(self) -> float:
-        """Update every vertex from the previous weights, and return the greatest change."""
+    stretches: list[range]
+    """The vertices, in the groups that are brought to rest one after another."""
+
+    def step(self, stretch: range) -> float:
+        """Update a stretch from the previous weights, and return the greatest change."""
 
     def row(self, vertex: int) -> Floats:
         """A vertex's weight on every label."""
@@ -36,13 +40,10 @@ def _factors(support: Floats) -> Floats:
     Scaling keeps the sign and the order of supports, so the resting points are the paper's.
     Unscaled, supports shrink as 1 / vertices and the weights barely move.
     """
-    up = 1 / np.maximum(support.max(axis=1, keepdims=True), _TINY)
-    down = LOWEST_SUPPORT / np.minimum(support.min(axis=1, keepdims=True), -_TINY)
-    factors = np.maximum(support, 0)
-    support -= factors
-    support *= down
-    factors *= up
-    factors += support
+    factors, against = np.maximum(support, 0), np.minimum(support, 0)
+    factors *= 1 / np.maximum(factors.max(axis=1, keepdims=True), _TINY)
+    against *= LOWEST_SUPPORT / np.minimum(against.min(axis=1, keepdims=True), -_TINY)
+    factors += against
     factors += 1
     return factors
 
@@ -64,22 +65,23 @@ class Exact:
         self, edges: csr_array, pronouns: Flags, random: np.random.Generator | None
     ) -> None:
         size = len(pronouns)
+        self.stretches = [range(size)]
         self._edges, self._weights = edges, initial_weights(pronouns, random)
         floor = np.tril(np.ones((size, size))) * FLOOR / np.arange(1, size + 1)[:, None]
         # Bands of rows skip the empty half of the triangle and stay in the processor's cache.
         bands = [(slice(s, s + _BAND), slice(s + _BAND)) for s in range(0, size, _BAND)]
         self._bands = [(band, floor[band].copy(), self._weights[band].copy()) for band in bands]
 
-    def step(self) -> float:
+    def step(self, stretch: range) -> float:
         support, change = self._edges @ self._weights, 0.0
-        for band, floor, old in self._bands:
-            new = _factors(support[band].copy())
+        for number, (band, floor, old) in enumerate(self._bands):
+            new = _factors(support[band])
             new *= old
             new *= 1 / new.sum(axis=1, keepdims=True)
             np.maximum(new, floor, out=new)
             old -= new
             change = max(change, old.max(), -old.min())
-            old[:] = self._weights[band] = new
+            self._weights[band], self._bands[number] = new, (band, floor, new)
         return float(change)
 
     def row(self, vertex: int) -> Floats:
@@ -109,11 +111,17 @@ class Sparse:
             np.where(pronouns, 1.0, 0.5) if random is None else random.uniform(0.5, 1.5, size)
         )
         self._top = np.arange(size)
+        # A vertex hears only earlier ones, so what comes later may as well wait for them.
+        self.stretches = [range(s, min(s + _STRETCH, size)) for s in range(0, size, _STRETCH)]
         self._moved = np.ones(size, dtype=bool)
 
-    def step(self) -> float:
+    def step(self, stretch: range) -> float:
         # A vertex at rest among neighbours at rest would only repeat itself.
-        live = np.flatnonzero(self._moved | self._moved[self._neighbours].any(axis=1))
+        own = slice(stretch.start, stretch.stop)
+        stirred = self._moved[own] | self._moved[self._neighbours[own]].any(axis=1)
+        live = stretch.start + np.flatnonzero(stirred)
+        if not len(live):
+            return 0.0
         near, edges = self._neighbours[live], self._edges[live]
         labels, old = self._labels[live], self._weights[live]
         offered = np.hstack([labels, np.where(edges > 0, self._top[near], -1)])
@@ -133,7 +141,7 @@ class Sparse:
         support[slot] = bids[enters, best[enters]]
         weights[slot] = np.maximum(weights[slot], weights[enters, 0] * self._entry[live[enters]])
 
-        weights *= _factors(support.copy())
+        weights *= _factors(support)
         weights /= weights.sum(axis=1, keepdims=True)
         weights = np.maximum(weights, (labels >= 0) * FLOOR / _SPARSE_LABELS)
         changes = np.abs(weights - old).max(axis=1)
@@ -143,7 +151,7 @@ class Sparse:
             weights >= weights.max(axis=1, keepdims=True) - TIE, labels, len(self._top)
         )
         self._top[live] = np.where(best_labels[:, 0] == live, live, best_labels.min(axis=1))
-        self._moved[:] = False
+        self._moved[: stretch.stop] = False
         self._moved[live] = changes > 1e-5
         return float(changes.max(initial=0))
 

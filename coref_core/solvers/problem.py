@@ -99,6 +99,7 @@ class Problem:
 class Trace:
     """A relaxation's course: the greatest change in each iteration, and label weights if asked.
 
+    Of a long document it covers one stretch: that of the watched vertex, else the first.
     `weights` maps a watched vertex to an array of shape (iterations + 1, vertices); a label is
     named by the vertex that owns it.
     """

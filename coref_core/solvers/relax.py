@@ -152,21 +152,49 @@ def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = ()
         directed_edges(problem, options), problem.kinds[order] == PRONOUN, random
     )
 
-    history = {vertex: [state.row(places[vertex])[places]] for vertex in watch}
-    changes, status = [], "iteration_limit"
+    endings, trace = set(), None
+    for stretch in state.stretches:
+        watched = {vertex: places[vertex] for vertex in watch if places[vertex] in stretch}
+        # A slow stretch must leave time for those after it.
+        share = min(1.0, 3 * len(stretch) / (problem.size - stretch.start))
+        ending, course = _settle(
+            state, stretch, watched, options, job.within(share * job.seconds_left), problem.size
+        )
+        endings.add(ending)
+        if watched or trace is None:
+            trace = Trace(
+                course.changes, {v: rows[:, places] for v, rows in course.weights.items()}
+            )
+    status = next(s for s in ("time_limit", "iteration_limit", "converged") if s in endings)
+    return Solution(order[state.labels()][places], status, trace=trace)
+
+
+def _settle(
+    state: LabelWeights,
+    stretch: range,
+    watched: dict[int, int],
+    options: Values,
+    job: Job,
+    size: int,
+) -> tuple[str, Trace]:
+    history = {vertex: [state.row(place)] for vertex, place in watched.items()}
+    changes, ending = [], "iteration_limit"
     for iteration in range(options["iterations"]):
-        changes.append(state.step())
-        for vertex, rows in history.items():
-            rows.append(state.row(places[vertex])[places])
+        changes.append(state.step(stretch))
+        for vertex, place in watched.items():
+            history[vertex].append(state.row(place))
         if changes[-1] <= options["tolerance"]:
-            status = "converged"
+            ending = "converged"
             break
         if job.seconds_left == 0:
-            status = "time_limit"
+            ending = "time_limit"
             break
-        job.report("Relaxing", iteration / options["iterations"])
-    trace = Trace(np.array(changes), {vertex: np.array(rows) for vertex, rows in history.items()})
-    return Solution(order[state.labels()][places], status, trace=trace)
+        job.report(
+            "Relaxing", (stretch.start + len(stretch) * iteration / options["iterations"]) / size
+        )
+    return ending, Trace(
+        np.array(changes), {vertex: np.array(rows) for vertex, rows in history.items()}
+    )
 
 
 def _solve(problem: Problem, options: Values, job: Job) -> Solution:

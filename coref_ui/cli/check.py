@@ -86,6 +86,7 @@ def _entry(run: Run) -> dict[str, Any]:
             broken[i, j].append(name)
     return {
         "id": run.source.id,
+        "count": len(found) + len(found.unmet),
         "violations": [
             {
                 "rules": names,
@@ -116,11 +117,11 @@ def _print(entries: list[dict[str, Any]]) -> None:
     total = 0
     for entry in entries:
         findings = entry["unmet"] + entry["violations"]
-        total += len(findings)
+        total += entry["count"]
         for finding in findings[:_LISTED]:
             sentences = sorted({mention["sentence"] for mention in finding["mentions"]})
             where = f"sentence{'s' * (len(sentences) > 1)} {' and '.join(map(str, sentences))}"
             say(f"{entry['id']}, {where}, {', '.join(finding['rules'])}: {finding['reason']}")
         if len(findings) > _LISTED:
-            say(f"{entry['id']}: {len(findings) - _LISTED:,} more. --json lists all.")
+            say(f"{entry['id']}: {entry['count'] - _LISTED:,} more. --json lists them.")
     say(f"{counted(total, 'violation')} in {counted(len(entries), 'document')}.")

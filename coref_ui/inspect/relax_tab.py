@@ -22,9 +22,8 @@ def show(view: View) -> None:
         return
     place = selected[-1]
     # The history is kept only now that it is wanted; the same steps give the same weights.
-    options = {**run.options, "iterations": len(run.solution.trace.changes)}
     replay = runner.result_of(
-        "trace", (run, place), lambda job: relax(run.problem, options, job, watch=[place])
+        "trace", (run, place), lambda job: relax(run.problem, run.options, job, watch=[place])
     )
     assert replay.trace is not None
     markup.cards(

@@ -33,7 +33,7 @@ def show(view: View) -> None:
     counts = {name: len(pairs) for name, pairs in found.by_rule.items()}
     for item in unmet:
         counts[item.rule] = counts.get(item.rule, 0) + 1
-    titles = {"": f"All rules ({len(found) + len(unmet):,})"} | {
+    titles = {"": f"All rules ({len(found.pairs) + len(unmet):,})"} | {
         name: f"{name} ({count:,})" for name, count in counts.items()
     }
     left, right = st.columns([3, 2])
@@ -53,6 +53,8 @@ def show(view: View) -> None:
     for item in unmet[max(0, start - len(pairs)) :][: _PAGE - len(cards)]:
         cards.append(_unmet_card(view, item, (item.rule, item.mention) not in still_unmet))
     remark = "Every forbidden pair counts, so one wrong link between two large entities makes many."
+    if len(found) > len(found.pairs):
+        remark += f" Of {len(found):,}, the direct and the closest are listed."
     markup.cards("violations", node("p", remark, style="quiet") if total > _PAGE else None, *cards)
 
 

@@ -36,6 +36,15 @@ def test_direct_violations_come_first_and_the_strongest_path_explains_the_others
     assert [step.end for step in found.explain(0, 1).path] == [3, 1]
 
 
+def test_violations_too_many_to_list_are_still_counted(monkeypatch):
+    text = "[She|a] paid [him|a]. [The sailors|a] sang. " * 6 + "[He|b] met [her|b]."
+    done = run(marked(text), repairs=True, solver="closure")
+    listed = len(Violations(done, done.before).pairs)
+    monkeypatch.setattr("coref_core.explain.violations._LISTED_IN_FULL", 5)
+    found = Violations(done, done.before)
+    assert len(found.pairs) < len(found) == listed
+
+
 @pytest.mark.parametrize(
     ("before", "after", "kind", "moved"),
     [
