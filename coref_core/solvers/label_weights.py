@@ -34,13 +34,15 @@ class LabelWeights(Protocol):
         """Each vertex's heaviest label. A tie goes to its own, then to the lowest."""
 
 
-def _factors(support: Floats) -> Floats:
+def _factors(support: Floats, factors: Floats, against: Floats) -> Floats:
     """1 + support, with each vertex's strongest support scaled to 1 and its worst to -0.9.
 
     Scaling keeps the sign and the order of supports, so the resting points are the paper's.
     Unscaled, supports shrink as 1 / vertices and the weights barely move.
+    The result is written to `factors`; `against` is scratch space.
     """
-    factors, against = np.maximum(support, 0), np.minimum(support, 0)
+    np.maximum(support, 0, out=factors)
+    np.minimum(support, 0, out=against)
     factors *= 1 / np.maximum(factors.max(axis=1, keepdims=True), _TINY)
     against *= LOWEST_SUPPORT / np.minimum(against.min(axis=1, keepdims=True), -_TINY)
     factors += against
@@ -66,22 +68,28 @@ class Exact:
     ) -> None:
         size = len(pronouns)
         self.stretches = [range(size)]
-        self._edges, self._weights = edges, initial_weights(pronouns, random)
+        self._weights = initial_weights(pronouns, random)
         floor = np.tril(np.ones((size, size))) * FLOOR / np.arange(1, size + 1)[:, None]
-        # Bands of rows skip the empty half of the triangle and stay in the processor's cache.
-        bands = [(slice(s, s + _BAND), slice(s + _BAND)) for s in range(0, size, _BAND)]
-        self._bands = [(band, floor[band].copy(), self._weights[band].copy()) for band in bands]
+        # Bands of rows skip the empty half of the triangle, and their arrays are reused, as
+        # allocating them cost more than the arithmetic. The last goes first, so that every band
+        # still hears the previous step.
+        self._bands = []
+        for start in reversed(range(0, size, _BAND)):
+            band = slice(start, start + _BAND), slice(start + _BAND)
+            work = [self._weights[band].copy() for _ in range(3)]
+            self._bands.append((band, edges[band[0]], floor[band].copy(), work))
 
     def step(self, stretch: range) -> float:
-        support, change = self._edges @ self._weights, 0.0
-        for number, (band, floor, old) in enumerate(self._bands):
-            new = _factors(support[band])
+        change = 0.0
+        for band, edges, floor, work in self._bands:
+            old, new, scratch = work
+            _factors((edges @ self._weights)[:, band[1]], new, scratch)
             new *= old
             new *= 1 / new.sum(axis=1, keepdims=True)
             np.maximum(new, floor, out=new)
             old -= new
             change = max(change, old.max(), -old.min())
-            self._weights[band], self._bands[number] = new, (band, floor, new)
+            self._weights[band], work[:2] = new, [new, old]
         return float(change)
 
     def row(self, vertex: int) -> Floats:
@@ -141,7 +149,7 @@ class Sparse:
         support[slot] = bids[enters, best[enters]]
         weights[slot] = np.maximum(weights[slot], weights[enters, 0] * self._entry[live[enters]])
 
-        weights *= _factors(support)
+        weights *= _factors(support, np.empty_like(support), np.empty_like(support))
         weights /= weights.sum(axis=1, keepdims=True)
         weights = np.maximum(weights, (labels >= 0) * FLOOR / _SPARSE_LABELS)
         changes = np.abs(weights - old).max(axis=1)

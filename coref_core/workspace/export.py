@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 from coref_core import formats
 from coref_core.display import counted
@@ -68,7 +69,11 @@ def separate_files(
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+    today = date.today()
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            # Only the day, so that a page redrawn before the click still offers the same file.
+            member = zipfile.ZipInfo(name, (today.year, today.month, today.day, 0, 0, 0))
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
