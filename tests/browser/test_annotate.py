@@ -62,7 +62,7 @@ def drag(page, source, target):
 def export(page, label="Export"):
     page.get_by_role("button", name=label).click()
     with page.expect_download() as pending:
-        page.get_by_test_id("stDownloadButton").get_by_role("button").click()
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="Download").click()
     return pending.value.path().read_bytes()
 
 
