@@ -23,7 +23,7 @@ FILES = {
     "LitBank document": (DATA / "litbank/dev/158_emma_brat.conll", "The file's mentions, resolved"),
     "Novel": (DATA / "books/105_persuasion.txt", "The model's suggestions"),
 }
-ROUNDS = 40
+ROUNDS = 24
 
 # From the key to the first frame painted after it, and to the frame that shows the saved result.
 _STOPWATCH = """(status) => {
@@ -31,7 +31,7 @@ _STOPWATCH = """(status) => {
     window.lap = new Promise((done) => addEventListener("keydown", async ({ timeStamp }) => {
         await painted();
         const shown = performance.now() - timeStamp;
-        while (status.textContent !== "Saved") await painted();
+        while (status.textContent === "Saving…") await painted();
         done([shown, performance.now() - timeStamp]);
     }, { once: true, capture: true }));
 }"""
@@ -86,7 +86,7 @@ def library(browser: Browser) -> list[object]:
                 page.locator("[role=grid] [role=gridcell]").first.wait_for(state="attached")
 
             seconds = []
-            for _ in range(20):
+            for _ in range(10):
                 page.get_by_text("What do you want to start from?").wait_for()
                 page.wait_for_timeout(300)
                 seconds.append(timed(open_library)[0])

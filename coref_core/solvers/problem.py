@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -33,13 +34,21 @@ class Exclusion:
 
 def unlike(exclusions: Iterable[Exclusion], pairs: Ints, size: int) -> Flags:
     """Which pairs have different classes in some exclusion."""
-    # Exclusions with no member in common share a layer, which is tested in one pass.
+    return _unlike_in(_layered(exclusions, size), pairs)
+
+
+def _layered(exclusions: Iterable[Exclusion], size: int) -> list[tuple[Ints, Ints]]:
+    """Exclusions with no member in common share a layer, which is tested in one pass."""
     layers: list[tuple[Ints, Ints]] = []
     for number, exclusion in enumerate(exclusions):
         layer = next((layer for layer in layers if (layer[0][exclusion.members] < 0).all()), None)
         if layer is None:
             layers.append(layer := (np.full(size, -1), np.zeros(size, dtype=np.int64)))
         layer[0][exclusion.members], layer[1][exclusion.members] = number, exclusion.classes
+    return layers
+
+
+def _unlike_in(layers: list[tuple[Ints, Ints]], pairs: Ints) -> Flags:
     result = np.zeros(len(pairs), dtype=bool)
     for owner, classes in layers:
         result |= (owner[pairs[:, 0]] >= 0) & together(owner, pairs) & ~together(classes, pairs)
@@ -85,8 +94,11 @@ class Problem:
 
     def forbids(self, pairs: Ints) -> Flags:
         codes = np.array([self.size, 1])
-        pairwise = (exclusion for exclusion in self.exclusions if exclusion.limit == 1)
-        return np.isin(pairs @ codes, self.cannot_link @ codes) | unlike(pairwise, pairs, self.size)
+        return np.isin(pairs @ codes, self.cannot_link @ codes) | _unlike_in(self._layers, pairs)
+
+    @cached_property
+    def _layers(self) -> list[tuple[Ints, Ints]]:
+        return _layered((e for e in self.exclusions if e.limit == 1), self.size)
 
     def broken_in(self, labels: Ints) -> Ints:
         """The labels of the entities that break a cannot-link or an exclusion."""

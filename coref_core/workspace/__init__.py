@@ -86,16 +86,16 @@ class Workspace:
         """Files and zips of them. Gives the layers that were stored and the faults of the rest."""
         added: list[int] = []
         faults: list[str] = []
+        read = []
+        for name, content in members(files, faults):
+            try:
+                read.append((Path(name).name, content, formats.from_bytes(content, name, format)))
+            except CorefError as error:
+                faults.append(str(error))
+        # Reading comes first, so that a long import does not hold up an annotator's saves.
         with transaction(self.folder, writes=True) as database:
-            for name, content in members(files, faults):
-                try:
-                    documents = formats.from_bytes(content, name, format)
-                except CorefError as error:
-                    faults.append(str(error))
-                else:
-                    added += imports.store(
-                        database, self.owner, Path(name).name, content, documents, layer
-                    )
+            for name, content, documents in read:
+                added += imports.store(database, self.owner, name, content, documents, layer)
         return added, faults
 
     def entries(self) -> list[Entry]:

@@ -43,7 +43,7 @@ function paint(root, numbers, palette) {
 }
 
 function highlight(root) {
-  for (const span of root.marked) span.classList.remove("selected", "path", "kin");
+  for (const span of root.marked) span.classList.remove("selected", "path");
   root.marked = [];
   const mark = (place, name) => {
     for (const span of root.spans[place] ?? []) {
@@ -53,7 +53,10 @@ function highlight(root) {
   };
   const selected = shared.ids.map((id) => root.places.get(id)).filter((place) => place >= 0);
   const entities = new Set(selected.map((place) => root.numbers[place]).filter(Boolean));
-  root.numbers.forEach((number, place) => entities.has(number) && mark(place, "kin"));
+  // One rule instead of a class on each: an entity in a novel has thousands of mentions.
+  const kin = [...entities].map((number) => `.mention[data-number="${number}"]`).join();
+  const rule = kin && `${kin} { --strength: 38%; }`;
+  if (root.kin.textContent !== rule) root.kin.textContent = rule;
   for (const id of shared.path) mark(root.places.get(id), "path");
   for (const place of selected) mark(place, "selected");
 
@@ -76,7 +79,8 @@ function setUp(root) {
   root.page.tabIndex = 0;
   root.page.role = "document";
   root.page.ariaLabel = "The text. The left and right arrows select mentions; with Shift, a pair.";
-  root.append(root.page);
+  root.kin = element("style");
+  root.append(root.page, root.kin);
   root.page.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
   root.page.addEventListener("click", (event) => {
     const span = event.target.closest(".mention");
