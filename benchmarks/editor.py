@@ -16,7 +16,7 @@ from benchmarks.browser import (
     start_annotating,
     wait_until_saved,
 )
-from benchmarks.common import DATA, print_table, timed
+from benchmarks.common import DATA, print_table
 from coref_core.workspace import Workspace
 
 FILES = {
@@ -33,6 +33,14 @@ _STOPWATCH = """(status) => {
         const shown = performance.now() - timeStamp;
         while (status.textContent === "Saving…") await painted();
         done([shown, performance.now() - timeStamp]);
+    }, { once: true, capture: true }));
+}"""
+_UNTIL_TABLE = """() => {
+    window.lap = new Promise((done) => addEventListener("pointerup", async ({ timeStamp }) => {
+        while (!document.querySelector("[data-testid=stDataFrame] canvas")) {
+            await new Promise(requestAnimationFrame);
+        }
+        requestAnimationFrame(() => setTimeout(() => done(performance.now() - timeStamp)));
     }, { once: true, capture: true }));
 }"""
 
@@ -81,17 +89,15 @@ def library(browser: Browser) -> list[object]:
             page = new_page(browser)
             page.goto(f"{url}/Annotate")
 
-            def open_library() -> None:
-                page.get_by_role("link", name="Library").click()
-                page.locator("[role=grid] [role=gridcell]").first.wait_for(state="attached")
-
-            seconds = []
-            for _ in range(10):
+            times = []
+            for _ in range(20):
                 page.get_by_text("What do you want to start from?").wait_for()
                 page.wait_for_timeout(300)
-                seconds.append(timed(open_library)[0])
+                page.evaluate(_UNTIL_TABLE)
+                page.get_by_role("link", name="Library").click()
+                times.append(page.evaluate("window.lap"))
                 page.get_by_role("link", name="Annotate").click()
-    return [len(seconds), *(int(1000 * s) for s in (seconds[0], np.percentile(seconds, 95)))]
+    return [len(times), int(times[0]), int(np.percentile(times, 95))]
 
 
 def main() -> None:
