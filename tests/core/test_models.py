@@ -158,9 +158,9 @@ def test_learned_rules_weigh_their_precision_less_a_half(name):
 
 def test_a_learned_rule_can_be_reweighted():
     first = run(STORY, model="general-rules", mentions="given")
-    fired = why.explain(first, 0, 1).evidence[0]
+    edge = first.problem.weights.argmax()
+    fired = why.explain(first, *first.graph.pairs[edge].tolist()).evidence[0]
     second = Pipeline(STORY, replace(first.settings, learned_weights=((fired.name, -3.0),))).run()
-    edge = first.graph.find(np.array([[0, 1]]))[0]
     assert second.problem.weights[edge] - first.problem.weights[edge] == pytest.approx(
         -3 - fired.amount
     )
