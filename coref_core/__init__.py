@@ -1,11 +1,15 @@
 """Corefscope's library. The names below are its public API; the modules behind them are not."""
 
-from coref_core.api import resolve
+from typing import TYPE_CHECKING
+
 from coref_core.document import Document, Mention, Partition, Token
 from coref_core.errors import CorefError
 from coref_core.evaluation import Metric, Scores, score
 from coref_core.formats import read, write
-from coref_core.result import Result
+
+if TYPE_CHECKING:
+    from coref_core.api import resolve
+    from coref_core.result import Result
 
 __all__ = [
     "CorefError",
@@ -21,3 +25,16 @@ __all__ = [
     "score",
     "write",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The resolver is slow to import, and reading and scoring do without it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from coref_core import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

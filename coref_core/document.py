@@ -2,10 +2,10 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, replace
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from coref_core.errors import CorefError
 
@@ -66,16 +66,26 @@ class Mention:
     @property
     def positions(self) -> tuple[int, ...]:
         """The offset of each of its tokens."""
-        return tuple(position for span in self.spans for position in range(*span))
+        return tuple([position for span in self.spans for position in range(*span)])
 
 
 def span_id(spans: Iterable[Span]) -> str:
     """The id that a new mention gets, so that two runs agree on it."""
-    return "_".join(f"{start}-{end - 1}" for start, end in spans)
+    return "_".join([f"{start}-{end - 1}" for start, end in spans])
+
+
+def spans_of(positions: Iterable[int]) -> tuple[Span, ...]:
+    """The runs among ascending token offsets."""
+    spans: list[Span] = []
+    for at in positions:
+        start = spans.pop()[0] if spans and spans[-1][1] == at else at
+        spans.append((start, at + 1))
+    return tuple(spans)
 
 
 def reading_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
-    return mention.start, -mention.end, mention.spans
+    spans = mention.spans
+    return spans[0][0], -spans[-1][1], spans
 
 
 @dataclass(frozen=True)
@@ -132,6 +142,37 @@ class Document:
     _bridging: tuple[tuple[str, str], ...] = ()
     _source: Source | None = field(default=None, compare=False)
 
+    @classmethod
+    def _deferred(
+        cls,
+        words: Sequence[str],
+        lay_out: Callable[[], tuple[str, tuple[Token, ...]]],
+        empty_nodes: Sequence[int] = (),
+        **fields: Any,
+    ) -> Self:
+        """Makes its text and tokens when they are first asked for, which scoring seldom does."""
+        document = cls(text="", tokens=(), **fields)
+        state = vars(document)
+        del state["text"], state["tokens"]
+        state.update(_lay_out=lay_out, _words=tuple(words), _empty_nodes=tuple(empty_nodes))
+        return document
+
+    if not TYPE_CHECKING:  # Or the type checker would allow any attribute.
+
+        def __getattr__(self, name):
+            state = vars(self)
+            if name not in ("text", "tokens") or "_lay_out" not in state:
+                raise AttributeError(f"'Document' object has no attribute {name!r}")
+            state["text"], state["tokens"] = state["_lay_out"]()
+            return state[name]
+
+    def _annotated(self, **changes: Any) -> Self:
+        """Like `replace`, for all but the text and its tokens, which it leaves deferred."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), **changes)
+        vars(copy).pop("_by_id", None)
+        return copy
+
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.tokens)} tokens, {len(self.mentions)} mentions>"
 
@@ -169,10 +210,7 @@ class Document:
             for name in ("scores", "must_link", "cannot_link")
             if getattr(self, name)
         }
-        copy = replace(self, mentions=mentions, partition=partition, **links | changes)
-        if "_text_digest" in vars(self):  # Slow to work out again for a book.
-            vars(copy)["_text_digest"] = self._text_digest
-        return copy
+        return self._annotated(mentions=mentions, partition=partition, **links | changes)
 
     def _span_text(self, span: Span) -> str:
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
@@ -180,6 +218,14 @@ class Document:
 
     def _sentence_of(self, position: int) -> int:
         return bisect_right(self.sentence_starts, position) - 1
+
+    @cached_property
+    def _words(self) -> tuple[str, ...]:
+        return tuple(token.text for token in self.tokens)
+
+    @cached_property
+    def _empty_nodes(self) -> tuple[int, ...]:
+        return tuple(position for position, token in enumerate(self.tokens) if token.empty)
 
     @cached_property
     def _by_id(self) -> Mapping[str, Mention]:

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
 
@@ -76,11 +75,11 @@ def from_bytes(
     file = TextFile(name, content, predicted)
     chosen = _named(format, FORMATS) if format else _detect(file)
     documents = chosen.read(file)
-    if not any(document.tokens for document in documents):
+    if not any(document._words for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if chosen.write and not any(document.mentions for document in documents):
         warnings += (f"{name}: the file marks no mentions.",)
-    documents[0] = replace(documents[0], warnings=warnings + documents[0].warnings)
+    documents[0] = documents[0]._annotated(warnings=warnings + documents[0].warnings)
     return documents
 
 
@@ -108,7 +107,7 @@ def _named(name: str, formats: dict[str, Format]) -> Format:
 
 
 def _detect(file: TextFile) -> Format:
-    opening = TextFile(file.name, file.text[:100_000]).lines
+    opening = TextFile(file.name, file.text[:20_000]).lines
     lines = list(islice(filter(str.strip, opening), 60))
     format = next(format for format in FORMATS.values() if format.recognises(lines))
     if format is not text.FORMAT:

@@ -23,7 +23,10 @@ class TextFile(NamedTuple):
     @property
     def lines(self) -> list[str]:
         # str.splitlines would also break at U+2028 and the like, which a token may hold.
-        return self.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        text = self.text
+        return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split(
+            "\n"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,8 +72,7 @@ def with_marks(document: Document, marks: Iterable[Mark]) -> Document:
         mentions.sort(key=reading_order)
     names = tuple(sorted(entities, key=lambda name: reading_order(entities[name][0])))
     ids = tuple(tuple(mention.id for mention in entities[name]) for name in names)
-    return replace(
-        document,
+    return document._annotated(
         mentions=tuple(sorted((m for name in names for m in entities[name]), key=reading_order)),
         partition=Partition(ids, names=names),
         warnings=tuple(dict.fromkeys(warnings)),

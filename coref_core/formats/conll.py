@@ -1,9 +1,12 @@
 """CoNLL-2012: a token a line, coreference in the last column."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from coref_core.document import Document, Source, Span
 from coref_core.errors import FormatError
@@ -17,24 +20,21 @@ from coref_core.formats.base import (
     without_entity_names,
 )
 from coref_core.formats.brackets import Bracket, BracketReader, write_brackets
-from coref_core.formats.spacing import lay_out, speaker_or_none
+from coref_core.formats.spacing import lay_out_cells
 
 _BEGIN = re.compile(r"\s*#\s*begin document\b\s*(.*?)\s*;?\s*(?:\bpart\s+(\d{1,9}))?\s*$", re.I)
 _END = re.compile(r"\s*#\s*end document", re.I)
 _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
-_NO_MENTION = ("", "-", "_", "*")
+_NO_MENTION = frozenset(("", "-", "_", "*"))
 
 
 @dataclass(frozen=True)
 class _ConllSource(Source):
-    lines: tuple[str, ...]
-    rows: tuple[
-        tuple[int, str], ...
-    ]  # For each token: its line, and that line up to the last cell.
-    blank: str
-    marks: frozenset[Mark]
-    repeats: bool = False  # Then the lines hold brackets that `marks` does not.
+    lines: Sequence[str]
+    places: Sequence[int]  # Each token's line.
+    last_cells: Sequence[str]
+    marks: Sequence[Mark]  # As listed, repeats included.
 
 
 def _recognises(lines: Sequence[str]) -> bool:
@@ -50,35 +50,26 @@ def _read(file: TextFile) -> list[Document]:
 
 def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     """Each document's first line number and lines."""
-    first, begun = 0, False
-    for place, line in enumerate(lines):
-        if _BEGIN.match(line):
-            if begun:
-                yield first + 1, lines[first:place]
-                first = place
-            begun = True
-        elif _is_row(line):
-            begun = True
-    yield first + 1, lines[first : -1 if lines[-1] == "" else None]
+    begins = [place for place, line in enumerate(lines) if "#" in line and _BEGIN.match(line)]
+    if begins and not _row_places(lines[: begins[0]]):
+        del begins[0]
+    for first, end in pairwise([0, *begins, len(lines) - (lines[-1] == "")]):
+        yield first + 1, lines[first:end]
 
 
-def _is_row(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith("#")
+def _row_places(lines: list[str]) -> list[int]:
+    return [place for place, line in enumerate(lines) if line.lstrip()[:1] not in "#"]
 
 
-def _split(rows: dict[int, str]) -> dict[int, list[str]]:
+def _split(rows: list[str]) -> list[list[str]]:
     """Cells for each row. A final tab is an empty last cell, unless every row has one."""
-    padded = all(row[-1] in " \t" for row in rows.values()) and any(
-        row.rstrip().endswith(")") for row in rows.values()
-    )
-    tabs_only = all("\t" in row.strip() for row in rows.values())
-    table = {}
-    for place, row in rows.items():
-        if tabs_only:
-            cells = (row.rstrip() if padded else row).lstrip().split("\t")
-            table[place] = [cell.strip(" ") for cell in cells]
-        else:
-            table[place] = re.split(r"[ \t]+", row.strip(" \t"))
+    if all(row[-1] in " \t" for row in rows) and any(row.rstrip().endswith(")") for row in rows):
+        rows = [row.rstrip() for row in rows]
+    table = [row.lstrip().split("\t") for row in rows]
+    if any("\t" not in rows[at].strip() for at, cells in enumerate(table) if len(cells) < 3):
+        return [re.split(r"[ \t]+", row.strip(" \t")) for row in rows]
+    if " " in "".join(rows):
+        return [[cell.strip(" ") for cell in cells] for cells in table]
     return table
 
 
@@ -88,57 +79,37 @@ def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Documen
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
 
-    table = _split({place: line for place, line in enumerate(lines) if _is_row(line)})
-    word_column = _word_column(list(table.values()))
+    places = _row_places(lines)
+    table = _split([lines[place] for place in places])
+    column = _word_column(table[:200])
+    if min(map(len, table), default=column + 1) <= column:
+        short = next(p for p, cells in zip(places, table, strict=True) if len(cells) <= column)
+        cause = f"expected a word in column {column + 1} and coreference in the last."
+        raise FormatError(file.name, first_line + short, cause)
+    words = [cells[column] for cells in table]
+    last_cells = [cells[-1] if len(cells) > column + 1 else "" for cells in table]
+    speakers = [cells[9] if len(cells) >= 12 else "" for cells in table]
     brackets: BracketReader[None] = BracketReader(file.name)
-    words: list[str] = []
-    speakers, starts, rows = [], [], []
-    blanks: Counter[str] = Counter()
-    previous = -1
-    for place, cells in table.items():
-        line = first_line + place
-        if len(cells) <= word_column:
-            cause = f"expected a word in column {word_column + 1} and coreference in the last."
-            raise FormatError(file.name, line, cause)
-        if not words or any(not text.strip() for text in lines[previous + 1 : place]):
-            starts.append(len(words))
-        cell = cells[-1] if len(cells) > word_column + 1 else ""
-        if cell in _NO_MENTION:
-            blanks[cell] += 1
-        else:
-            _read_cell(cell, brackets, len(words), file.name, line)
-        row = lines[place]
-        if cell:
-            rows.append((place, row[: row.rindex(cell)]))
-        else:
-            rows.append((place, row if row[-1] == "\t" else f"{row}\t"))
-        words.append(cells[word_column])
-        speakers.append(speaker_or_none(cells[9]) if len(cells) >= 12 else None)
-        previous = place
-
-    text, tokens = lay_out(words, speakers)
+    for at in [at for at, cell in enumerate(last_cells) if cell not in _NO_MENTION]:
+        _read_cell(last_cells[at], brackets, at, file.name, first_line + places[at])
     marks = [Mark(label, (span,)) for label, span, _ in brackets.finish()]
+    after_blank = (bisect(places, place) for place, line in enumerate(lines) if not line.strip())
+    starts = sorted({0, *after_blank} - {len(words)})
+
     if not header:
         lines = [f"#begin document ({file.stem}); part 000", *lines]
-        rows = [(place + 1, start) for place, start in rows]
-    if not any(map(_END.match, lines)):
+        places = [place + 1 for place in places]
+    if not any(map(_END.match, reversed(lines))):
         lines = [*lines, "#end document"]
-    blank = blanks.most_common(1)[0][0] if blanks else "-"
-    document = Document(
+    document = Document._deferred(
+        words,
+        partial(lay_out_cells, words, speakers),
         name=name or file.stem,
         part=int(header[2]) if header and header[2] else None,
-        text=text,
-        tokens=tokens,
         sentence_starts=tuple(starts),
+        _source=_ConllSource("conll", lines, places, last_cells, marks),
     )
-    document = with_marks(document, marks)
-    kept = frozenset(marks_of(document))
-    return replace(
-        document,
-        _source=_ConllSource(
-            "conll", tuple(lines), tuple(rows), blank, kept, len(kept) < len(marks)
-        ),
-    )
+    return with_marks(document, marks)
 
 
 def _word_column(rows: list[list[str]]) -> int:
@@ -172,17 +143,22 @@ def _write(document: Document, warnings: list[str]) -> str:
     losses.note_scores(warnings, document)
     document = losses.flatten(document, warnings)
     source = document._source
-    if not isinstance(source, _ConllSource) or len(source.rows) != len(document.tokens):
+    if not isinstance(source, _ConllSource) or len(source.places) != len(document.tokens):
         source = _new_source(document)
         document = without_entity_names(document)
-    old, _ = _cells_of(source.marks)
-    new, crossing = _cells_of(marks_of(document, taken=source.marks))
+    kept = marks_of(with_marks(document._with_mentions((), None), source.marks))
+    old, _ = _cells_of(kept)
+    new, crossing = _cells_of(marks_of(document, taken=kept))
     losses.note_crossing(warnings, document, crossing)
+    blanks = Counter(cell for cell in source.last_cells if cell in _NO_MENTION)
+    blank = blanks.most_common(1)[0][0] if blanks else "-"
     lines = list(source.lines)
-    everywhere = source.repeats and old != new
-    for position, (place, start) in enumerate(source.rows):
-        if not lines[place] or old.get(position) != new.get(position) or everywhere:
-            lines[place] = start + "|".join(new.get(position, [source.blank]))
+    everywhere = len(kept) < len(source.marks) and old != new
+    for position, (place, cell) in enumerate(zip(source.places, source.last_cells, strict=True)):
+        if everywhere or old.get(position) != new.get(position):
+            row = lines[place]
+            start = row[: row.rindex(cell)] if cell else row if row[-1] == "\t" else f"{row}\t"
+            lines[place] = start + "|".join(new.get(position, [blank]))
     return "\n".join(lines) + "\n"
 
 
@@ -196,15 +172,15 @@ def _new_source(document: Document) -> _ConllSource:
 
     name, part = cell(document.name).lstrip("#") or "_", document.part or 0
     lines = [f"#begin document ({' '.join(document.name.split())}); part {part:03}"]
-    rows = []
+    places = []
     for start, end in document.sentences:
         for number, token in enumerate(document.tokens[start:end]):
             speaker = cell(token.speaker or "-")
-            cells = [name, str(part), str(number), cell(token.text), *"-----", speaker, "*", ""]
-            rows.append((len(lines), "\t".join(cells)))
-            lines.append("")
+            cells = [name, str(part), str(number), cell(token.text), *"-----", speaker, "*", "-"]
+            places.append(len(lines))
+            lines.append("\t".join(cells))
         lines.append("")
-    return _ConllSource("conll", (*lines, "#end document"), tuple(rows), "-", frozenset())
+    return _ConllSource("conll", [*lines, "#end document"], places, "-" * len(places), ())
 
 
 FORMAT = Format(

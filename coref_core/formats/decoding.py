@@ -32,10 +32,11 @@ def decode(data: bytes, file: str) -> tuple[str, tuple[str, ...]]:
             raise FormatError(file, None, f"byte {error.start} is not valid {encoding}.") from None
         text = data.decode("cp1252", errors="replace")
         warnings = (f"{file}: not UTF-8, so it was read as Windows-1252.",)
-    if "\x00" in text or 100 * len(_CONTROL.findall(text)) > len(text):
+    opening = text[:4000]
+    if "\x00" in text or 100 * len(_CONTROL.findall(opening)) > len(opening):
         raise FormatError(file, None, _BINARY)
     text = text.removesuffix("\x1a")
-    if not text.strip():
+    if not text or text.isspace():
         raise FormatError(file, None, "the file is empty.")
     return text, warnings
 

@@ -3,15 +3,16 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate, chain
 from typing import Any
 
 from coref_core.document import Document, Mention, Source, Span, reading_order, span_id
 from coref_core.errors import FormatError
 from coref_core.formats import losses
 from coref_core.formats.base import Format, Mark, TextFile, with_marks
-from coref_core.formats.spacing import lay_out, speaker_or_none
+from coref_core.formats.spacing import lay_out_cells
 
 _OWN_KEYS = {
     *("doc_key", "sentences", "speakers", "clusters", "predicted_clusters"),
@@ -80,24 +81,21 @@ def _read_record(record: Any, default_name: str, predicted: bool) -> Document:
     speakers = record.get("speakers") or [["-"] * len(sentence) for sentence in sentences]
     if not _is_nested_text(speakers) or list(map(len, speakers)) != list(map(len, sentences)):
         raise _RecordError("“speakers” must have one name a token, nested like “sentences”.")
-    text, tokens = lay_out(
-        [word for sentence in sentences for word in sentence],
-        [speaker_or_none(name) for names in speakers for name in names],
-    )
+    words = list(chain.from_iterable(sentences))
     name = str(record.get("doc_key", default_name))
-    if re.search("[\ud800-\udfff]", name + text):
+    if re.search("[\ud800-\udfff]", name + "".join(words)):
         raise _RecordError("a string holds half of a surrogate pair, which is not a character.")
 
     layers = [key for key in ("clusters", "predicted_clusters") if record.get(key) is not None]
     # Some tools keep an empty key beside their prediction, which is then all that the file has.
     wants_last = predicted or not any(_list(record, "clusters"))
     layer = layers[-1 if wants_last else 0] if layers else "clusters"
-    listed = [_span(span, "mentions", len(tokens)) for span in _list(record, "mentions")]
+    listed = [_span(span, "mentions", len(words)) for span in _list(record, "mentions")]
     ids = tuple(span_id([span]) for span in listed)
-    document = Document(
+    document = Document._deferred(
+        words,
+        partial(lay_out_cells, words, list(chain.from_iterable(speakers))),
         name=name,
-        text=text,
-        tokens=tokens,
         sentence_starts=(0, *accumulate(map(len, filter(None, sentences))))[:-1],
         scores=None if record.get("scores") is None else _scores(record, ids),
         must_link=_links(record, "must_link", ids),
@@ -106,19 +104,21 @@ def _read_record(record: Any, default_name: str, predicted: bool) -> Document:
         _source=_JsonSource("jsonl", {k: v for k, v in record.items() if k not in _OWN_KEYS}, ids),
     )
     marks = [
-        Mark(str(entity), (_span(span, layer, len(tokens)),))
+        Mark(str(entity), (_span(span, layer, len(words)),))
         for entity, spans in enumerate(_list(record, layer))
         for span in (spans if isinstance(spans, list) else [spans])
     ]
     document = with_marks(document, marks)
+    if not listed:
+        return document
     mentions = {id: Mention(id, (span,)) for id, span in zip(ids, listed, strict=True)}
     mentions.update(document._by_id)
-    return replace(document, mentions=tuple(sorted(mentions.values(), key=reading_order)))
+    return document._annotated(mentions=tuple(sorted(mentions.values(), key=reading_order)))
 
 
 def _is_nested_text(value: Any) -> bool:
     return isinstance(value, list) and all(
-        isinstance(items, list) and all(isinstance(item, str) for item in items) for items in value
+        isinstance(items, list) and {*map(type, items)} <= {str} for items in value
     )
 
 

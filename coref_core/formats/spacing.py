@@ -36,5 +36,10 @@ def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, 
     return "".join(pieces), tuple(tokens)
 
 
+def lay_out_cells(words: Sequence[str], speakers: Sequence[str]) -> tuple[str, tuple[Token, ...]]:
+    """With the speakers as a file writes them."""
+    return lay_out(words, list(map(speaker_or_none, speakers)))
+
+
 def speaker_or_none(cell: str) -> str | None:
     return None if cell in ("", "-", "_", "*") else cell
