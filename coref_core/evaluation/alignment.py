@@ -1,8 +1,8 @@
 """Pairing the documents and tokens of a key with those of a response."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from coref_core.document import Document
 from coref_core.errors import CorefError
@@ -14,6 +14,8 @@ def pair_documents(
     key: Sequence[Document], response: Sequence[Document], warnings: list[str]
 ) -> list[tuple[Document, Document]]:
     """Pair by name and part, else by text. A document without a partner meets an empty one."""
+    if len(key) == len(response) == 1:
+        return [(key[0], response[0])]
     partners: dict[int, Document] = {}
     free = dict(enumerate(response))
     for identity in (lambda d: (_name(d), _letters(d)), _name, _letters):
@@ -23,8 +25,7 @@ def pair_documents(
         for place, document in enumerate(key):
             if place not in partners and (found := waiting.get(identity(document))):
                 partners[place] = free.pop(found.pop(0))
-    if len(key) == len(response) == 1:
-        return [(key[0], response[0])]
+    _pair_similar(key, partners, free)
     if key and response and not partners:
         raise CorefError("No document of the response has the name or the text of one in the key.")
 
@@ -32,13 +33,27 @@ def pair_documents(
     for place, document in enumerate(key):
         if place not in partners:
             warnings.append(f"{document.id}: missing from the response, and scored as empty.")
-        pairs.append(
-            (document, partners.get(place) or replace(document, mentions=(), partition=None))
-        )
+        pairs.append((document, partners.get(place) or document._with_mentions((), None)))
     warnings.extend(
         f"{d.id}: in the response but not in the key, so not scored." for d in free.values()
     )
     return pairs
+
+
+def _pair_similar(
+    key: Sequence[Document], partners: dict[int, Document], free: dict[int, Document]
+) -> None:
+    """For texts that were renamed and whose tokens differ a little."""
+    if len(partners) == len(key):
+        return
+    theirs = {place: set(pairwise(document._words)) for place, document in free.items()}
+    for place, document in enumerate(key):
+        if place not in partners and theirs:
+            ours = set(pairwise(document._words))
+            shares = {at: len(ours & t) / max(1, len(ours), len(t)) for at, t in theirs.items()}
+            if shares[best := max(shares, key=shares.__getitem__)] >= _LEAST_SHARED_TEXT:
+                partners[place] = free.pop(best)
+                del theirs[best]
 
 
 def _name(document: Document) -> str:
@@ -46,18 +61,21 @@ def _name(document: Document) -> str:
 
 
 def _letters(document: Document) -> str:
-    return "".join("".join(t.text for t in document.tokens if not t.empty).split())
+    words = document._words
+    if empty := set(document._empty_nodes):
+        words = tuple(word for position, word in enumerate(words) if position not in empty)
+    return "".join("".join(words).split())
 
 
 def align_tokens(key: Document, response: Document, warnings: list[str]) -> list[list[int]]:
     """For each response token, the key tokens that it covers."""
     key_words, key_empty = _separate(key)
     response_words, response_empty = _separate(response)
-    ours = [key.tokens[position].text for position in key_words]
-    theirs = [response.tokens[position].text for position in response_words]
+    ours = [key._words[position] for position in key_words]
+    theirs = [response._words[position] for position in response_words]
     covers = _align_words(ours, theirs, key.id, warnings)
 
-    aligned: list[list[int]] = [[] for _ in response.tokens]
+    aligned: list[list[int]] = [[] for _ in response._words]
     for position, covered in zip(response_words, covers, strict=True):
         aligned[position] = [key_words[word] for word in covered]
     for (word, number), position in response_empty.items():
@@ -71,8 +89,9 @@ def _separate(document: Document) -> tuple[list[int], dict[tuple[int, int], int]
     """The offsets of words, and of empty nodes by the word they follow and their number."""
     words: list[int] = []
     empty = {}
-    for position, token in enumerate(document.tokens):
-        if token.empty:
+    empty_nodes = set(document._empty_nodes)
+    for position in range(len(document._words)):
+        if position in empty_nodes:
             empty[len(words) - 1, position - (words[-1] if words else -1)] = position
         else:
             words.append(position)

@@ -61,6 +61,23 @@ def count(key: Entities, response: Entities) -> Counts:
     return counts
 
 
+def rates(totals: Counts) -> dict[str, Floats]:
+    """Each metric's recall, precision and F1, in place of the counts along the last axis."""
+    found = {}
+    for name, counts in totals.items():
+        recall, precision = (_ratio(counts[..., at], counts[..., at + 1]) for at in (0, 2))
+        f1 = _ratio(2 * recall * precision, recall + precision)
+        found[name] = np.stack([recall, precision, f1], axis=-1)
+    # BLANC is the mean over links and non-links, leaving out a kind that the key has none of.
+    present = {kind: 1.0 * (totals[kind][..., 1:2] > 0) for kind in ("links", "non_links")}
+    summed = np.sum([found.pop(kind) * counted for kind, counted in present.items()], axis=0)
+    return found | {"blanc": _ratio(summed, present["links"] + present["non_links"])}
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    return part / np.where(whole > 0, whole, np.inf)
+
+
 def _links(sizes: Floats) -> Floats:
     return sizes * (sizes - 1) / 2
 
@@ -110,18 +127,29 @@ _RECALLS = {
 }
 
 
+COUNTED = (*_RECALLS, "ceaf_m", "ceaf_e")
+_MOST_CELLS = 40_000
+
+
 def _best_alignment(table: _Overlap, similarity: Floats) -> float:
-    """The best one-to-one map of entities, found apart for each group that overlaps."""
-    offset = len(table.row_sizes)
-    cells = np.column_stack([table.rows, table.columns + offset])
-    groups = components(offset + len(table.column_sizes), cells)[table.rows]
+    """The best one-to-one map of entities. A large table is cut into groups that overlap."""
+    rows, columns = len(table.row_sizes), len(table.column_sizes)
+    if rows * columns <= _MOST_CELLS:
+        return _best_total(table.rows, table.columns, similarity)
+    groups = components(rows + columns, np.column_stack([table.rows, table.columns + rows]))
+    groups = groups[table.rows]
     alone = np.bincount(groups)[groups] == 1
-    total = similarity[alone].sum()
-    for group in np.unique(groups[~alone]):
-        inside = groups == group
-        _, rows = np.unique(table.rows[inside], return_inverse=True)
-        _, columns = np.unique(table.columns[inside], return_inverse=True)
-        matrix = np.zeros((rows.max() + 1, columns.max() + 1))
-        matrix[rows, columns] = similarity[inside]
-        total += matrix[linear_sum_assignment(matrix, maximize=True)].sum()
-    return float(total)
+    total = float(similarity[alone].sum())
+    cells = np.flatnonzero(~alone)[np.argsort(groups[~alone], kind="stable")]
+    for group in np.split(cells, 1 + np.flatnonzero(np.diff(groups[cells]))):
+        sides = (
+            np.unique(side[group], return_inverse=True)[1] for side in (table.rows, table.columns)
+        )
+        total += _best_total(next(sides), next(sides), similarity[group])
+    return total
+
+
+def _best_total(rows: Ints, columns: Ints, similarity: Floats) -> float:
+    matrix = np.zeros((rows.max(initial=0) + 1, columns.max(initial=0) + 1))
+    matrix[rows, columns] = similarity
+    return float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())

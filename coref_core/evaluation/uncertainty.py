@@ -1,0 +1,82 @@
+"""How far a corpus score depends on the documents that happen to be in the corpus."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_core.evaluation.metrics import Counts, rates
+from coref_core.graph import Floats
+
+RESAMPLES = 2000
+_SWAPS = 10_000
+_ROWS_AT_ONCE = 250
+
+Interval = tuple[float, float]
+
+
+class Difference(NamedTuple):
+    """The second system's CoNLL F1 less the first's. One document gives no interval or test."""
+
+    conll: float
+    interval: Interval | None
+    p: float | None
+
+
+def intervals(documents: Sequence[Counts]) -> dict[str, Interval]:
+    """A 95% percentile bootstrap interval for each F1, from resampled documents."""
+    if len(documents) < 2:
+        return {}
+    (totals,) = _resampled(documents)
+    return {name: _central(values) for name, values in _f1s(totals).items()}
+
+
+def difference(first: Sequence[Counts], second: Sequence[Counts]) -> Difference:
+    """Both sequences follow the same documents. `p` is from a two-sided paired permutation test."""
+    size = len(first)
+    ours, theirs = _stacked(first), _stacked(second)
+
+    def gaps(swaps: Floats) -> Floats:
+        moved = {name: swaps @ (theirs[name] - ours[name]) for name in ours}
+        a = {name: ours[name].sum(axis=0) + moved[name] for name in ours}
+        b = {name: theirs[name].sum(axis=0) - moved[name] for name in ours}
+        return _f1s(b)["conll"] - _f1s(a)["conll"]
+
+    observed = float(gaps(np.zeros((1, size)))[0])
+    if size < 2:
+        return Difference(observed, None, None)
+    if 2**size <= _SWAPS:
+        swaps = (np.arange(2**size)[:, None] >> np.arange(size)) & 1
+    else:
+        swaps = np.random.default_rng(0).integers(0, 2, (_SWAPS, size), dtype=np.int8)
+        swaps[0] = 0
+    null = np.concatenate([gaps(part) for part in np.array_split(swaps, 1 + len(swaps) // 1000)])
+    a, b = (_f1s(totals)["conll"] for totals in _resampled(first, second))
+    return Difference(observed, _central(b - a), float(np.mean(abs(null) >= abs(observed) - 1e-12)))
+
+
+def _stacked(documents: Sequence[Counts]) -> Counts:
+    return {name: np.array([counts[name] for counts in documents]) for name in documents[0]}
+
+
+def _resampled(*systems: Sequence[Counts]) -> list[Counts]:
+    """Each system's totals, over the same resamples."""
+    size, random = len(systems[0]), np.random.default_rng(0)
+    stacks = list(map(_stacked, systems))
+    totals = [{name: np.empty((RESAMPLES, 4)) for name in stack} for stack in stacks]
+    for row in range(0, RESAMPLES, _ROWS_AT_ONCE):
+        drawn = random.multinomial(size, np.full(size, 1 / size), _ROWS_AT_ONCE).astype(float)
+        for stack, total in zip(stacks, totals, strict=True):
+            for name, counts in stack.items():
+                total[name][row : row + _ROWS_AT_ONCE] = drawn @ counts
+    return totals
+
+
+def _f1s(totals: Counts) -> dict[str, Floats]:
+    f1s = {name: values[..., 2] for name, values in rates(totals).items()}
+    return f1s | {"conll": (f1s["muc"] + f1s["b3"] + f1s["ceaf_e"]) / 3}
+
+
+def _central(values: Floats) -> Interval:
+    low, high = np.quantile(values, [0.025, 0.975])
+    return float(low), float(high)
