@@ -122,7 +122,7 @@ def document_from_spacy(doc: "Doc", name: str) -> Document:
 
 
 def looks_english(document: Document) -> bool:
-    words = [token.text.lower() for token in document.tokens[:2000] if token.text.isalpha()]
+    words = [word.lower() for word in document._words[:2000] if word.isalpha()]
     if 2 * sum(max(word) > "\u024f" for word in words) > len(words):
         return False
     return len(words) < 30 or sum(word in COMMON_WORDS for word in words) > 0.12 * len(words)

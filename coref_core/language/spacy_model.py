@@ -38,6 +38,21 @@ def load_parser(job: Job) -> "Language":
         return _load(_locate(job))
 
 
+def is_installed() -> bool:
+    """Whether `load_parser` would do without a download."""
+    if named := os.environ.get(MODEL_VARIABLE):
+        return Path(named).expanduser().is_dir()
+    return bool(importlib.util.find_spec(_NAME)) or _cached().is_dir()
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("corefscope"))
+
+
+def _cached() -> Path:
+    return cache_folder() / f"{_NAME}-{_VERSION}"
+
+
 def _locate(job: Job) -> str:
     if named := os.environ.get(MODEL_VARIABLE):
         # An unpacked package keeps the model one or two folders down.
@@ -48,8 +63,7 @@ def _locate(job: Job) -> str:
         raise MissingParserError(f"{MODEL_VARIABLE} names {named}, which holds no spaCy model.")
     if importlib.util.find_spec(_NAME):
         return _NAME
-    cache_folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("corefscope"))
-    target = cache_folder / f"{_NAME}-{_VERSION}"
+    target = _cached()
     if not target.is_dir():
         try:
             _download(target, job)

@@ -1,0 +1,67 @@
+"""One document under examination: both sides' mentions, numbered alike, on the key's text."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from coref_core.diagnosis.describe import PRONOUN, Describer, Description
+from coref_core.document import Document, Mention, Span, reading_order
+from coref_core.evaluation.pairing import Pairing
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """Numbers are those of the pairing: a key mention's place, or negative for an extra one."""
+
+    pairing: Pairing
+    describer: Describer
+    _described: dict[int, Description] = field(default_factory=dict)
+
+    @property
+    def key(self) -> Document:
+        return self.pairing.key.document
+
+    @cached_property
+    def mentions(self) -> dict[int, Mention]:
+        """A mention of words that the key lacks is shown at the nearest token that it has."""
+        pairing, last = self.pairing, len(self.key._words) - 1
+        mentions = dict(enumerate(pairing.key.mentions))
+        for place, number in enumerate(pairing.numbers):
+            if number < 0:
+                own = pairing.response.mentions[place]
+                near = min(own.start, last)
+                mentions[number] = pairing.in_key_text(place) or Mention(
+                    own.id, ((near, near + 1),)
+                )
+        return mentions
+
+    @cached_property
+    def key_entities(self) -> list[list[int]]:
+        """Each in reading order, as are those of the response."""
+        return [sorted(entity, key=self.position) for entity in self.pairing.key.entities]
+
+    @cached_property
+    def response_entities(self) -> list[list[int]]:
+        numbers = self.pairing.numbers
+        return [
+            sorted(numbers[places.start : places.stop], key=self.position)
+            for places in self.pairing.response.entities
+        ]
+
+    @cached_property
+    def in_response(self) -> dict[int, int]:
+        """The response's entity for each of its mentions."""
+        return dict(zip(self.pairing.numbers, self.pairing.response.entity_of, strict=True))
+
+    def position(self, number: int) -> tuple[int, int, tuple[Span, ...]]:
+        return reading_order(self.mentions[number])
+
+    def describe(self, number: int) -> Description:
+        if number not in self._described:
+            self._described[number] = self.describer(self.mentions[number])
+        return self._described[number]
+
+    def is_pronoun(self, number: int) -> bool:
+        return self.describe(number).type == PRONOUN
+
+    def text(self, number: int) -> str:
+        return self.key.text_of(self.mentions[number])

@@ -1,0 +1,205 @@
+"""Our own pipeline on a corpus with gold entities: as it is, with a perfect stage, or changed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_core.diagnosis import blame
+from coref_core.document import Document
+from coref_core.evaluation import Scores, scores_from
+from coref_core.evaluation.metrics import Counts
+from coref_core.evaluation.pairing import pair
+from coref_core.graph import Graph, Ints, as_pairs, components, together
+from coref_core.job import Job
+from coref_core.resolver import Pipeline
+from coref_core.rules import RULES
+from coref_core.rules.base import HARD, OFF
+from coref_core.rules.constraints import Applied, constrain
+from coref_core.run import Run
+from coref_core.settings import Settings
+from coref_core.solvers import SOLVERS
+from coref_core.solvers.problem import Problem, unlike
+from coref_core.stages import StageCache
+
+_SURE = 0.99
+
+
+class RuleAccount(NamedTuple):
+    """`forbidden` counts the pairs that the rule lists or that were scored; `true` those of them
+    that corefer. A link is `repaired` or `broken` if the rule cuts it: a wrong one, or a true one.
+    """
+
+    name: str
+    mode: str
+    forbidden: int
+    true: int
+    repaired: int
+    broken: int
+    conll_with: float
+    conll_without: float
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """Its cache keeps every document's parse and scores, so each variation only solves again."""
+
+    keys: Sequence[Document]
+    settings: Settings
+    match: str = "exact"
+    singletons: str = "keep"
+    cache: StageCache = field(default_factory=lambda: StageCache(10**6))
+
+    def runs(self, job: Job, settings: Settings | None = None) -> list[Run]:
+        return [
+            self._run(key, settings or self.settings, job) for key in self._each(job, "Resolving")
+        ]
+
+    def with_gold_stages(self, job: Job) -> dict[str, Scores]:
+        """For each stage, the scores if it alone made no mistake."""
+        counts: dict[str, list[Counts]] = {stage: [] for stage in blame.STAGES}
+        given = self.settings.updated(mentions="given")
+        for key in self._each(job, "Replacing each stage by gold"):
+            run = self._run(key, self.settings, job)
+            gold = self._gold_labels(run)
+            counts[blame.MENTIONS].append(self._counts(self._run(key, given, job)))
+            for stage, mend in _MENDED.items():
+                solver = SOLVERS[self.settings.solver]
+                limited = Job(stop=job.stop).within(run.options["time_limit"])
+                labels = solver.solve(mend(run, gold), run.options, limited).labels
+                counts[stage].append(self._counts(run, labels))
+            pairs = run.graph.pairs[run.problem.links]
+            kept = pairs[together(gold, pairs) & ~run.problem.forbids(pairs)]
+            counts[blame.SOLVER].append(self._counts(run, components(len(gold), kept)))
+        return {stage: scores_from(own) for stage, own in counts.items()}
+
+    def ledger(self, job: Job, *, all_rules: bool = False) -> list[RuleAccount]:
+        """Each rule that is on, against the same settings without it. The others are tried hard."""
+        variants = list(self._rule_variants(all_rules))
+        tallies = np.zeros((len(variants), 4), dtype=int)
+        counts: list[tuple[list[Counts], list[Counts]]] = [([], []) for _ in variants]
+        for key in self._each(job, "Switching each rule"):
+            gold = self._gold_labels(self._run(key, self.settings, job))
+            for place, (name, _, *settings) in enumerate(variants):
+                on, off = (self._run(key, chosen, job) for chosen in settings)
+                applied = [rule for rule in on.rules if rule.name == name]
+                forbidden = _forbidden(applied, on.graph)
+                links = on.graph.pairs[on.problem.links]
+                cut = together(gold, links[together(off.after, links) & ~together(on.after, links)])
+                tallies[place] += (
+                    len(forbidden),
+                    together(gold, forbidden).sum(),
+                    sum(~cut),
+                    sum(cut),
+                )
+                counts[place][0].append(self._counts(on))
+                counts[place][1].append(self._counts(off))
+        return [
+            RuleAccount(name, mode, *tally, *(scores_from(side).conll for side in sides))
+            for (name, mode, *_), tally, sides in zip(
+                variants, tallies.tolist(), counts, strict=True
+            )
+        ]
+
+    def sweep(self, thresholds: Iterable[float], job: Job) -> dict[float, Scores]:
+        counts: dict[float, list[Counts]] = {threshold: [] for threshold in thresholds}
+        for key in self._each(job, "Trying each threshold"):
+            for threshold, own in counts.items():
+                settings = self.settings.updated(options={"threshold": threshold})
+                own.append(self._counts(self._run(key, settings, job)))
+        return {threshold: scores_from(own) for threshold, own in counts.items()}
+
+    def _rule_variants(self, all_rules: bool) -> Iterator[tuple[str, str, Settings, Settings]]:
+        settings, modes = self.settings, dict(self.settings.rules)
+        for name in RULES:
+            if modes[name] != OFF:
+                yield name, modes[name], settings, settings.updated(rules={name: OFF})
+            elif all_rules:
+                yield name, OFF, settings.updated(rules={name: HARD}), settings
+        for rule in settings.custom_rules:
+            others = tuple(other for other in settings.custom_rules if other is not rule)
+            mode = HARD if rule.weight is None else "soft"
+            yield rule.name, mode, settings, replace(settings, custom_rules=others)
+
+    def _each(self, job: Job, step: str) -> Iterator[Document]:
+        for done, key in enumerate(self.keys):
+            job.checkpoint(
+                f"{step}: document {done + 1} of {len(self.keys)}", done / len(self.keys)
+            )
+            yield key
+        job.checkpoint(step, 1)  # A stopped solver returns early, and that must not count.
+
+    def _run(self, key: Document, settings: Settings, job: Job) -> Run:
+        return Pipeline(key, settings, self.cache, replace(job, on_progress=None)).run()
+
+    def _counts(self, run: Run, labels: Ints | None = None) -> Counts:
+        return pair(
+            run.source, run.document(labels), self.match, self.singletons == "drop", []
+        ).counts
+
+    def _gold_labels(self, run: Run) -> Ints:
+        """The key's entity for each vertex. One that the key lacks gets a label of its own."""
+        alone = run.source._with_mentions(run.mentions, run.partition(np.arange(len(run.mentions))))
+        pairing = pair(run.source, alone, self.match, False, [])
+        return np.array(
+            [number if number < 0 else pairing.key.entity_of[number] for number in pairing.numbers],
+            dtype=np.int64,
+        )
+
+
+def _forbidden(rules: Iterable[Applied], graph: Graph) -> Ints:
+    found = [as_pairs()]
+    for rule in rules:
+        by_class = unlike(rule.finding.exclusions, graph.pairs, graph.size)
+        found += rule.finding.pairs, graph.pairs[by_class]
+    return np.unique(np.vstack(found), axis=0)
+
+
+def _chains(gold: Ints) -> Ints:
+    """From each vertex to the one before it in its gold entity."""
+    order = np.argsort(gold, kind="stable")
+    pairs = np.column_stack([order[:-1], order[1:]])
+    return pairs[together(gold, pairs)]
+
+
+def _with_gold_scores(run: Run, gold: Ints) -> Problem:
+    true = together(gold, run.graph.pairs)
+    graph = replace(run.graph, scores=np.where(true, _SURE, 1 - _SURE))
+    links = true & (graph.ranks < (run.options["antecedents"] or graph.size))
+    mended = replace(run.unconstrained, graph=graph, weights=graph.scores - 0.5, links=links)
+    return constrain(mended, run.rules)[0]
+
+
+def _without_pruning(run: Run, gold: Ints) -> Problem:
+    """No true link is dropped, and an entity that no scored pairs hold together gets its edges."""
+    problem, graph = run.unconstrained, run.graph
+    true, chains = together(gold, graph.pairs), _chains(gold)
+    added = chains[~together(components(graph.size, graph.pairs[true]), chains)]
+    sure = np.full(len(added), _SURE)
+    mended = replace(
+        problem,
+        graph=Graph(graph.size, np.vstack([graph.pairs, added]), np.append(graph.scores, sure)),
+        weights=np.append(problem.weights, sure - 0.5),
+        links=np.append(problem.links | (true & (problem.weights > 0)), sure > 0),
+    )
+    return constrain(mended, run.rules)[0]
+
+
+def _with_faultless_rules(run: Run, gold: Ints) -> Problem:
+    # Rules give way to must-links, which are then taken out again.
+    problem = constrain(replace(run.unconstrained, must_link=_chains(gold)), run.rules)[0]
+    harmless = ~(together(gold, problem.nudged) & (problem.nudges < 0))
+    return replace(
+        problem,
+        must_link=run.unconstrained.must_link,
+        nudged=problem.nudged[harmless],
+        nudges=problem.nudges[harmless],
+    )
+
+
+_MENDED: dict[str, Callable[[Run, Ints], Problem]] = {
+    blame.SCORES: _with_gold_scores,
+    blame.PRUNING: _without_pruning,
+    blame.RULES: _with_faultless_rules,
+}

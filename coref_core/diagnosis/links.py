@@ -1,0 +1,65 @@
+"""Missed and wrong links, which are the errors that MUC counts, and ways to sort them."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from coref_core.diagnosis.case import Case
+from coref_core.diagnosis.describe import PRONOUN
+
+MISSED, WRONG = "missed", "wrong"
+DISTANCES = ("same sentence", "1 sentence", "2–3", "4–10", "more than 10")
+_DISTANCE_LIMITS = (0, 1, 3, 10)
+
+
+class Link(NamedTuple):
+    """From a mention to the one before it in its entity: in the key, or in the response.
+
+    It `fails` if the other side joins the mention to none of those before it in this entity.
+    """
+
+    kind: str
+    anaphor: int
+    antecedent: int
+    fails: bool
+
+
+def find_links(case: Case) -> list[Link]:
+    in_key = dict(enumerate(case.pairing.key.entity_of))
+    return [
+        *_links(MISSED, case.key_entities, case.in_response),
+        *_links(WRONG, case.response_entities, in_key),
+    ]
+
+
+def _links(
+    kind: str, entities: Sequence[Sequence[int]], other: Mapping[int, int]
+) -> Iterator[Link]:
+    for mentions in entities:
+        seen = {other.get(mentions[0])}
+        for antecedent, anaphor in pairwise(mentions):
+            there = other.get(anaphor)
+            yield Link(kind, anaphor, antecedent, there is None or there not in seen)
+            seen.add(there)
+
+
+def _types(case: Case, link: Link) -> str:
+    return f"{case.describe(link.anaphor).type} → {case.describe(link.antecedent).type}"
+
+
+def _distance(case: Case, link: Link) -> str:
+    here, there = (case.key._sentence_of(case.mentions[m].start) for m in link[1:3])
+    return DISTANCES[bisect_left(_DISTANCE_LIMITS, here - there)]
+
+
+def _pronoun(case: Case, link: Link) -> str | None:
+    head, kind, _ = case.describe(link.anaphor)
+    return (case.key._words[head].lower() or "∅") if kind == PRONOUN else None
+
+
+LINK_FACETS: dict[str, Callable[[Case, Link], str | None]] = {
+    "mention type": _types,
+    "distance": _distance,
+    "pronoun": _pronoun,
+}
