@@ -1,7 +1,7 @@
 """The arguments that several commands share, and reading and writing by them."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
@@ -10,12 +10,8 @@ from typer import Argument, Option
 
 from coref_core import formats
 from coref_core.document import Document
-from coref_core.errors import CorefError
 from coref_core.files import check_writable, write_atomically
 from coref_core.formats.base import Format
-from coref_core.rules import RULES
-from coref_core.scoring.model import SHIPPED
-from coref_core.settings import Settings
 from coref_ui.cli.terminal import warn
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files or folders.")]
@@ -33,33 +29,6 @@ To = Annotated[
         "--to", metavar="FORMAT", help=f"{', '.join(formats.WRITABLE)}. By default OUT's ending."
     ),
 ]
-ModelName = Annotated[
-    str | None,
-    Option(
-        "--model", metavar="NAME|PATH", help=f"{', '.join(SHIPPED)} or a file. Default: general."
-    ),
-]
-Rules = Annotated[
-    str | None,
-    Option(
-        "--rules",
-        metavar="NAME,NAME",
-        help=f"default, none, or some of {', '.join(RULES)}. NAME=soft makes one soft.",
-    ),
-]
-Assignments = Annotated[
-    list[str] | None,
-    Option("--set", metavar="OPTION=VALUE", help="See `corefscope options`. Repeatable."),
-]
-Config = Annotated[
-    Path | None, Option("--config", metavar="FILE", help="Settings as TOML. Flags override them.")
-]
-TimeLimit = Annotated[
-    float | None,
-    Option(
-        "--time-limit", metavar="SECONDS", help="For the solver, on each document. Default: 10."
-    ),
-]
 WorkspaceFolder = Annotated[
     Path | None,
     Option(
@@ -67,23 +36,6 @@ WorkspaceFolder = Annotated[
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
-
-
-def settings_from(
-    config: Path | None,
-    assignments: Sequence[str] | None,
-    time_limit: float | None,
-    **choices: str | None,
-) -> Settings:
-    options: dict[str, object] = {}
-    for assignment in assignments or ():
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise CorefError(f"--set takes OPTION=VALUE, not {assignment!r}.")
-        options[name.strip().replace("-", "_")] = value.strip()
-    if time_limit is not None:
-        options["time_limit"] = time_limit
-    return (Settings.read(config) if config else Settings()).updated(options=options, **choices)
 
 
 def input_files(inputs: Iterable[Path], *outputs: Path | None) -> list[Path]:

@@ -13,6 +13,7 @@ from coref_core.resolver import Pipeline
 from coref_core.result import result_of
 from coref_core.run import Run
 from coref_ui.cli import arguments as shared
+from coref_ui.cli.settings import Assignments, Config, ModelName, Rules, TimeLimit, settings_from
 from coref_ui.cli.terminal import note, progress, say, warn
 
 _LISTED = 50
@@ -20,23 +21,23 @@ _LISTED = 50
 
 def check(
     inputs: shared.Inputs,
-    rules: shared.Rules = None,
+    rules: Rules = None,
     repair: Annotated[
         bool, typer.Option("--repair", help="Write a copy without the violations to OUT.")
     ] = False,
     out: shared.Out = None,
     as_json: shared.AsJson = False,
-    model: shared.ModelName = None,
-    assignments: shared.Assignments = None,
-    config: shared.Config = None,
-    time_limit: shared.TimeLimit = None,
+    model: ModelName = None,
+    assignments: Assignments = None,
+    config: Config = None,
+    time_limit: TimeLimit = None,
     from_: shared.From = None,
     to: shared.To = None,
 ) -> None:
     """List the violations in existing annotations. Exits with 1 if there are any."""
     if repair != (out is not None) or str(out) == "-":
         raise CorefError("--repair and -o FILE go together: the list goes to standard output.")
-    settings = shared.settings_from(config, assignments, time_limit, model=model, rules=rules)
+    settings = settings_from(config, assignments, time_limit, model=model, rules=rules)
     output = shared.Output.of(out, to)
     documents = shared.read_all(shared.input_files(inputs, out), from_, predicted=True)
     if not any(document.partition for document in documents):

@@ -19,6 +19,7 @@ from coref_core.scoring.model import load_model
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
 from coref_ui.cli import arguments as shared
+from coref_ui.cli.settings import Assignments, Config, ModelName, Rules, TimeLimit, settings_from
 from coref_ui.cli.terminal import note, progress, warn
 
 
@@ -32,14 +33,14 @@ def resolve(
             help="Default: detect, or given for a document with its own scores.",
         ),
     ] = None,
-    model: shared.ModelName = None,
+    model: ModelName = None,
     solver: Annotated[
         str | None, typer.Option(metavar="NAME", help=f"{', '.join(SOLVERS)}. Default: ilp.")
     ] = None,
-    rules: shared.Rules = None,
-    assignments: shared.Assignments = None,
-    config: shared.Config = None,
-    time_limit: shared.TimeLimit = None,
+    rules: Rules = None,
+    assignments: Assignments = None,
+    config: Config = None,
+    time_limit: TimeLimit = None,
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, help="Documents to resolve at once.")
     ] = 1,
@@ -51,7 +52,7 @@ def resolve(
     to: shared.To = None,
 ) -> None:
     """Find the entities of each document."""
-    settings = shared.settings_from(
+    settings = settings_from(
         config, assignments, time_limit, model=model, mentions=mentions, solver=solver, rules=rules
     )
     output = shared.Output.of(out, to)

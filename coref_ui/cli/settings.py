@@ -1,0 +1,57 @@
+"""The arguments of the commands that resolve."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from coref_core.errors import CorefError
+from coref_core.rules import RULES
+from coref_core.scoring.model import SHIPPED
+from coref_core.settings import Settings
+
+ModelName = Annotated[
+    str | None,
+    Option(
+        "--model", metavar="NAME|PATH", help=f"{', '.join(SHIPPED)} or a file. Default: general."
+    ),
+]
+Rules = Annotated[
+    str | None,
+    Option(
+        "--rules",
+        metavar="NAME,NAME",
+        help=f"default, none, or some of {', '.join(RULES)}. NAME=soft makes one soft.",
+    ),
+]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--set", metavar="OPTION=VALUE", help="See `corefscope options`. Repeatable."),
+]
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings as TOML. Flags override them.")
+]
+TimeLimit = Annotated[
+    float | None,
+    Option(
+        "--time-limit", metavar="SECONDS", help="For the solver, on each document. Default: 10."
+    ),
+]
+
+
+def settings_from(
+    config: Path | None,
+    assignments: Sequence[str] | None,
+    time_limit: float | None,
+    **choices: str | None,
+) -> Settings:
+    options: dict[str, object] = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise CorefError(f"--set takes OPTION=VALUE, not {assignment!r}.")
+        options[name.strip().replace("-", "_")] = value.strip()
+    if time_limit is not None:
+        options["time_limit"] = time_limit
+    return (Settings.read(config) if config else Settings()).updated(options=options, **choices)
