@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from coref_core.diagnosis.case import Case
-from coref_core.diagnosis.kinds import Error, corrected_spans
+from coref_core.diagnosis.kinds import Error
 from coref_core.graph import Flags, Ints, as_pairs, components, together
 from coref_core.run import Run
 
@@ -23,20 +23,19 @@ STAGES = {
 
 def blame(run: Run, case: Case, errors: Sequence[Error]) -> list[str]:
     """A stage for each error. The case's response must be the run's own document."""
-    return list(map(_Inquiry(run, case, errors).stage_of, errors))
+    return list(map(_Inquiry(run, case).stage_of, errors))
 
 
 class _Inquiry:
-    def __init__(self, run: Run, case: Case, errors: Sequence[Error]) -> None:
+    def __init__(self, run: Run, case: Case) -> None:
         self.run, self.case, self.problem = run, case, run.problem
         # A mention that was found but linked to nothing is not in a response without singletons.
         self.hides_singletons = run.drops_singletons or case.pairing.drops_singletons
         found = {mention.spans: place for place, mention in enumerate(run.mentions)}
         key, response = case.pairing.key, case.pairing.response
         self.vertex = {n: found[m.spans] for n, m in enumerate(key.mentions) if m.spans in found}
-        corrected = corrected_spans(errors)
         for number, mention in zip(case.pairing.numbers, response.mentions, strict=True):
-            self.vertex[corrected.get(number, number)] = run.places[mention.id]
+            self.vertex[case.corrected.get(number, number)] = run.places[mention.id]
         self.gold = -1 - np.arange(len(run.mentions))
         for number, vertex in self.vertex.items():
             if number >= 0:

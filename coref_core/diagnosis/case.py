@@ -1,5 +1,6 @@
 """One document under examination: both sides' mentions, numbered alike, on the key's text."""
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -52,6 +53,31 @@ class Case:
         """The response's entity for each of its mentions."""
         return dict(zip(self.pairing.numbers, self.pairing.response.entity_of, strict=True))
 
+    @cached_property
+    def corrected(self) -> dict[int, int]:
+        """The key's number for each response mention whose span alone is wrong."""
+        missing = [m for m in range(len(self.pairing.key.mentions)) if m not in self.in_response]
+        extra = [m for m in self.pairing.numbers if m < 0]
+        if not missing or not extra:
+            return {}
+        ours, theirs = (grouped(side, lambda m: self.describe(m).core) for side in (missing, extra))
+        found = {theirs[core][0]: ours[core][0] for core in ours if core in theirs}
+        paired = {*found, *found.values()}
+        ours, theirs = (
+            grouped((m for m in side if m not in paired), lambda m: self.describe(m).head)
+            for side in (missing, extra)
+        )
+        return found | {
+            theirs[head][0]: ours[head][0]
+            for head in ours
+            if len(ours[head]) == len(theirs.get(head, ())) == 1
+        }
+
+    @cached_property
+    def misspanned(self) -> dict[int, int]:
+        """`corrected`, the other way round."""
+        return {right: wrong for wrong, right in self.corrected.items()}
+
     def position(self, number: int) -> tuple[int, int, tuple[Span, ...]]:
         return reading_order(self.mentions[number])
 
@@ -65,3 +91,10 @@ class Case:
 
     def text(self, number: int) -> str:
         return self.key.text_of(self.mentions[number])
+
+
+def grouped(items: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

@@ -1,9 +1,9 @@
 """The seven kinds of error, after Kummerfeld and Klein (2013), and undoing them."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from coref_core.diagnosis.case import Case
+from coref_core.diagnosis.case import Case, grouped
 from coref_core.evaluation.metrics import Counts, count
 
 # In the order in which they are undone.
@@ -39,40 +39,16 @@ def label(kind: str) -> str:
 
 
 def find_errors(case: Case) -> list[Error]:
-    spans = list(_span_errors(case))
-    corrected = corrected_spans(spans)
+    corrected = case.corrected
     response = [[corrected.get(m, m) for m in entity] for entity in case.response_entities]
     found = {m: entity for entity, mentions in enumerate(response) for m in mentions}
     anchors = {_anchor(case, entity) for entity in case.key_entities}
-    errors = spans
+    errors = [Error("span", (right,), wrong) for wrong, right in corrected.items()]
     for mentions in response:
         errors += _in_response_entity(case, mentions, anchors)
     for mentions in case.key_entities:
         errors += _in_key_entity(case, mentions, found)
     return sorted(errors, key=lambda error: case.position(error.focus))
-
-
-def corrected_spans(errors: Iterable[Error]) -> dict[int, int]:
-    """The key's number for each response mention whose span alone is wrong."""
-    return {e.anchor: e.focus for e in errors if e.kind == "span" and e.anchor is not None}
-
-
-def _span_errors(case: Case) -> Iterator[Error]:
-    missing = [m for m in range(len(case.pairing.key.mentions)) if m not in case.in_response]
-    extra = [m for m in case.pairing.numbers if m < 0]
-    for trait in ("core", "head"):
-        if not missing or not extra:
-            return
-        ours, theirs = (
-            _grouped(side, lambda m, trait=trait: getattr(case.describe(m), trait))  # type: ignore[misc]
-            for side in (missing, extra)
-        )
-        paired = set()
-        for value in ours.keys() & theirs.keys():
-            if trait == "core" or len(ours[value]) == len(theirs[value]) == 1:
-                paired |= {ours[value][0], theirs[value][0]}
-                yield Error("span", (ours[value][0],), theirs[value][0])
-        missing, extra = ([m for m in side if m not in paired] for side in (missing, extra))
 
 
 def _in_response_entity(case: Case, mentions: list[int], anchors: set[int]) -> Iterator[Error]:
@@ -82,7 +58,7 @@ def _in_response_entity(case: Case, mentions: list[int], anchors: set[int]) -> I
         return
     anchor = _anchor(case, real) if real else None
     yield from (Error("extra_mention", (m,), anchor) for m in extra)
-    for piece in _grouped(real, case.pairing.key.entity_of.__getitem__).values():
+    for piece in grouped(real, case.pairing.key.entity_of.__getitem__).values():
         if anchor not in piece:
             yield Error("conflated", tuple(piece), anchor)
 
@@ -94,7 +70,7 @@ def _in_key_entity(case: Case, mentions: list[int], found: dict[int, int]) -> It
         return
     anchor = _anchor(case, present) if present else None
     yield from (Error("missing_mention", (m,), anchor) for m in missing)
-    for piece in _grouped(present, found.__getitem__).values():
+    for piece in grouped(present, found.__getitem__).values():
         if anchor not in piece:
             yield Error("divided", tuple(piece), anchor)
 
@@ -113,19 +89,12 @@ def _anchor(case: Case, mentions: Sequence[int]) -> int:
     return next((m for m in mentions if not case.is_pronoun(m)), mentions[0])
 
 
-def _grouped(items: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, list[int]]:
-    groups: dict[Hashable, list[int]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
-
-
 def counts_after_undoing(case: Case, errors: Sequence[Error], kinds: Collection[str]) -> Counts:
     """A mention with a wrong span keeps it, wherever it moves, unless spans are undone too."""
     undone = sorted((e for e in errors if e.kind in kinds), key=lambda e: _ORDER[e.kind])
     if not undone:
         return case.pairing.counts
-    corrected = corrected_spans(errors)
+    corrected = case.corrected
     labels: dict[int, Hashable] = {corrected.get(m, m): e for m, e in case.in_response.items()}
     for error in undone:
         kind, mentions, anchor = error
@@ -139,10 +108,10 @@ def counts_after_undoing(case: Case, errors: Sequence[Error], kinds: Collection[
             labels.update(dict.fromkeys(mentions, labels[anchor]))
         elif kind != "span":
             labels.update(dict.fromkeys(mentions, object()))
-    still_wrong = {} if "span" in kinds else {right: wrong for wrong, right in corrected.items()}
+    still_wrong = {} if "span" in kinds else case.misspanned
     entities = [
         [still_wrong.get(m, m) for m in entity]
-        for entity in _grouped(labels, labels.__getitem__).values()
+        for entity in grouped(labels, labels.__getitem__).values()
         if len(entity) > case.pairing.drops_singletons
     ]
     return count(case.pairing.key.entities, entities)

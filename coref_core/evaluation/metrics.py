@@ -8,9 +8,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from coref_core.graph import Floats, Ints, components
+from coref_core.graph import Floats, Ints
 
 Entities = Sequence[Sequence[Hashable]]
 Counts = dict[str, Floats]
@@ -128,28 +129,22 @@ _RECALLS = {
 
 
 COUNTED = (*_RECALLS, "ceaf_m", "ceaf_e")
-_MOST_CELLS = 40_000
 
 
 def _best_alignment(table: _Overlap, similarity: Floats) -> float:
-    """The best one-to-one map of entities. A large table is cut into groups that overlap."""
-    rows, columns = len(table.row_sizes), len(table.column_sizes)
-    if rows * columns <= _MOST_CELLS:
-        return _best_total(table.rows, table.columns, similarity)
-    groups = components(rows + columns, np.column_stack([table.rows, table.columns + rows]))
-    groups = groups[table.rows]
-    alone = np.bincount(groups)[groups] == 1
-    total = float(similarity[alone].sum())
-    cells = np.flatnonzero(~alone)[np.argsort(groups[~alone], kind="stable")]
-    for group in np.split(cells, 1 + np.flatnonzero(np.diff(groups[cells]))):
-        sides = (
-            np.unique(side[group], return_inverse=True)[1] for side in (table.rows, table.columns)
-        )
-        total += _best_total(next(sides), next(sides), similarity[group])
-    return total
+    """The best one-to-one map of entities.
 
-
-def _best_total(rows: Ints, columns: Ints, similarity: Floats) -> float:
-    matrix = np.zeros((rows.max(initial=0) + 1, columns.max(initial=0) + 1))
-    matrix[rows, columns] = similarity
-    return float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())
+    The solver must match every row and takes 0 for no edge. So each row gets a spare column,
+    and every weight is raised by 1.
+    """
+    size, width = len(table.row_sizes), len(table.column_sizes)
+    if not len(similarity):
+        return 0.0
+    spare = np.arange(size)
+    cells = np.append(table.rows, spare), np.append(table.columns, width + spare)
+    matrix = csr_array(
+        (np.append(similarity + 1, np.ones(size)), tuple(side.astype(np.int32) for side in cells)),
+        shape=(size, width + size),
+    )
+    _, partners = min_weight_full_bipartite_matching(matrix, maximize=True)
+    return float(similarity[partners[table.rows] == table.columns].sum())

@@ -9,6 +9,10 @@ function build(node) {
     made.dataset.selects = node.selects.join(" ");
     made.tabIndex = 0;
   }
+  if (node.picks) {
+    made.dataset.picks = node.picks;
+    made.setAttribute("aria-pressed", made.classList.contains("picked"));
+  }
   return made;
 }
 
@@ -25,7 +29,11 @@ function setUp(root) {
     const ids = event.target.closest("[data-selects]")?.dataset.selects.split(" ");
     if (ids) select(root, ids, { extend: extending(event) });
   };
-  root.addEventListener("click", choose);
+  root.addEventListener("click", (event) => {
+    const pick = event.target.closest("[data-picks]")?.dataset.picks;
+    if (pick) root.component.setTriggerValue("select", { pick });
+    else choose(event);
+  });
   root.addEventListener("keydown", (event) => event.key === "Enter" && choose(event));
   listen(root, "corefscope:selection", () => highlight(root));
 }
@@ -33,7 +41,13 @@ function setUp(root) {
 export default function (component) {
   const root = rootOf(component, setUp);
   const content = JSON.stringify(component.data);
-  if (root.content !== content) root.replaceChildren(...component.data.nodes.map(build));
+  if (root.content !== content) {
+    const focused = root.getRootNode().activeElement?.dataset.picks;
+    root.replaceChildren(...component.data.nodes.map(build));
+    for (const button of root.querySelectorAll("[data-picks]")) {
+      if (button.dataset.picks === focused) button.focus({ preventScroll: true });
+    }
+  }
   root.content = content;
   highlight(root);
 }

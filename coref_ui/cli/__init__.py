@@ -15,6 +15,7 @@ _COMMANDS = {
     "resolve": "resolve.resolve",
     "check": "check.check",
     "score": "score.score",
+    "errors": "errors.errors",
     "convert": "convert.convert",
     "train": "train.train",
     "import": "library.import_",

@@ -1,56 +1,85 @@
 """`corefscope score`"""
 
+import gc
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from coref_core import evaluation
+from coref_core.document import Document
+from coref_core.evaluation import Scores, scores_from, uncertainty
+from coref_core.evaluation.pairing import pair_corpora
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.terminal import say, warn
+from coref_ui.report import scores as tables
+from coref_ui.report.table import as_text
+
+Key = Annotated[Path, typer.Argument(metavar="KEY", help="The gold file or folder.")]
+Response = Annotated[Path, typer.Argument(metavar="RESPONSE", help="The system's file or folder.")]
+Match = Annotated[
+    str, typer.Option(metavar="exact|head|partial", help="When two mentions count as the same.")
+]
+Singletons = Annotated[
+    str, typer.Option(metavar="keep|drop", help="Whether entities of one mention count.")
+]
 
 
 def score(
-    key: Annotated[Path, typer.Argument(metavar="KEY", help="The gold file or folder.")],
-    response: Annotated[
-        Path, typer.Argument(metavar="RESPONSE", help="The system's file or folder.")
-    ],
-    match: Annotated[
-        str, typer.Option(metavar="exact|head|partial", help="When two mentions count as the same.")
-    ] = "exact",
-    singletons: Annotated[
-        str, typer.Option(metavar="keep|drop", help="Whether entities of one mention count.")
-    ] = "keep",
+    key: Key,
+    response: Response,
+    match: Match = "exact",
+    singletons: Singletons = "keep",
+    per_document: Annotated[
+        bool, typer.Option("--per-document", help="Also score each document.")
+    ] = False,
     as_json: shared.AsJson = False,
     from_: shared.From = None,
 ) -> None:
     """Score a response against a key."""
-    scores = evaluation.score(
-        shared.read_all(shared.input_files([key]), from_),
-        shared.read_all(shared.input_files([response]), from_, predicted=True),
-        match=match,
-        singletons=singletons,
-    )
+    warnings: list[str] = []
+    sides = read_side(key, from_), read_side(response, from_, predicted=True)
+    pairings = pair_corpora(*sides, match, singletons, warnings)
+    counts = [pairing.counts for pairing in pairings]
+    scores, intervals = scores_from(counts, warnings), uncertainty.intervals(counts)
     warn(scores.warnings)
     used = {"key": str(key), "response": str(response), "match": match, "singletons": singletons}
     if as_json:
-        metrics = {name: asdict(metric) for name, metric in scores.metrics.items()}
-        print(json.dumps({"metrics": metrics | {"conll": {"f1": scores.conll}}} | used))
+        report = {"metrics": metrics_of(scores), **used, "intervals": intervals}
+        if per_document:
+            report["documents"] = [
+                {"id": p.key.document.id, "metrics": metrics_of(scores_from([p.counts]))}
+                for p in pairings
+            ]
+        print(json.dumps(report))
         return
-    for name, value in used.items():
-        say(f"{name + ':':<12}{value}")
-    say()
-    say(table(scores))
+    say_sides(used)
+    if per_document:
+        say(f"\n{as_text(tables.of_documents(pairings))}")
+    say(f"\n{as_text(tables.of_corpus(scores, intervals))}")
 
 
-def table(scores: evaluation.Scores) -> str:
-    rows = [
-        f"{label:<10}{100 * m.recall:8.2f}{100 * m.precision:11.2f}{100 * m.f1:8.2f}"
-        for name, label in evaluation.METRIC_LABELS.items()
-        for m in [scores.metrics[name]]
-    ]
-    return "\n".join(
-        [f"{'Recall':>18}{'Precision':>11}{'F1':>8}", *rows, f"CoNLL{100 * scores.conll:32.2f}"]
-    )
+def read_side(path: Path, format: str | None, *, predicted: bool = False) -> list[Document]:
+    # Reading makes millions of small objects and no cycles, so collecting only costs time.
+    gc.disable()
+    try:
+        return shared.read_all(shared.input_files([path]), format, predicted=predicted)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def say_sides(sides: dict[str, str]) -> None:
+    width = max(map(len, sides)) + 2
+    for name, value in sides.items():
+        say(f"{name + ':':<{width}}{value}")
+
+
+def metrics_of(scores: Scores) -> dict[str, Any]:
+    metrics = {name: asdict(metric) for name, metric in scores.metrics.items()}
+    return metrics | {"conll": {"f1": scores.conll}}
+
+
+def table(scores: Scores) -> str:
+    return as_text(tables.of_corpus(scores, {}))

@@ -16,7 +16,7 @@ from coref_core.solvers import SOLVERS
 from coref_ui import markup
 from coref_ui.inspect.session import differences
 from coref_ui.inspect.view import View, chip
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, node
 
 _CHIPS, _ROWS = 14, 60
 _KINDS = {

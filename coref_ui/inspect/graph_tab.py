@@ -5,7 +5,7 @@ import streamlit as st
 from coref_ui import components, markup, selection
 from coref_ui.inspect import graph_data
 from coref_ui.inspect.view import View
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, node
 
 
 def show(view: View) -> None:

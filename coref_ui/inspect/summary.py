@@ -7,7 +7,7 @@ from coref_core.graph import together
 from coref_ui import markup
 from coref_ui.inspect import downloads
 from coref_ui.inspect.view import View
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, figure, node
 
 _STATUS = {
     "optimal": ("optimal", "No consistent partition keeps more of the links' weight."),
@@ -41,21 +41,17 @@ def show(view: View) -> None:
             )
 
 
-def _figure(value: str, label: str, hint: str) -> Node:
-    return node("div", node("b", value), " ", node("span", label), style="figure", hint=hint)
-
-
 def _figures(view: View) -> list[Node]:
     run, solution = view.run, view.run.solution
     cut = int((run.problem.links & ~together(run.after, run.graph.pairs)).sum())
     before, after = (len(found) + len(found.unmet) for found in (view.violations, view.remaining))
     figures = [
-        _figure(
+        figure(
             f"{before:,} → {after:,}",
             "violations",
             "Forbidden pairs inside one entity, before and after the solver.",
         ),
-        _figure(
+        figure(
             f"{cut:,}",
             "link cut" if cut == 1 else "links cut",
             "Links whose two mentions ended in different entities.",
@@ -66,7 +62,7 @@ def _figures(view: View) -> list[Node]:
             f"{100 * view.scores(labels).conll:.1f}" for labels in (run.before, run.after)
         )
         figures.append(
-            _figure(
+            figure(
                 scores,
                 "CoNLL F1",
                 f"Before and after, against the {view.gold_label}. Singletons: {view.singletons}.",
@@ -75,7 +71,7 @@ def _figures(view: View) -> list[Node]:
     status, hint = _STATUS[solution.status]
     if solution.gap:
         status += f", gap {solution.gap:.1%}"
-    return [*figures, _figure(status, run.settings.solver, hint)]
+    return [*figures, figure(status, run.settings.solver, hint)]
 
 
 def _size(view: View) -> str:

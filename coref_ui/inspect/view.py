@@ -15,7 +15,7 @@ from coref_core.graph import Ints, as_pairs
 from coref_core.run import Run
 from coref_ui.documents import Opened
 from coref_ui.entity_numbers import EntityNumbers, colour
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, node
 
 
 @dataclass(eq=False)

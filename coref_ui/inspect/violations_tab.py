@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from coref_core.display import nested_runs
 from coref_core.explain.violations import Unmet, Violation
 from coref_ui import markup
 from coref_ui.entity_numbers import colour
 from coref_ui.inspect.view import View
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, node
+from coref_ui.quotes import quote, surroundings
 
 _PAGE = 20
-_CONTEXT_TOKENS = 14
 
 
 def show(view: View) -> None:
@@ -102,36 +101,16 @@ def _unmet_card(view: View, unmet: Unmet, repaired: bool) -> Node:
 
 
 def _sentences(view: View, places: tuple[int, ...]) -> list[Node]:
-    """The sentence of each mention, cut short around it."""
-    document = view.run.source
-    by_sentence: dict[int, list[int]] = {}
-    for place in places:
-        by_sentence.setdefault(document._sentence_of(view.run.mentions[place].start), []).append(
-            place
+    document, mentions = view.run.source, [view.run.mentions[place] for place in places]
+
+    def mark(place: int, words: list[Node]) -> Node:
+        return node("mark", *words, colour=colour(view.number_of[mentions[place].id]))
+
+    return [
+        node(
+            "blockquote",
+            node("small", f"Sentence {document._sentence_of(span[0]) + 1}"),
+            *quote(document, span, mentions, mark),
         )
-    quotes = []
-    for sentence, own in by_sentence.items():
-        mentions = [view.run.mentions[place] for place in own]
-        first, last = document.sentences[sentence]
-        start = max(first, mentions[0].start - _CONTEXT_TOKENS)
-        end = min(last, max(mention.end for mention in mentions) + _CONTEXT_TOKENS)
-        stack: list[list[Node]] = [["… " * (start > first)]]
-        opened: list[str] = []
-        for run in nested_runs(document, mentions, start, end):
-            if isinstance(run, str):
-                stack[-1].append(run)
-            elif run is None:
-                inner = node("mark", *stack.pop(), colour=colour(view.number_of[opened.pop()]))
-                stack[-1].append(inner)
-            else:
-                stack.append([])
-                opened.append(mentions[run].id)
-        quotes.append(
-            node(
-                "blockquote",
-                node("small", f"Sentence {sentence + 1}"),
-                *stack[0],
-                " …" * (end < last),
-            )
-        )
-    return quotes
+        for span in surroundings(document, mentions)
+    ]

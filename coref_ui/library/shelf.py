@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from coref_core.display import counted, shortened
+from coref_core.formats.spreadsheet import inert
 from coref_core.workspace import Entry, Workspace, export
 from coref_ui import documents, exports, markup
 
@@ -77,22 +78,17 @@ def show(workspace: Workspace) -> None:
             st.caption("Tick a row to open or delete it.")
 
 
-def _inert(name: str) -> str:
-    """The table can be saved as CSV, where a spreadsheet would take these for a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
-
-
 def _table(entries: Sequence[Entry], layers: Counter[int]) -> list[Entry]:
     table = pd.DataFrame(
         {
-            "Document": [_inert(entry.document_name) for entry in entries],
+            "Document": [inert(entry.document_name) for entry in entries],
             "Status": list(map(status_of, entries)),
             "Reviewed": [entry.reviewed / max(entry.mentions, 1) for entry in entries],
             "Mentions": [entry.mentions for entry in entries],
             "Tokens": [entry.tokens for entry in entries],
-            "Layer": [_inert(entry.name) for entry in entries],
+            "Layer": [inert(entry.name) for entry in entries],
             "Layers": [layers[entry.document] for entry in entries],
-            "File": [_inert(entry.file_name) for entry in entries],
+            "File": [inert(entry.file_name) for entry in entries],
         }
     )
     picked = st.dataframe(

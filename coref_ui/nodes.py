@@ -1,0 +1,54 @@
+"""Markup as plain data, in which users' text can only ever be text."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+Node = str | dict[str, Any]
+
+
+def node(
+    tag: str,
+    *children: Node | None,
+    style: str = "",
+    selects: Iterable[str] = (),
+    picks: str = "",
+    colour: str | None = None,
+    hint: str = "",
+    share: float | None = None,
+) -> Node:
+    """`style` names classes of cards.css, and `share` sizes a bar.
+
+    A click on it `selects` mentions. A click on a button reports what it `picks`.
+    """
+    fields = {
+        "class": style,
+        "selects": list(selects),
+        "picks": picks,
+        "colour": colour,
+        "hint": hint,
+        "share": share,
+    }
+    kept = {name: value for name, value in fields.items() if value}
+    return {"tag": tag, "children": [child for child in children if child is not None], **kept}
+
+
+def as_html(item: Node) -> str:
+    """For a page without scripts, where a button is a link to the element that it picks."""
+    if isinstance(item, str):
+        return escape(item)
+    tag = "a" if "picks" in item else item["tag"]
+    attributes = {
+        "class": item.get("class"),
+        "title": item.get("hint"),
+        "href": "picks" in item and f"#{item['picks']}",
+        "dir": tag == "blockquote" and "auto",
+        "style": ";".join(f"--{name}:{item[name]}" for name in ("colour", "share") if name in item),
+    }
+    listed = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
+    closing = "" if tag == "br" else f"</{tag}>"
+    return f"<{tag}{listed}>{''.join(map(as_html, item['children']))}{closing}"
+
+
+def figure(value: str, label: str, hint: str = "") -> Node:
+    return node("div", node("b", value), " ", node("span", label), style="figure", hint=hint)

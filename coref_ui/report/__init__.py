@@ -1,0 +1,1 @@
+"""The findings of an error analysis, for the page, the terminal and files. No Streamlit."""

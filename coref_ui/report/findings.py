@@ -1,0 +1,176 @@
+"""The tables of errors, links, blame and differences."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from coref_core.diagnosis.kinds import KINDS, label
+from coref_core.diagnosis.links import MISSED, WRONG
+from coref_core.diagnosis.study import Example, Study, contrast
+from coref_core.evaluation import METRIC_LABELS, Scores, uncertainty
+from coref_ui.report import scores
+from coref_ui.report.table import Cell, Table
+
+if TYPE_CHECKING:
+    from coref_core.diagnosis.experiments import RuleAccount
+
+
+def _count(examples: Sequence[Example], about: str) -> Cell:
+    return Cell(len(examples), examples, about)
+
+
+def kinds(study: Study) -> Table:
+    rows = []
+    for kind, examples, gain in study.costs:
+        about = f"{label(kind).capitalize()}. {KINDS[kind]}"
+        rows.append(
+            [Cell(value, examples, about) for value in (label(kind), len(examples), 100 * gain)]
+        )
+    return Table(
+        "kinds",
+        "What each kind of error costs",
+        ("Kind", "Errors", "CoNLL points to gain"),
+        rows,
+        "Each gain is for undoing that kind alone. Errors interact, so the gains do not add up. "
+        f"Undoing all gives {100 * study.conll_after_all_fixes:.2f}.",
+        bars=[2],
+        unit="CoNLL points to gain",
+    )
+
+
+def links(study: Study, facet: str) -> Table:
+    rows = []
+    for value, tallies in study.links[facet].items():
+        row = [Cell(value)]
+        for kind in (MISSED, WRONG):
+            tally = tallies[kind]
+            row.append(
+                _count(tally.failed, f"{kind.capitalize()} links. {facet.capitalize()}: {value}.")
+            )
+            row.append(Cell(tally.links))
+        rows.append(row)
+    return Table(
+        f"links-by-{facet.replace(' ', '-')}",
+        f"Missed and wrong links by {facet}",
+        (facet.capitalize(), "Missed", "of the key's", "Wrong", "of the response's"),
+        rows,
+        "A link goes from a mention back to the one before it in its entity. These are the "
+        "errors that MUC counts.",
+        bars=[1, 3],
+        unit="Links",
+    )
+
+
+def documents(study: Study) -> Table:
+    names = [
+        Cell(case.key.id, [Example(case, e) for e in errors], f"All errors in {case.key.id}.")
+        for case, errors in zip(study.cases, study.errors, strict=True)
+    ]
+    return scores.of_documents([case.pairing for case in study.cases], names)
+
+
+def difference(first: Study, second: Study) -> Table:
+    rows: list[list[str | float]] = []
+    for name, title in (METRIC_LABELS | {"conll": "CoNLL"}).items():
+        a, b = (
+            100 * (s.conll if name == "conll" else s.metrics[name].f1)
+            for s in (first.scores, second.scores)
+        )
+        rows.append([title, a, b, b - a])
+    found = uncertainty.difference(first.counts, second.counts)
+    verdict = "One document is too few for a significance test."
+    if found.p is not None:
+        verdict = (
+            f"The difference in CoNLL F1 is {'' if found.p < 0.05 else 'not '}significant at 5%: "
+            f"p = {found.p:.2g} in a paired permutation test over {len(first.cases)} documents. "
+            f"Its 95% interval is {scores.span_of(found.interval)}."
+        )
+    header = ("F1", "Response", "Second response", "Second less first")
+    return Table("difference", "The two responses' scores", header, rows, verdict)
+
+
+def contrasts(first: Study, second: Study) -> Table:
+    whose = ("that only the response makes", "that only the second response makes", "in both")
+    rows = [
+        [
+            Cell(label(kind)),
+            *(
+                _count(examples, f"Errors of the kind “{label(kind)}” {text}.")
+                for examples, text in zip(groups, whose, strict=True)
+            ),
+        ]
+        for kind, *groups in contrast(first, second)
+    ]
+    return Table(
+        "contrast",
+        "What one gets right and the other wrong",
+        ("Kind", "Only the response", "Only the second", "Both"),
+        rows,
+        "An error is shared if both make that kind at the same mention.",
+        bars=[1, 2],
+        unit="Errors",
+    )
+
+
+def blame(blamed: Mapping[str, Sequence[Example]], stages: Mapping[str, str]) -> Table:
+    rows = []
+    for stage, text in stages.items():
+        examples, about = blamed.get(stage, ()), f"Errors put down to: {text}."
+        rows.append([Cell(text, examples, about), _count(examples, about)])
+    return Table(
+        "blame",
+        "The first stage that made each error unavoidable",
+        ("Stage", "Errors"),
+        rows,
+        bars=[1],
+        unit="Errors",
+    )
+
+
+def gold_stages(study: Study, replaced: Mapping[str, Scores]) -> Table:
+    return Table(
+        "gold-stages",
+        "The score with one stage replaced by gold",
+        ("Stage", "CoNLL F1", "Points gained"),
+        [
+            [stage, 100 * found.conll, 100 * (found.conll - study.scores.conll)]
+            for stage, found in replaced.items()
+        ],
+        "Gold rules never forbid a true pair. A gold solver keeps exactly the true links that the "
+        "earlier stages left it.",
+        bars=[2],
+        unit="CoNLL points gained",
+    )
+
+
+def ledger(accounts: Sequence["RuleAccount"]) -> Table:
+    return Table(
+        "rules",
+        "What each rule does",
+        ("Rule", "Forbids", "% corefer", "Repaired", "Broken", "CoNLL with", "Without"),
+        [
+            [
+                a.name if a.mode == "hard" else f"{a.name} ({a.mode})",
+                a.forbidden,
+                100 * a.true / a.forbidden if a.forbidden else None,
+                *(a.repaired, a.broken, 100 * a.conll_with, 100 * a.conll_without),
+            ]
+            for a in accounts
+        ],
+        "Forbids: pairs that the rule lists or that were scored. A link that the rule cuts is "
+        "repaired if gold parts its mentions, and broken if gold joins them.",
+    )
+
+
+def sweep(found: Mapping[float, Scores]) -> Table:
+    shown = ("muc", "b3", "ceaf_e")
+    return Table(
+        "threshold",
+        "F1 by threshold",
+        ("Threshold", "CoNLL", *(METRIC_LABELS[name] for name in shown)),
+        [
+            [threshold, 100 * s.conll, *(100 * s.metrics[name].f1 for name in shown)]
+            for threshold, s in found.items()
+        ],
+        "A threshold that is chosen on these documents flatters their score.",
+        unit="F1",
+    )
