@@ -98,3 +98,12 @@ def start_annotating(page: Page, start: str) -> None:
 
 def wait_until_saved(page: Page, timeout: int = 20_000) -> None:
     expect(page.locator(".status")).to_have_text("Saved", timeout=timeout)
+
+
+def upload_corpus(page: Page, label: str, files: object) -> None:
+    """With the Upload button beside the select box of that label."""
+    box = page.get_by_role("combobox", name=label, exact=True)
+    page.locator(".stHorizontalBlock", has=box).last.get_by_role("button", name="Upload").click()
+    field = page.locator("[data-testid=stPopoverBody] input[type=file]")
+    field.set_input_files(files)
+    field.wait_for(state="detached")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from coref_core.document import Document
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS
 from coref_core.errors import CorefError
 from coref_core.options import Option, Value
@@ -26,12 +27,36 @@ def for_annotating(opened: Opened) -> Settings:
     return _settings(opened, _GIVEN, ANNOTATING_DEFAULTS)
 
 
+def for_corpus(first: Document) -> Settings:
+    start = st.selectbox(
+        "Start from",
+        [_GIVEN, _DETECT],
+        key="start_corpus",
+        persist_state="session",
+        help="The key's mentions without its entities, or those that the model detects.",
+    )
+    return _settings(Opened("corpus", first, None), start, {})
+
+
+def start_from(key: str, settings: Settings | None) -> None:
+    """Have Inspect repeat a run on this document or, without one, show the file's entities."""
+    st.session_state.next_run = key, settings
+
+
 def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
     """The settings, and whether to repair the file's own entities instead of resolving."""
     document = opened.document
     starts = (
         [_GIVEN] * bool(document.mentions) + [_DETECT] + [_ANNOTATION] * bool(document.partition)
     )
+    state = st.session_state
+    key, settings = state.pop("next_run", (None, None))
+    if key == opened.key and settings:
+        state[f"start_{key}"] = _GIVEN if settings.mentions == "given" else _DETECT
+        state.settings_for = key
+        _set_controls(settings, load_model(settings.model).defaults)
+    elif key == opened.key:
+        state[f"start_{key}"] = starts[-1]
     start = st.selectbox(
         "Start from",
         starts,
@@ -146,6 +171,11 @@ def _load(opened: Opened) -> None:
         return
     if not given or state.get(f"start_{opened.key}") == _DETECT:
         state[f"start_{opened.key}"] = _GIVEN if given else _DETECT
+    _set_controls(loaded, tuned)
+
+
+def _set_controls(loaded: Settings, tuned: Mapping[str, Value]) -> None:
+    state = st.session_state
     _set_model(loaded.model)
     state.solver = loaded.solver
     for name, mode in loaded.rules:

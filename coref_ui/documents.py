@@ -25,7 +25,7 @@ class Opened:
     entry: Entry | None = None
 
 
-def switch_to(layer: int) -> None:
+def switch_to(layer: int | str) -> None:
     """From anywhere: the select box takes it up when it is next drawn."""
     st.session_state.next_document = str(layer)
 

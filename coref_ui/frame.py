@@ -6,7 +6,16 @@ from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 from coref_ui.paths import ASSETS, SITE, local_workspace
 
-_SHARED_CONTROLS = ("document", "mode", "solver", "rule_", "soft_", "option_")
+_SHARED_CONTROLS = (
+    "document",
+    "mode",
+    "solver",
+    "rule_",
+    "soft_",
+    "option_",
+    "errors_",
+    "start_corpus",
+)
 
 
 def start(title: str) -> Workspace:
@@ -16,9 +25,7 @@ def start(title: str) -> Workspace:
     )
     st.html(ASSETS / "page.css")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    with st.sidebar.container(
-        horizontal=True, wrap=False, gap="xxsmall", horizontal_alignment="distribute", key="pages"
-    ):
+    with st.sidebar.container(horizontal=True, gap=None, key="pages"):
         for page in sorted(SITE.glob("pages/*.py")):
             st.page_link(f"pages/{page.name}", label=page.stem.partition("_")[2])
     state = st.session_state

@@ -35,7 +35,7 @@ def quote(
     start, end = span
     first = document.sentences[document._sentence_of(start)][0]
     last = document.sentences[document._sentence_of(end - 1)][1]
-    stack: list[list[Node]] = [["… " * (start > first)]]
+    stack: list[list[Node]] = [["…\N{NO-BREAK SPACE}" * (start > first)]]
     opened: list[int] = []
     for run in nested_runs(document, mentions, start, end):
         if isinstance(run, str):
@@ -46,4 +46,4 @@ def quote(
         else:
             stack.append([])
             opened.append(run)
-    return [*stack[0], " …" * (end < last)]
+    return [*stack[0], "\N{NO-BREAK SPACE}…" * (end < last)]

@@ -34,10 +34,15 @@ def remembered(document_keys: Container[str]) -> str | None:
     return ids[-1] if ids else None
 
 
+def carry(document_key: str, ids: Sequence[str]) -> None:
+    """For the page that is about to open this document."""
+    select(ids)
+    st.session_state.selected_in = document_key
+
+
 def publish(ids: Sequence[str]) -> None:
     """For a page that keeps a cursor of its own."""
-    select(ids)
-    st.session_state.selected_in = st.session_state.document
+    carry(st.session_state.document, ids)
     _show_in_url()
 
 

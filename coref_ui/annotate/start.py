@@ -14,6 +14,7 @@ from coref_ui import documents, frame, markup, runner
 from coref_ui.annotate.panel import ASSISTED, MANUAL
 from coref_ui.documents import Opened
 from coref_ui.paths import SAMPLES
+from coref_ui.samples import samples
 
 
 def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
@@ -68,6 +69,19 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
         _start(workspace, opened, settings, choice)
 
 
+def editable(workspace: Workspace, key: str) -> int:
+    """The layer itself, or the latest edit of it, or a new one that starts from its entities."""
+    id = _stored(workspace, key)
+    found = [e.id for e in workspace.entries() if e.source and id in (e.id, e.source)]
+    return found[-1] if found else workspace.start_layer(id, workspace.imported(id), mode=MANUAL)
+
+
+def _stored(workspace: Workspace, key: str) -> int:
+    if sample := samples().get(key):
+        return workspace.add(sample.file, (SAMPLES / sample.file).read_bytes())[0]
+    return int(key)
+
+
 def _edited_layers(workspace: Workspace, opened: Opened) -> list[Entry]:
     def is_same(entry: Entry) -> bool:
         if opened.entry:
@@ -90,10 +104,7 @@ def _start(workspace: Workspace, opened: Opened, settings: Settings, choice: str
     elif choice == "nothing":
         start = replace(start, mentions=(), partition=None)
     del st.session_state.starting
-    if opened.sample:
-        source = workspace.add(opened.sample.file, (SAMPLES / opened.sample.file).read_bytes())[0]
-    else:
-        source = int(opened.key)
+    source = _stored(workspace, opened.key)
     documents.switch_to(
         workspace.start_layer(
             source, start, mode=ASSISTED if suggested else MANUAL, model=settings.model

@@ -66,7 +66,7 @@ def errors(
     links = analysis.links["mention type"], analysis.links["distance"]
     for table in (analysis.kinds, *analysis.comparison, *links):
         say(f"\n{table.title}\n{as_text(table)}")
-        if table is not links[0]:
+        if table.remark and table is not links[0]:
             say(fill(table.remark, 100))
 
 

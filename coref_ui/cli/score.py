@@ -46,7 +46,7 @@ def score(
     warn(scores.warnings)
     used = {"key": str(key), "response": str(response), "match": match, "singletons": singletons}
     if as_json:
-        report = {"metrics": metrics_of(scores), **used, "intervals": intervals}
+        report: dict[str, Any] = {"metrics": metrics_of(scores), **used, "intervals": intervals}
         if per_document:
             report["documents"] = [
                 {"id": p.key.document.id, "metrics": metrics_of(scores_from([p.counts]))}

@@ -36,7 +36,7 @@ class Analysis:
     @cached_property
     def comparison(self) -> list[Table]:
         both = self.second and (self.study, self.second)
-        return [findings.difference(*both), findings.contrasts(*both)] if both else []
+        return [findings.contrasts(*both), findings.difference(*both)] if both else []
 
     @property
     def tables(self) -> list[Table]:

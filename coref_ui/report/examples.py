@@ -13,7 +13,7 @@ from coref_ui.quotes import quote, surroundings
 _QUOTED_MENTIONS = 2
 
 
-def card(example: Example, responses: Mapping[str, Case], *actions: Node) -> Node:
+def card(example: Example, responses: Mapping[str, Case], *actions: Node, remark: str = "") -> Node:
     """`responses` are this document's cases, by their labels."""
     case, (kind, numbers, anchor) = example
     involved = [*([] if anchor is None else [anchor]), *numbers[:_QUOTED_MENTIONS]]
@@ -41,7 +41,13 @@ def card(example: Example, responses: Mapping[str, Case], *actions: Node) -> Nod
         )
         for name, (own, entity_of) in sides.items()
     ]
-    return node("div", heading, node("p", _in_words(example)), *quotes, style="card example")
+    return node(
+        "div",
+        heading,
+        node("p", _in_words(example), " ", node("small", remark)),
+        *quotes,
+        style="card example",
+    )
 
 
 def _side(

@@ -76,16 +76,21 @@ def difference(first: Study, second: Study) -> Table:
             for s in (first.scores, second.scores)
         )
         rows.append([title, a, b, b - a])
+    header = ("F1", "Response", "Second response", "Second less first")
+    return Table("difference", "The two responses' scores", header, rows)
+
+
+def _verdict(first: Study, second: Study) -> str:
     found = uncertainty.difference(first.counts, second.counts)
     verdict = "One document is too few for a significance test."
     if found.p is not None:
         verdict = (
-            f"The difference in CoNLL F1 is {'' if found.p < 0.05 else 'not '}significant at 5%: "
+            f"The second's CoNLL F1 differs by {100 * found.conll:+.2f}, which is "
+            f"{'' if found.p < 0.05 else 'not '}significant at 5%: "
             f"p = {found.p:.2g} in a paired permutation test over {len(first.cases)} documents. "
             f"Its 95% interval is {scores.span_of(found.interval)}."
         )
-    header = ("F1", "Response", "Second response", "Second less first")
-    return Table("difference", "The two responses' scores", header, rows, verdict)
+    return verdict
 
 
 def contrasts(first: Study, second: Study) -> Table:
@@ -105,7 +110,7 @@ def contrasts(first: Study, second: Study) -> Table:
         "What one gets right and the other wrong",
         ("Kind", "Only the response", "Only the second", "Both"),
         rows,
-        "An error is shared if both make that kind at the same mention.",
+        f"{_verdict(first, second)} An error is in both if they make it at the same mention.",
         bars=[1, 2],
         unit="Errors",
     )

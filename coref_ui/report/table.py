@@ -55,7 +55,7 @@ def as_text(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     aligns = [str.rjust if table.is_numeric(at) else str.ljust for at in range(len(widths))]
     return "\n".join(
-        "  ".join(align(*both) for align, *both in zip(aligns, line, widths, strict=True)).rstrip()
+        "  ".join(aligns[at](text, widths[at]) for at, text in enumerate(line)).rstrip()
         for line in lines
     )
 

@@ -5,24 +5,10 @@ from pathlib import Path
 import pytest
 
 from coref_core import read, write
-from coref_ui.cli import main
 from coref_ui.paths import SAMPLES
 from tests.helpers import CAR, marked
 
 WRONG = marked("[Ann|a] came. [She|a] sat. [He|a] left. [She|a] read.", "wrong")
-
-
-@pytest.fixture
-def corefscope(capfd, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("car.jsonl").write_text(json.dumps(CAR | {"cannot_link": [[0, 1]]}))
-
-    def call(line):
-        with pytest.raises(SystemExit) as ended:
-            main(line.split())
-        return ended.value.code, *capfd.readouterr()
-
-    return call
 
 
 def test_resolve_writes_clusters_and_a_report(corefscope, no_parser):

@@ -94,7 +94,11 @@ def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, p
             expect(selected(page)).to_have_text("his")
             expect(figures(page)).to_contain_text("1 → 0 violations")
         else:
-            expected = {"Annotate": "Your edits to “umbrella”", "Library": "no documents yet"}
+            expected = {
+                "Annotate": "Your edits to “umbrella”",
+                "Library": "no documents yet",
+                "Errors": "What each kind of error costs",
+            }
             expect(page.get_by_text(expected[path])).to_be_visible()
         page.context.close()
 

@@ -1,0 +1,127 @@
+"""The speed of `score` and `errors`, as whole commands, and of scorch on the same files.
+
+scorch is installed from PyPI into a temporary environment, as it pins old libraries.
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.browser import COMMAND
+from benchmarks.common import DATA, print_table, timed
+from coref_core import Document, Partition, read, write
+from coref_core.formats import from_bytes
+
+REPEATS = 5
+
+
+def with_errors(key: Document, chance: random.Random) -> Document:
+    """Drops a tenth of the mentions, widens a twentieth, and moves or parts a fifth."""
+    taken = {mention.spans for mention in key.mentions}
+    mentions, labels, entities = [], [], len(key.partition.entities)
+    for mention in key.mentions:
+        wider = ((mention.start - 1, mention.end),)
+        if chance.random() < 0.1:
+            continue
+        if (
+            chance.random() < 0.05
+            and mention.start not in key.sentence_starts
+            and wider not in taken
+        ):
+            taken.add(wider)
+            mention = replace(mention, spans=wider)
+        moved = chance.random() < 0.2
+        mentions.append(mention)
+        labels.append(
+            chance.randrange(2 * entities) if moved else key.partition.entity_of[mention.id]
+        )
+    return key._with_mentions(mentions, Partition._from_labels(mentions, labels))
+
+
+def joined(documents: list[Document]) -> Document:
+    sentences, clusters, offset = [], [], 0
+    for document in documents:
+        sentences += [document._words[start:end] for start, end in document.sentences]
+        for entity in document.partition.entities:
+            mentions = map(document.mention, entity)
+            clusters.append([[offset + m.start, offset + m.end - 1] for m in mentions])
+        offset += len(document._words)
+    record = {"doc_key": "long", "sentences": sentences, "clusters": clusters}
+    return from_bytes(json.dumps(record).encode(), "long.jsonl")[0]
+
+
+def pair_of_files(folder: Path, name: str, keys: list[Document]) -> list[Path]:
+    chance, paths = random.Random(0), [folder / f"{name}.{side}.conll" for side in ("key", "out")]
+    write(keys, paths[0])
+    write([with_errors(key, chance) for key in keys], paths[1])
+    return paths
+
+
+def seconds(*commands: list[object], repeats: int = REPEATS) -> float:
+    def run() -> None:
+        for command in commands:
+            subprocess.run(list(map(str, command)), check=True, capture_output=True)
+
+    return statistics.median(timed(run)[0] for _ in range(repeats))
+
+
+def scorch_seconds(folder: Path, files: list[Path]) -> tuple[float, float]:
+    """For converting both files to its JSON, and for scoring that."""
+    uv, python = Path(sys.executable).with_name("uv"), folder / "scorch/bin/python"
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder / "scorch"], check=True)
+    subprocess.run([uv, "pip", "install", "-q", "--compile", "-p", python, "scorch"], check=True)
+    targets = [folder / "scorch-key", folder / "scorch-out"]
+    for target in targets:
+        target.mkdir()
+    converting = (
+        [python, "-m", "scorch.conll", *both] for both in zip(files, targets, strict=True)
+    )
+    return seconds(*converting, repeats=1), seconds(
+        [python.with_name("scorch"), *targets], repeats=1
+    )
+
+
+def main() -> None:
+    corpus = read(DATA / "litbank")
+    many = [corpus[n % len(corpus)]._annotated(name=f"document{n}") for n in range(1000)]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        sets = {
+            "100 documents": many[:100],
+            "1,000 documents": many,
+            "One of 20,000 tokens": [joined(corpus[:10])],
+            "One of 200,000 tokens": [joined(many[:100])],
+        }
+        files = {name: pair_of_files(folder, str(n), sets[name]) for n, name in enumerate(sets)}
+        times = {
+            name: [
+                seconds([COMMAND, "score", *pair], repeats=repeats),
+                # So that no size is parsed and the others are not.
+                seconds([COMMAND, "errors", *pair, "--syntax", "file"], repeats=repeats),
+            ]
+            for name, pair in files.items()
+            for repeats in [1 if len(sets[name]) > 100 else REPEATS]
+        }
+        print_table(
+            ["Input", "score (s)", "errors (s)"],
+            [[name, *(f"{value:.2f}" for value in values)] for name, values in times.items()],
+        )
+        hundred = files["100 documents"]
+        report = seconds([COMMAND, "errors", *hundred, "--html", folder / "report.html"], repeats=1)
+        print(f"\nerrors --html on 100 documents: {report:.1f} s")
+        converting, scoring = scorch_seconds(folder, hundred)
+        ours = times["100 documents"][0]
+        print(
+            f"scorch: {converting:.1f} s to convert and {scoring:.1f} s to score: "
+            f"{(converting + scoring) / ours:.1f} times ours, "
+            f"or {scoring / ours:.1f} without converting"
+        )
+
+
+if __name__ == "__main__":
+    main()

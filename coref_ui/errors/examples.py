@@ -1,0 +1,95 @@
+"""The examples behind the figure that was clicked, and the way from each to its document."""
+
+import streamlit as st
+
+from coref_core.diagnosis.blame import STAGES
+from coref_core.diagnosis.study import Example
+from coref_core.display import counted
+from coref_core.document import Document, Mention
+from coref_core.settings import Settings
+from coref_core.workspace import Workspace
+from coref_ui import controls, documents, markup, selection
+from coref_ui.annotate import start
+from coref_ui.errors.inquiry import Inquiry
+from coref_ui.nodes import Node, node
+from coref_ui.report import examples
+from coref_ui.report.table import Cell
+
+_PAGE = 12
+_PAGES = {"Inspect": "pages/1_Inspect.py", "Annotate": "pages/2_Annotate.py"}
+
+
+def show(workspace: Workspace, inquiry: Inquiry, cell: Cell) -> None:
+    state, found = st.session_state, cell.examples
+    if not found:
+        markup.message("There are no errors: the response has exactly the key's entities.")
+        return
+    first = 0
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="about"):
+        markup.message(f"{cell.about} {counted(len(found), 'example')}.", "quiet")
+        if (pages := -(-len(found) // _PAGE)) > 1:
+            key = f"examples_page_{hash((cell.about, len(found)))}"
+            page = st.number_input(
+                "Page", 1, pages, key=key, label_visibility="collapsed", width=125
+            )
+            st.caption(f"of {pages:,}", width="content")
+            first = _PAGE * (page - 1)
+    listed = dict(enumerate(found[first : first + _PAGE], first))
+    with st.container(key="examples"):
+        markup.cards(
+            f"examples_{hash((cell.about, first))}",
+            *(_card(inquiry, place, example) for place, example in listed.items()),
+            on_pick=lambda pick: state.update(opening=pick.partition(" ")[::2]),
+        )
+    page_name, place = state.pop("opening", ("", ""))
+    if page_name in _PAGES and place.isdecimal() and int(place) in listed:
+        _open(workspace, inquiry, listed[int(place)], page_name)
+
+
+def _card(inquiry: Inquiry, place: int, example: Example) -> Node:
+    buttons = [node("button", page, picks=f"{page} {place}") for page in _PAGES]
+    stage = inquiry.stage_of.get(example)
+    return examples.card(
+        example,
+        inquiry.analysis.cases_of(example),
+        *buttons,
+        remark=f"Blame: {STAGES[stage]}." if stage else "",
+    )
+
+
+def _open(workspace: Workspace, inquiry: Inquiry, example: Example, page: str) -> None:
+    """A response's file if it has the mention, else the key. Our own run is repeated there."""
+    case, choice = example.case, inquiry.choice
+    focus = case.misspanned.get(example.error.focus, example.error.focus)
+    response = choice.response if case in inquiry.analysis.study.cases else choice.second
+    assert response
+    source, pairing = response.source, case.pairing
+    found = focus in case.in_response
+    mention = pairing.response.mentions[pairing.numbers.index(focus)] if found else None
+    if mention and not isinstance(source, Settings):
+        document = pairing.response.document
+        key = source.opened(source.documents(predicted=True).index(document), True)
+    else:
+        document = case.key
+        key = choice.key.opened(choice.key.documents().index(document), False)
+        if isinstance(source, Settings) and page == "Inspect":
+            document = pairing.response.document
+        mention = _nearest(document, case.mentions[focus])
+    if page == "Annotate":
+        key = str(start.editable(workspace, key))
+    else:
+        controls.start_from(key, source if isinstance(source, Settings) else None)
+    documents.switch_to(key)
+    selection.carry(key, [mention.id] if mention else [])
+    st.switch_page(_PAGES[page])
+
+
+def _nearest(document: Document, wanted: Mention) -> Mention | None:
+    return min(
+        document.mentions,
+        key=lambda m: (
+            m.spans != wanted.spans,
+            abs(m.start - wanted.start) + abs(m.end - wanted.end),
+        ),
+        default=None,
+    )

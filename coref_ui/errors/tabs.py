@@ -1,0 +1,145 @@
+"""The tables, a tab for each question."""
+
+from collections.abc import Callable
+
+import numpy as np
+import streamlit as st
+
+from coref_core.diagnosis.study import FACETS
+from coref_core.job import Job
+from coref_ui import markup, runner
+from coref_ui.errors.inquiry import Inquiry
+from coref_ui.report import charts, findings
+from coref_ui.report.drawing import drawn, picks_of
+from coref_ui.report.table import Cell, Table, as_csv, as_latex
+
+_MOST_ROWS = 300
+_THRESHOLDS = np.linspace(0.1, 0.9, 9).round(2).tolist()
+
+
+def picked(inquiry: Inquiry) -> Cell:
+    """Whose examples are shown. At first, those of the costliest kind."""
+    owner, cell = st.session_state.get("picked_cell", (None, None))
+    return cell if owner is inquiry else inquiry.analysis.kinds.cells[0][0]
+
+
+def show(inquiry: Inquiry) -> None:
+    contents = {
+        "Errors": _errors,
+        "Links": _links,
+        "Scores": _scores,
+        "Blame": _blame,
+        "Rules": _rules,
+        "Threshold": _threshold,
+        "Compare": _compare,
+    }
+    tabs = st.tabs(list(contents), key="errors_tab", on_change="rerun")
+    for tab, content in zip(tabs, contents.values(), strict=True):
+        if tab.open:
+            with tab:
+                content(inquiry)
+
+
+def _table(inquiry: Inquiry, table: Table) -> None:
+    def pick(name: str) -> None:
+        if cell := picks_of(table).get(name):
+            st.session_state.picked_cell = inquiry, cell
+
+    markup.cards(f"table_{table.name}", *drawn(table, picked(inquiry), _MOST_ROWS), on_pick=pick)
+    forms: dict[str, tuple[str, Callable[[Table, dict[str, str]], bytes]]] = {
+        "CSV": ("csv", as_csv),
+        "LaTeX": ("tex", as_latex),
+    }
+    if table.unit:
+        forms["SVG"] = "svg", charts.as_svg
+    with st.container(horizontal=True, gap="small"):
+        for label, (ending, form) in forms.items():
+            st.download_button(
+                label,
+                lambda form=form: form(table, inquiry.analysis.sides),  # type: ignore[misc]
+                f"{table.name}.{ending}",
+                key=f"download_{table.name}_{ending}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
+
+
+def _errors(inquiry: Inquiry) -> None:
+    _table(inquiry, inquiry.analysis.kinds)
+
+
+def _links(inquiry: Inquiry) -> None:
+    facet = st.segmented_control(
+        "By", FACETS, default=FACETS[0], required=True, label_visibility="collapsed"
+    )
+    _table(inquiry, inquiry.analysis.links[facet])
+
+
+def _scores(inquiry: Inquiry) -> None:
+    for table in inquiry.analysis.scores:
+        _table(inquiry, table)
+
+
+def _compare(inquiry: Inquiry) -> None:
+    if not inquiry.analysis.second:
+        markup.message(
+            "Choose or upload a second response in the sidebar. To compare two settings of our "
+            "resolver, press “Keep as second response” and then change one."
+        )
+    for table in inquiry.analysis.comparison:
+        _table(inquiry, table)
+
+
+def _is_ours(inquiry: Inquiry) -> bool:
+    if not inquiry.experiment:
+        markup.message("This looks inside the pipeline. Choose “Our resolver” as the response.")
+    return inquiry.experiment is not None
+
+
+def _experiment(inquiry: Inquiry, name: str, button: str, work: Callable[[Job], Table]) -> bool:
+    """It solves the corpus many times, so it waits to be asked. True once `done` has its table."""
+    state = st.session_state
+    if name not in inquiry.done:
+        place = st.empty()
+        if state.get("experiment") != (inquiry, name) and not place.button(button, type="primary"):
+            return False
+        place.empty()
+        state.experiment = inquiry, name
+        inquiry.done[name] = runner.result_of("experiment", (inquiry, name), work)
+    return True
+
+
+def _blame(inquiry: Inquiry) -> None:
+    if not _is_ours(inquiry) or not (experiment := inquiry.experiment):
+        return
+
+    def work(job: Job) -> Table:
+        return findings.gold_stages(inquiry.analysis.study, experiment.with_gold_stages(job))
+
+    _table(inquiry, inquiry.blame_table)
+    if _experiment(inquiry, "stages", "Replace each stage by gold", work):
+        _table(inquiry, inquiry.done["stages"])
+
+
+def _rules(inquiry: Inquiry) -> None:
+    if not _is_ours(inquiry) or not (experiment := inquiry.experiment):
+        return
+
+    def work(job: Job) -> Table:
+        return findings.ledger(experiment.ledger(job, all_rules=True))
+
+    if _experiment(inquiry, "rules", "Run the corpus with and without each rule", work):
+        _table(inquiry, inquiry.done["rules"])
+
+
+def _threshold(inquiry: Inquiry) -> None:
+    if not _is_ours(inquiry) or not (experiment := inquiry.experiment):
+        return
+
+    def work(job: Job) -> Table:
+        return findings.sweep(experiment.sweep(_THRESHOLDS, job))
+
+    if _experiment(inquiry, "sweep", "Sweep the threshold from 0.1 to 0.9", work):
+        st.altair_chart(charts.chart(inquiry.done["sweep"]), width="stretch")
+        _table(inquiry, inquiry.done["sweep"])

@@ -1,0 +1,26 @@
+"""Scores, kinds of error, blame, and two systems side by side."""
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_ui import frame, markup
+from coref_ui.errors import examples, inquiry, sidebar, summary, tabs
+
+workspace = frame.start("Errors")
+try:
+    with st.sidebar:
+        choice = sidebar.choose(workspace)
+    if not choice.response:
+        st.subheader("Now the response", anchor=False)
+        markup.message("Upload or choose a system's output for the same texts in the sidebar.")
+        st.button("Or resolve the key's texts", on_click=sidebar.resolve_instead)
+        st.stop()
+    found = inquiry.current(choice)
+    summary.show(found)
+    left, right = st.columns(2, gap="medium")
+    with right:
+        examples.show(workspace, found, tabs.picked(found))
+    with left, st.container(key="panel"):
+        tabs.show(found)
+except CorefError as error:
+    markup.message(str(error), "error")
