@@ -56,11 +56,15 @@ class Layer:
             mentions = list(map(document.mention, ids))
             types = {dict(mention.attributes).get("etype", "") for mention in mentions}
             file_id = partition.names[number - 1] if number <= len(partition.names) else ""
-            layer.put_entity(number, Entity("", types.pop() if len(types) == 1 else "", file_id))
+            names = (dict(mention.attributes).get("entity_name") for mention in mentions)
+            name = next(filter(None, names), "")
+            layer.put_entity(number, Entity(name, types.pop() if len(types) == 1 else "", file_id))
             for m in mentions:
-                layer.put_mention(
-                    m.id, Marked(m.spans, number, head=m.head, attributes=m.attributes)
-                )
+                rest = dict(m.attributes)
+                rest.pop("entity_name", None)
+                unsure, note = bool(rest.pop("unsure", "")), rest.pop("note", "")
+                state = Marked(m.spans, number, False, unsure, note, m.head, tuple(rest.items()))
+                layer.put_mention(m.id, state)
         return layer
 
     def put_mention(self, id: str, state: Marked | None) -> None:

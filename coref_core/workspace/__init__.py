@@ -81,7 +81,11 @@ class Workspace:
             return imports.store(database, self.owner, name, content, documents, layer)
 
     def add_all(
-        self, files: Iterable[tuple[str, bytes]], format: str | None = None, layer: str = ""
+        self,
+        files: Iterable[tuple[str, bytes]],
+        format: str | None = None,
+        layer: str = "",
+        warnings: list[str] | None = None,
     ) -> tuple[list[int], list[str]]:
         """Files and zips of them. Gives the layers that were stored and the faults of the rest."""
         added: list[int] = []
@@ -92,6 +96,8 @@ class Workspace:
                 read.append((Path(name).name, content, formats.from_bytes(content, name, format)))
             except CorefError as error:
                 faults.append(str(error))
+        if warnings is not None:
+            warnings += [w for _, _, documents in read for d in documents for w in d.warnings]
         # Reading comes first, so that a long import does not hold up an annotator's saves.
         with transaction(self.folder, writes=True) as database:
             for name, content, documents in read:
