@@ -61,13 +61,13 @@ def describers(
     if len(in_english) < len(bare):
         notes.append(
             "Some documents are not English and have no trees. There a mention's head is the "
-            "file's or else its last word, and one short uncapitalised word counts as a pronoun. "
+            "file's or else its last word, and a short word seen in lower case is a pronoun. "
             "Span errors, whole-entity errors and links by type are approximate."
         )
     return [
         partial(_from_syntax, found)
         if (found := parses.get(at))
-        else partial(_from_words, document._words, at in in_english)
+        else partial(_from_words, document._words, frozenset(document._words), at in in_english)
         for at, document in enumerate(documents)
     ], notes
 
@@ -94,7 +94,9 @@ def _from_syntax(parse: Parse, mention: Mention) -> Description:
     return Description(head, kind, _trimmed(positions, is_edge))
 
 
-def _from_words(words: Sequence[str], is_english: bool, mention: Mention) -> Description:
+def _from_words(
+    words: Sequence[str], vocabulary: frozenset[str], is_english: bool, mention: Mention
+) -> Description:
     def is_edge(at: int) -> bool:
         word = words[at]
         return (
@@ -115,8 +117,11 @@ def _from_words(words: Sequence[str], is_english: bool, mention: Mention) -> Des
     if is_english:
         pronoun = word.lower() in english.PRONOUNS and head == positions[0]
     else:
-        pronoun = len(positions) == 1 and len(word) <= 4 and word.islower()
-    return Description(head, PRONOUN if pronoun else NAME if word[:1].isupper() else NOMINAL, core)
+        # A capital may be the sentence's, a polite form's or, in German, any noun's.
+        plain = word.lower()
+        pronoun = len(positions) == 1 and len(word) <= 6 and plain.islower() and plain in vocabulary
+    named = all(words[at][:1].isupper() for at in ([head] if is_english else core))
+    return Description(head, PRONOUN if pronoun else NAME if named else NOMINAL, core)
 
 
 def _trimmed(positions: tuple[int, ...], is_edge: Callable[[int], bool]) -> tuple[int, ...]:

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from coref_core.diagnosis import blame
+from coref_core.diagnosis.case import Case
+from coref_core.diagnosis.describe import Describer
+from coref_core.diagnosis.kinds import Error
+from coref_core.diagnosis.study import Example
 from coref_core.document import Document
 from coref_core.evaluation import Scores, scores_from
 from coref_core.evaluation.metrics import Counts
-from coref_core.evaluation.pairing import pair
+from coref_core.evaluation.pairing import Pairing, pair
 from coref_core.graph import Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
 from coref_core.resolver import Pipeline
@@ -26,19 +29,21 @@ from coref_core.stages import StageCache
 _SURE = 0.99
 
 
-class RuleAccount(NamedTuple):
-    """`forbidden` counts the pairs that the rule lists or that were scored; `true` those of them
-    that corefer. A link is `repaired` or `broken` if the rule cuts it: a wrong one, or a true one.
+@dataclass
+class RuleAccount:
+    """`forbidden` are the pairs that the rule lists or that were scored; `true` those that corefer.
+
+    A link that the rule cuts or adds is `repaired` if gold agrees, and else `broken`.
     """
 
     name: str
     mode: str
-    forbidden: int
-    true: int
-    repaired: int
-    broken: int
-    conll_with: float
-    conll_without: float
+    forbidden: list[Example] = field(default_factory=list)
+    true: list[Example] = field(default_factory=list)
+    repaired: list[Example] = field(default_factory=list)
+    broken: list[Example] = field(default_factory=list)
+    conll_with: float = 0.0
+    conll_without: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,33 +79,23 @@ class Experiment:
             counts[blame.SOLVER].append(self._counts(run, components(len(gold), kept)))
         return {stage: scores_from(own) for stage, own in counts.items()}
 
-    def ledger(self, job: Job, *, all_rules: bool = False) -> list[RuleAccount]:
+    def ledger(
+        self, describers: Sequence[Describer], job: Job, *, all_rules: bool = False
+    ) -> list[RuleAccount]:
         """Each rule that is on, against the same settings without it. The others are tried hard."""
         variants = list(self._rule_variants(all_rules))
-        tallies = np.zeros((len(variants), 4), dtype=int)
+        accounts = [RuleAccount(name, mode) for name, mode, _, _ in variants]
         counts: list[tuple[list[Counts], list[Counts]]] = [([], []) for _ in variants]
-        for key in self._each(job, "Switching each rule"):
+        for key, describer in zip(self._each(job, "Switching each rule"), describers, strict=True):
             gold = self._gold_labels(self._run(key, self.settings, job))
-            for place, (name, _, *settings) in enumerate(variants):
+            for account, (_, _, *settings), sides in zip(accounts, variants, counts, strict=True):
                 on, off = (self._run(key, chosen, job) for chosen in settings)
-                applied = [rule for rule in on.rules if rule.name == name]
-                forbidden = _forbidden(applied, on.graph)
-                links = on.graph.pairs[on.problem.links]
-                cut = together(gold, links[together(off.after, links) & ~together(on.after, links)])
-                tallies[place] += (
-                    len(forbidden),
-                    together(gold, forbidden).sum(),
-                    sum(~cut),
-                    sum(cut),
-                )
-                counts[place][0].append(self._counts(on))
-                counts[place][1].append(self._counts(off))
-        return [
-            RuleAccount(name, mode, *tally, *(scores_from(side).conll for side in sides))
-            for (name, mode, *_), tally, sides in zip(
-                variants, tallies.tolist(), counts, strict=True
-            )
-        ]
+                _enter(account, on, off, gold, Case(self._whole(on, on.after), describer))
+                sides[0].append(self._counts(on))
+                sides[1].append(self._counts(off))
+        for account, sides in zip(accounts, counts, strict=True):
+            account.conll_with, account.conll_without = (scores_from(own).conll for own in sides)
+        return accounts
 
     def sweep(self, thresholds: Iterable[float], job: Job) -> dict[float, Scores]:
         counts: dict[float, list[Counts]] = {threshold: [] for threshold in thresholds}
@@ -138,14 +133,43 @@ class Experiment:
             run.source, run.document(labels), self.match, self.singletons == "drop", []
         ).counts
 
+    def _whole(self, run: Run, labels: Ints) -> Pairing:
+        """With every vertex, even if it is a singleton that the response would drop."""
+        response = run.source._with_mentions(run.mentions, run.partition(labels))
+        return pair(run.source, response, self.match, False, [])
+
     def _gold_labels(self, run: Run) -> Ints:
         """The key's entity for each vertex. One that the key lacks gets a label of its own."""
-        alone = run.source._with_mentions(run.mentions, run.partition(np.arange(len(run.mentions))))
-        pairing = pair(run.source, alone, self.match, False, [])
+        pairing = self._whole(run, np.arange(len(run.mentions)))
         return np.array(
             [number if number < 0 else pairing.key.entity_of[number] for number in pairing.numbers],
             dtype=np.int64,
         )
+
+
+def _enter(account: RuleAccount, on: Run, off: Run, gold: Ints, case: Case) -> None:
+    ids = (mention.id for mention in case.pairing.response.mentions)
+    number = {on.places[id]: own for id, own in zip(ids, case.pairing.numbers, strict=True)}
+
+    def examples(kind: str, pairs: Ints) -> list[Example]:
+        return [Example(case, Error(kind, (number[j],), number[i])) for i, j in pairs.tolist()]
+
+    forbidden = _forbidden([rule for rule in on.rules if rule.name == account.name], on.graph)
+    account.forbidden += examples("forbidden", forbidden)
+    account.true += examples("forbidden", forbidden[together(gold, forbidden)])
+    pairs = on.graph.pairs
+    now, before = together(on.after, pairs), together(off.after, pairs)
+    # Of the many pairs that one new link joins, the likeliest stands for it.
+    joined = np.flatnonzero(now & ~before)
+    joined = joined[np.argsort(-on.graph.scores[joined], kind="stable")]
+    firsts = np.unique(np.sort(off.after[pairs[joined]]), axis=0, return_index=True)[1]
+    for kind, own in (
+        ("cut", pairs[on.problem.links & before & ~now]),
+        ("added", pairs[joined[firsts]]),
+    ):
+        right = together(gold, own) == (kind == "added")
+        account.repaired += examples(kind, own[right])
+        account.broken += examples(kind, own[~right])
 
 
 def _forbidden(rules: Iterable[Applied], graph: Graph) -> Ints:

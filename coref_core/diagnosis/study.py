@@ -19,7 +19,7 @@ FACETS = (*LINK_FACETS, "genre", "document")
 
 
 class Example(NamedTuple):
-    """An error or a failed link, whose kind is then `missed` or `wrong`."""
+    """An error, or else a link that is `missed`, `wrong`, `forbidden`, `cut` or `added`."""
 
     case: Case
     error: Error

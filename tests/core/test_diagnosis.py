@@ -263,8 +263,11 @@ def test_the_ledger_counts_what_a_rule_repairs_and_breaks():
 
     apart, joined = key([[[0, 0]], [[4, 4]]]), key([[[0, 0], [4, 4]]])
     keys = [replace(d, name=f"d{n}") for n, d in enumerate([apart, apart, joined])]
-    (account,) = Experiment(keys, Settings().updated(rules="gender")).ledger(Job())
-    assert account[:6] == ("gender", "hard", 3, 1, 2, 1)
+    experiment = Experiment(keys, Settings().updated(rules="gender"))
+    (account,) = experiment.ledger(describers(keys, "file", Job())[0], Job())
+    pairs = account.forbidden, account.true, account.repaired, account.broken
+    assert (account.name, *map(len, pairs)) == ("gender", 3, 1, 2, 1)
+    assert account.broken[0].case.key.name == "d2"
     assert account.conll_with == score(keys, [replace(apart, name=k.name) for k in keys]).conll
     assert account.conll_without == score(keys, [replace(joined, name=k.name) for k in keys]).conll
 
