@@ -42,6 +42,7 @@ class Layer:
         self.mentions: dict[str, Marked] = {}
         self.entities: dict[int, Entity] = {}
         self.corrections: dict[tuple[str, str], bool] = {}
+        self.adjudication: dict[str, Any] = {}
         self.members: dict[int, set[str]] = {}
         self.reviewed = 0
         self._changes: Changes = {}
@@ -90,11 +91,17 @@ class Layer:
         old = _swap(self.corrections, (first, second), together)
         self._record(f"correction {first} {second}", old, together)
 
+    def put_adjudication(self, name: str, value: Any) -> None:
+        """The annotators' votes or a decision, as JSON."""
+        self._record(f"adjudication {name}", _swap(self.adjudication, name, value), value)
+
     def put(self, key: str, value: Any) -> None:
         """A value as it was recorded or stored."""
         kind, *names = key.split(" ")
         if kind == "correction":
             self.put_correction(names[0], names[1], value)
+        elif kind == "adjudication":
+            self.put_adjudication(names[0], value)
         elif kind == "entity":
             self.put_entity(int(names[0]), value and Entity(*value))
         elif value is None:

@@ -2,8 +2,9 @@
 
 import json
 import tempfile
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -15,32 +16,17 @@ from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.archive import members
 from coref_core.layer import Changes, Layer
-from coref_core.workspace import imports
+from coref_core.workspace import imports, team
 from coref_core.workspace.database import FILE_NAME, copy_to, transaction
+from coref_core.workspace.quota import Quota
+from coref_core.workspace.team import AccessError, Member
+from coref_core.workspace.visit import Entry, Visit
 
 LOCAL_USER = "local"
 
 
 class ConflictError(CorefError):
     """The layer has been edited elsewhere since it was read."""
-
-
-class Entry(NamedTuple):
-    """A layer. `source` is the imported layer under an edited one, and None for an imported one."""
-
-    id: int
-    name: str
-    document: int
-    document_name: str
-    tokens: int
-    source: int | None
-    file_name: str
-    format: str
-    mode: str
-    model: str
-    revision: int
-    mentions: int
-    reviewed: int
 
 
 class Edit(NamedTuple):
@@ -52,33 +38,70 @@ class Edit(NamedTuple):
     origin: str = ""
 
 
-_ENTRIES = """
-SELECT layers.id, layers.name, documents.id, documents.name, tokens, layers.source, files.name,
-    format, layers.mode, layers.model, layers.revision, layers.mentions, layers.reviewed
-FROM layers JOIN documents ON documents.id = layers.document
-JOIN layers AS imported ON imported.id = coalesce(layers.source, layers.id)
-JOIN files ON files.id = imported.file WHERE owner = ?
-"""
-
-
 def default_folder() -> Path:
     return user_data_path("corefscope")
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """A handle that knows whose it is, and reaches nobody else's documents."""
+    """A handle that knows whose it is, and reaches nobody else's documents.
+
+    With a `session`, it is a member's, and every call checks that they are still signed in.
+    A lead has the owner's rights. An annotator has only the layers that are assigned to them.
+    """
 
     folder: Path
     owner: str = LOCAL_USER
+    session: str | None = field(default=None, repr=False)
+    quota: Quota | None = None
+
+    @contextmanager
+    def _open(self, *, writes: bool = False, leads: bool = False) -> Iterator[Visit]:
+        with transaction(self.folder, writes=writes) as database:
+            member = None if self.session is None else team.signed_in(database, self.session)
+            annotator = member.id if member and not member.lead else None
+            if leads and annotator:
+                raise AccessError("Only the lead can do that.")
+            yield Visit(database, self.owner, member, annotator)
+            if writes and self.quota:
+                self.quota.check_layers(*database.execute("SELECT count(*) FROM layers").fetchone())
+
+    def member(self) -> Member | None:
+        with self._open() as visit:
+            return visit.member
+
+    def leads(self) -> bool:
+        with self._open() as visit:
+            return visit.annotator is None
+
+    def can_edit(self, entry: Entry) -> bool:
+        """Not even the lead edits an annotator's layer."""
+        with self._open() as visit:
+            return entry.source is not None and entry.member == visit.annotator
+
+    def team(self) -> list[Member]:
+        with self._open(leads=True) as visit:
+            return team.listed(visit.database, "ORDER BY name")
+
+    def _admit(self, files: list[tuple[str, bytes]]) -> None:
+        with self._open(leads=True):
+            if self.quota:
+                self.quota.check_files(files)
+
+    def _read(self, content: bytes, name: str, format: str | None) -> list[Document]:
+        documents = formats.from_bytes(content, name, format)
+        if self.quota:
+            self.quota.check_documents(documents)
+        return documents
 
     def add(
         self, name: str, content: bytes, format: str | None = None, layer: str = ""
     ) -> list[int]:
         """Store a file, if it reads, and give the ids of its layers. A repeat adds nothing."""
-        documents = formats.from_bytes(content, name, format)
-        with transaction(self.folder, writes=True) as database:
-            return imports.store(database, self.owner, name, content, documents, layer)
+        self._admit([(name, content)])
+        documents = self._read(content, name, format)
+        with self._open(writes=True, leads=True) as visit:
+            return imports.store(visit.database, self.owner, name, content, documents, layer)
 
     def add_all(
         self,
@@ -91,45 +114,39 @@ class Workspace:
         added: list[int] = []
         faults: list[str] = []
         read = []
+        self._admit(files := list(files))
         for name, content in members(files, faults):
             try:
-                read.append((Path(name).name, content, formats.from_bytes(content, name, format)))
+                read.append((Path(name).name, content, self._read(content, name, format)))
             except CorefError as error:
                 faults.append(str(error))
         if warnings is not None:
             warnings += [w for _, _, documents in read for d in documents for w in d.warnings]
         # Reading comes first, so that a long import does not hold up an annotator's saves.
-        with transaction(self.folder, writes=True) as database:
+        with self._open(writes=True, leads=True) as visit:
             for name, content, documents in read:
-                added += imports.store(database, self.owner, name, content, documents, layer)
+                added += imports.store(visit.database, self.owner, name, content, documents, layer)
         return added, faults
 
     def entries(self) -> list[Entry]:
         """In the order in which they were added."""
-        with transaction(self.folder) as database:
-            rows = database.execute(f"{_ENTRIES} ORDER BY documents.id, layers.id", (self.owner,))
-            return [Entry(*row) for row in rows]
+        with self._open() as visit:
+            return visit.entries("ORDER BY documents.id, layers.id")
 
     def entry(self, id: int) -> Entry:
-        with transaction(self.folder) as database:
-            return self._entry(database, id)
-
-    def _entry(self, database: Connection, id: int) -> Entry:
-        row = database.execute(f"{_ENTRIES} AND layers.id = ?", (self.owner, id)).fetchone()
-        if row is None:
-            raise CorefError("That document is not in this workspace, or has been deleted.")
-        return Entry(*row)
+        with self._open() as visit:
+            return visit.entry(id)
 
     def imported(self, id: int) -> Document:
-        """The file under a layer, as it came."""
-        with transaction(self.folder) as database:
-            entry = self._entry(database, id)
-            file, digest, position = database.execute(
+        """The file under a layer, as it came. An annotator gets only its text."""
+        with self._open() as visit:
+            file, digest, position = visit.database.execute(
                 "SELECT file, sha256, position FROM layers JOIN files ON files.id = file "
                 "WHERE layers.id = ?",
-                (entry.source or id,),
+                (visit.entry(id).source or id,),
             ).fetchone()
-        return imports.documents_of(self.folder, file, digest)[position]
+        document = imports.documents_of(self.folder, file, digest)[position]
+        return document if visit.annotator is None else bare(document)
 
     def document(self, id: int) -> Document:
         """With the layer's own coreference."""
@@ -139,34 +156,39 @@ class Workspace:
     def start_layer(
         self,
         source: int,
-        start: Document,
+        start: Document | Layer,
         *,
         mode: str,
         model: str = "general",
         name: str = "corrected",
+        member: int | None = None,
     ) -> int:
-        """An editable layer over an imported one, holding the coreference of `start`."""
-        with transaction(self.folder, writes=True) as database:
-            under = self._entry(database, source)
+        """An editable layer over an imported one, holding the coreference of `start`.
+
+        With a `member`, it is assigned to that annotator.
+        """
+        layer = start if isinstance(start, Layer) else Layer.of(start)
+        with self._open(writes=True, leads=True) as visit:
+            database, under = visit.database, visit.entry(source)
             (id,) = database.execute(
-                "INSERT INTO layers (document, name, source, mode, model, mentions) "
-                "VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                "INSERT INTO layers "
+                "(document, name, source, mode, model, mentions, reviewed, member, adjudicates) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                 (
                     under.document,
                     imports.free_name(database, under.document, name),
                     under.source or source,
-                    mode,
-                    model,
-                    len(start.mentions),
+                    *(mode, model, len(layer.mentions), layer.reviewed),
+                    *(member, bool(layer.adjudication)),
                 ),
             ).fetchone()
-            _insert_edit(database, id, 0, Edit("start", "", Layer.of(start).take_changes()))
+            _insert_edit(database, id, 0, Edit("start", "", layer.take_changes()))
         return int(id)
 
     def history(self, id: int) -> list[Edit]:
-        with transaction(self.folder) as database:
-            self._entry(database, id)
-            rows = database.execute(
+        with self._open() as visit:
+            visit.entry(id)
+            rows = visit.database.execute(
                 "SELECT kind, label, changes, origin FROM edits WHERE layer = ? ORDER BY revision",
                 (id,),
             )
@@ -177,43 +199,65 @@ class Workspace:
 
     def append(self, id: int, revision: int, edit: Edit, layer: Layer) -> None:
         """Add the edit that follows `revision`. It is on the disk when this returns."""
-        with transaction(self.folder, writes=True) as database:
-            entry = self._entry(database, id)
-            if entry.source is None:
-                raise CorefError("An imported layer is never changed.")
-            if entry.revision != revision:
+        if self.quota:
+            self.quota.check_edits(revision + 1)
+        with self._open(writes=True) as visit:
+            if visit.own_entry(id).revision != revision:
                 raise ConflictError("This document has been edited in another tab.")
-            _insert_edit(database, id, revision + 1, edit)
-            database.execute(
+            _insert_edit(visit.database, id, revision + 1, edit)
+            visit.database.execute(
                 "UPDATE layers SET revision = ?, mentions = ?, reviewed = ? WHERE id = ?",
                 (revision + 1, len(layer.mentions), layer.reviewed, id),
             )
 
     def remember(self, id: int, *, mode: str, model: str) -> None:
-        with transaction(self.folder, writes=True) as database:
-            self._entry(database, id)
-            database.execute(
+        with self._open(writes=True) as visit:
+            visit.own_entry(id)
+            visit.database.execute(
                 "UPDATE layers SET mode = ?, model = ? WHERE id = ?", (mode, model, id)
             )
 
+    def withdraw(self, id: int) -> None:
+        """Take back an assignment on which no work has been done."""
+        with self._open(writes=True, leads=True) as visit:
+            entry = visit.entry(id)
+            if entry.member is None or entry.revision:
+                raise CorefError("Only an assignment without edits can be withdrawn.")
+            visit.database.execute("DELETE FROM layers WHERE id = ?", (id,))
+
     def remove(self, documents: Iterable[int]) -> None:
         """With all their layers. A stored file goes with its last document."""
-        with transaction(self.folder, writes=True) as database:
-            database.executemany(
+        with self._open(writes=True, leads=True) as visit:
+            visit.database.executemany(
                 "DELETE FROM documents WHERE id = ? AND owner = ?",
                 [(id, self.owner) for id in documents],
             )
-            database.execute(
+            visit.database.execute(
                 "DELETE FROM files WHERE NOT EXISTS (SELECT 1 FROM layers WHERE file = files.id)"
             )
 
     def backup(self) -> bytes:
-        """The whole file, so it is for the local user alone."""
+        """The whole file, so it is for the local user and the lead alone."""
         if self.owner != LOCAL_USER:
             raise CorefError("Only the workspace's owner can back it up.")
-        with tempfile.TemporaryDirectory() as scratch, transaction(self.folder) as database:
-            copy_to(database, Path(scratch, FILE_NAME))
+        with tempfile.TemporaryDirectory() as scratch, self._open(leads=True) as visit:
+            copy_to(visit.database, Path(scratch, FILE_NAME))
             return Path(scratch, FILE_NAME).read_bytes()
+
+
+def bare(document: Document, *, mentions: bool = False) -> Document:
+    """Without its entities, and without the lines, attributes and warnings that give them away."""
+    kept = [replace(m, attributes=()) for m in document.mentions] if mentions else []
+    return document._with_mentions(
+        kept,
+        None,
+        scores=None,
+        must_link=(),
+        cannot_link=(),
+        warnings=(),
+        _bridging=(),
+        _source=None,
+    )
 
 
 def replayed(history: Iterable[Edit]) -> Layer:

@@ -60,7 +60,26 @@ CREATE TRIGGER edits_are_never_rewritten BEFORE UPDATE ON edits
 BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END;
 """
 
-MIGRATIONS = [_VERSION_1]
+_VERSION_2 = """
+-- A member who was revoked has no secret.
+CREATE TABLE members (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    lead INTEGER NOT NULL,
+    secret_sha256 TEXT UNIQUE
+);
+CREATE TABLE sessions (
+    token_sha256 TEXT PRIMARY KEY,
+    member INTEGER NOT NULL REFERENCES members,
+    expires REAL NOT NULL
+);
+-- The annotator to whom a layer is assigned.
+ALTER TABLE layers ADD COLUMN member INTEGER REFERENCES members;
+-- An adjudication's votes and decisions are among its edits.
+ALTER TABLE layers ADD COLUMN adjudicates INTEGER NOT NULL DEFAULT 0;
+"""
+
+MIGRATIONS = [_VERSION_1, _VERSION_2]
 """Script n takes a file from version n to version n + 1. Released scripts never change."""
 
 

@@ -1,0 +1,64 @@
+"""The layers that one person can reach."""
+
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from coref_core.errors import CorefError
+from coref_core.workspace.team import AccessError, Member
+
+
+class Entry(NamedTuple):
+    """A layer. `source` is the imported layer under an edited one, and None for an imported one."""
+
+    id: int
+    name: str
+    document: int
+    document_name: str
+    tokens: int
+    source: int | None
+    file_name: str
+    format: str
+    mode: str
+    model: str
+    revision: int
+    mentions: int
+    reviewed: int
+    member: int | None = None
+    adjudicates: bool = False
+
+
+_ENTRIES = """
+SELECT layers.id, layers.name, documents.id, documents.name, tokens, layers.source, files.name,
+    format, layers.mode, layers.model, layers.revision, layers.mentions, layers.reviewed,
+    layers.member, layers.adjudicates
+FROM layers JOIN documents ON documents.id = layers.document
+JOIN layers AS imported ON imported.id = coalesce(layers.source, layers.id)
+JOIN files ON files.id = imported.file
+WHERE owner = :owner AND (:annotator IS NULL OR layers.member = :annotator)
+"""
+
+
+class Visit(NamedTuple):
+    """One transaction, and who is in it. `annotator` is None for whoever has the owner's rights."""
+
+    database: Connection
+    owner: str
+    member: Member | None
+    annotator: int | None
+
+    def entries(self, rest: str, **values: object) -> list[Entry]:
+        values |= {"owner": self.owner, "annotator": self.annotator}
+        return [Entry(*row) for row in self.database.execute(f"{_ENTRIES} {rest}", values)]
+
+    def entry(self, id: int) -> Entry:
+        for entry in self.entries("AND layers.id = :id", id=id):
+            return entry
+        raise CorefError("That document is not in this workspace, or has been deleted.")
+
+    def own_entry(self, id: int) -> Entry:
+        entry = self.entry(id)
+        if entry.source is None:
+            raise CorefError("An imported layer is never changed.")
+        if entry.member != self.annotator:
+            raise AccessError("Only its annotator can change that layer.")
+        return entry
