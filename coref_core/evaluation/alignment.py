@@ -13,10 +13,27 @@ _LEAST_SHARED_TEXT = 0.8
 def pair_documents(
     key: Sequence[Document], response: Sequence[Document], warnings: list[str]
 ) -> list[tuple[Document, Document]]:
-    """Pair by name and part, else by text. A document without a partner meets an empty one."""
+    """A document without a partner meets an empty one."""
+    partners = partners_of(key, response)
+    if key and response and not partners:
+        raise CorefError("No document of the response has the name or the text of one in the key.")
+    pairs = []
+    for place, document in enumerate(key):
+        if place in partners:
+            pairs.append((document, response[partners[place]]))
+        else:
+            warnings.append(f"{document.id}: missing from the response, and scored as empty.")
+            pairs.append((document, document._with_mentions((), None)))
+    for place in sorted(set(range(len(response))) - set(partners.values())):
+        warnings.append(f"{response[place].id}: in the response but not in the key, so not scored.")
+    return pairs
+
+
+def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[int, int]:
+    """From places in the key to places in the response: by name and part, else by text."""
     if len(key) == len(response) == 1:
-        return [(key[0], response[0])]
-    partners: dict[int, Document] = {}
+        return {0: 0}
+    partners: dict[int, int] = {}
     free = dict(enumerate(response))
     for identity in (lambda d: (_name(d), _letters(d)), _name, _letters):
         waiting: dict[object, list[int]] = {}
@@ -24,24 +41,14 @@ def pair_documents(
             waiting.setdefault(identity(document), []).append(place)
         for place, document in enumerate(key):
             if place not in partners and (found := waiting.get(identity(document))):
-                partners[place] = free.pop(found.pop(0))
+                partners[place] = found.pop(0)
+                del free[partners[place]]
     _pair_similar(key, partners, free)
-    if key and response and not partners:
-        raise CorefError("No document of the response has the name or the text of one in the key.")
-
-    pairs = []
-    for place, document in enumerate(key):
-        if place not in partners:
-            warnings.append(f"{document.id}: missing from the response, and scored as empty.")
-        pairs.append((document, partners.get(place) or document._with_mentions((), None)))
-    warnings.extend(
-        f"{d.id}: in the response but not in the key, so not scored." for d in free.values()
-    )
-    return pairs
+    return partners
 
 
 def _pair_similar(
-    key: Sequence[Document], partners: dict[int, Document], free: dict[int, Document]
+    key: Sequence[Document], partners: dict[int, int], free: dict[int, Document]
 ) -> None:
     """For texts that were renamed and whose tokens differ a little."""
     if len(partners) == len(key):
@@ -52,7 +59,7 @@ def _pair_similar(
             ours = set(pairwise(document._words))
             shares = {at: len(ours & t) / max(1, len(ours), len(t)) for at, t in theirs.items()}
             if shares[best := max(shares, key=shares.__getitem__)] >= _LEAST_SHARED_TEXT:
-                partners[place] = free.pop(best)
+                partners[place] = best
                 del theirs[best]
 
 

@@ -1,0 +1,144 @@
+"""Agreement on spans and on entities."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, permutations
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import maximum_bipartite_matching
+
+from coref_core.agreement.panel import Annotation, Panel, Spans, panels_of
+from coref_core.agreement.votes import Votes
+from coref_core.document import Document
+from coref_core.errors import CorefError
+from coref_core.evaluation import Scores, scores_from
+from coref_core.evaluation.metrics import Counts
+from coref_core.evaluation.pairing import pair
+
+Label = frozenset[Hashable]
+
+
+class Pairwise(NamedTuple):
+    """`first` stands as the key. `overlap` is the F1 of spans that share a word, one to one."""
+
+    first: str
+    second: str
+    documents: int
+    scores: Scores
+    overlap: float
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """`by_document` is the mean CoNLL F1 over the pairs of each panel."""
+
+    panels: list[Panel]
+    pairs: list[Pairwise]
+    alpha: float | None
+    by_document: list[float]
+    warnings: list[str]
+
+    @cached_property
+    def votes(self) -> list[Votes]:
+        return list(map(Votes.of, self.panels))
+
+
+def measure(corpora: Mapping[str, Sequence[Document]]) -> Agreement:
+    warnings: list[str] = []
+    panels = panels_of(corpora, warnings)
+    pairs, conlls = [], defaultdict(list)
+    for names in combinations(corpora, 2):
+        shared = [panel for panel in panels if panel.documents.keys() >= set(names)]
+        counts = [_counts(panel, *names, warnings) for panel in shared]
+        for panel, own in zip(shared, counts, strict=True):
+            conlls[panel].append(scores_from([own]).conll)
+        if shared:
+            sides = [[panel.annotations[name] for name in names] for panel in shared]
+            size = sum(len(annotation) for both in sides for annotation in both)
+            overlap = 2 * sum(_overlapping(*both) for both in sides) / max(size, 1)
+            pairs.append(Pairwise(*names, len(shared), scores_from(counts), overlap))
+    found = alpha(item for place, panel in enumerate(panels) for item in labels_of(panel, place))
+    if found is None:
+        warnings.append("Alpha is undefined: the mentions in common do not tell entities apart.")
+    return Agreement(panels, pairs, found, [fmean(conlls[panel]) for panel in panels], warnings)
+
+
+def _counts(panel: Panel, first: str, second: str, warnings: list[str]) -> Counts:
+    """Alignment speaks of a key and a response, which here have names."""
+
+    def reworded(text: str) -> str:
+        text = text.removeprefix(prefix := f"{panel.documents[first].id}: ")
+        text = text.replace("the key", "the first").replace("the response", "the second")
+        return f"{prefix}{first} and {second}: {text}"
+
+    own: list[str] = []
+    try:
+        return pair(panel.documents[first], panel.documents[second], "exact", False, own).counts
+    except CorefError as error:
+        raise CorefError(reworded(str(error))) from None
+    finally:
+        warnings += map(reworded, own)
+
+
+def _overlapping(first: Annotation, second: Annotation) -> int:
+    if not first or not second:
+        return 0
+    cells = [
+        np.array([(place, at) for place, (m, _) in enumerate(side.values()) for at in m.positions])
+        for side in (first, second)
+    ]
+    width = 1 + max(own[:, 1].max() for own in cells)
+    ours, theirs = (
+        csr_array((np.ones(len(own)), own.T.astype(np.int32)), shape=(len(side), width))
+        for own, side in zip(cells, (first, second), strict=True)
+    )
+    return int((maximum_bipartite_matching(csr_array(ours @ theirs.T)) >= 0).sum())
+
+
+def labels_of(panel: Panel, document: Hashable) -> list[list[Label]]:
+    """For each mention, its entity as each annotator who marked it has it."""
+    items: dict[Spans, list[Label]] = defaultdict(list)
+    for annotation in panel.annotations.values():
+        entities = defaultdict(list)
+        for spans, (_, entity) in annotation.items():
+            entities[entity].append(spans)
+        for members in entities.values():
+            label: Label = frozenset((document, spans) for spans in members)
+            for spans in members:
+                items[spans].append(label)
+    return list(items.values())
+
+
+def masi_similarity(first: Label, second: Label) -> float:
+    """Passonneau's measure: the Jaccard index, less a third for subsets and two if sets cross."""
+    shared = len(first & second)
+    thirds = 3 if first == second else 2 if shared == min(len(first), len(second)) else 1
+    return shared / (len(first) + len(second) - shared) * thirds / 3
+
+
+def alpha(items: Iterable[Sequence[Label]]) -> float | None:
+    """Krippendorff's, over the items with two or more labels. None if all labels are the same."""
+    met: dict[tuple[Label, ...], float] = defaultdict(float)
+    counts: Counter[Label] = Counter()
+    for labels in items:
+        if len(labels) > 1:
+            counts.update(labels)
+            for both in permutations(labels, 2):
+                met[both] += 1 / (len(labels) - 1)
+    if len(counts) < 2:
+        return None
+    total = counts.total()
+    observed = sum(weight * (1 - masi_similarity(*both)) for both, weight in met.items()) / total
+    # Labels with no member in common are at distance 1, so only the others need a look.
+    holding = defaultdict(list)
+    for label in counts:
+        for member in label:
+            holding[member].append(label)
+    near = {(a, b) for labels in holding.values() for a in labels for b in labels}
+    alike = sum(counts[a] * counts[b] * masi_similarity(a, b) for a, b in near)
+    return 1 - observed / ((total**2 - alike) / (total * (total - 1)))

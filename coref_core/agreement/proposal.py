@@ -1,0 +1,223 @@
+"""The consistent partition that goes against the fewest votes, and the questions that it leaves.
+
+Each annotator who marked two mentions has a vote on that pair. Mentions that every annotator
+treated alike are one *block*, which some optimum never divides, so the ILP sees only blocks.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coref_core.agreement.votes import ABSENT, Vote, Votes
+from coref_core.graph import Graph, Ints, as_pairs, components, together
+from coref_core.job import Job
+from coref_core.solvers import multicut
+from coref_core.solvers.problem import NOMINAL, Problem
+
+SPAN, LINK = "span", "link"
+
+
+class Decision(NamedTuple):
+    """About one item. The order of the fields is part of the workspace's format.
+
+    A span decision names the `annotator` to follow. A link decision names items.
+    """
+
+    kind: str
+    item: int
+    annotator: int | None = None
+    together: Sequence[int] = ()
+    apart: Sequence[int] = ()
+
+
+class Option(NamedTuple):
+    """`vote` is the span that it would mark; `members` are the items that it would join."""
+
+    decision: Decision
+    annotators: list[int]
+    vote: Vote | None = None
+    members: Sequence[int] = ()
+
+
+class Question(NamedTuple):
+    """The first option is the proposal's. `followers` are the items that go with `item`."""
+
+    kind: str
+    item: int
+    options: list[Option]
+    followers: Sequence[int] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    votes: Votes
+    decisions: Sequence[Decision] = ()
+    seconds: float = 10.0
+
+    @cached_property
+    def marked(self) -> dict[int, Vote]:
+        """The items that are mentions, each with its span."""
+        votes = self.votes
+        chosen = dict(enumerate(votes.favourites))
+        for decision in self.decisions:
+            if decision.annotator is not None:
+                chosen[decision.item] = votes.items[decision.item][decision.annotator]
+        return {item: vote for item, vote in chosen.items() if vote}
+
+    @cached_property
+    def _blocks(self) -> tuple[Ints, Ints, Ints]:
+        """Each item's block, and each block's entity for each annotator and count of mentions."""
+        rows, block_of = np.unique(self.votes.entities, axis=0, return_inverse=True)
+        sizes = np.bincount(block_of[list(self.marked)], minlength=len(rows))
+        return block_of, rows, sizes
+
+    def _tally(self, pairs: Ints) -> tuple[Ints, Ints]:
+        """For pairs of blocks, how many annotators join them and how many part them."""
+        first, second = (self._blocks[1][ends] for ends in pairs.T)
+        voting = (first != ABSENT) & (second != ABSENT)
+        return (voting & (first == second)).sum(axis=1), (voting & (first != second)).sum(axis=1)
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        """All pairs of blocks that some chain of votes could join."""
+        _, rows, sizes = self._blocks
+        blocks, annotators = np.nonzero((rows != ABSENT) & (sizes > 0)[:, None])
+        _, entities = np.unique(
+            rows[blocks, annotators] * rows.shape[1] + annotators, return_inverse=True
+        )
+        edges = np.vstack([np.column_stack([blocks, len(rows) + entities]), self._decided[0]])
+        regions = components(len(rows) + len(entities), edges)[: len(rows)].astype(np.int32)
+        order = np.arange(len(rows), dtype=np.int32)
+        membership = csr_array((np.ones(len(rows)), (order, regions)))
+        pairs = np.column_stack((membership @ membership.T).nonzero()).astype(np.int64)
+        return np.unique(
+            pairs[(pairs[:, 0] < pairs[:, 1]) & (sizes[pairs] > 0).all(axis=1)], axis=0
+        )
+
+    @cached_property
+    def _decided(self) -> tuple[Ints, Ints]:
+        must, cannot = (
+            as_pairs([(d.item, other) for d in self.decisions for other in getattr(d, side)])
+            for side in ("together", "apart")
+        )
+        return as_pairs(self._blocks[0][must]), as_pairs(self._blocks[0][cannot])
+
+    @cached_property
+    def _problem(self) -> Problem:
+        _, rows, sizes = self._blocks
+        pairs = self._pairs
+        for_, against = self._tally(pairs)
+        gains = ((for_ - against) * sizes[pairs].prod(axis=1)).astype(float)
+        return Problem(
+            graph=Graph(len(rows), pairs, for_ / np.maximum(for_ + against, 1)),
+            weights=gains,
+            links=gains > 0,
+            kinds=np.full(len(rows), NOMINAL),
+            must_link=self._decided[0],
+            cannot_link=np.vstack([self._decided[1], pairs[against == rows.shape[1]]]),
+        )
+
+    @cached_property
+    def _solved(self) -> tuple[Ints, bool]:
+        if not self.votes.items:
+            return np.zeros(0, dtype=np.int64), True
+        problem, job = self._problem, Job().within(self.seconds)
+        counted = problem.weights != 0
+        found = multicut.solve(problem, problem.graph.pairs[counted], problem.weights[counted], job)
+        return found.labels, found.status == "optimal"
+
+    @property
+    def optimal(self) -> bool:
+        return self._solved[1]
+
+    @cached_property
+    def labels(self) -> dict[int, int]:
+        """An entity for each item that is marked."""
+        found = self._solved[0][self._blocks[0]].tolist()
+        return {item: found[item] for item in self.marked}
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """What is still open, in reading order. A mention's span comes before its entity."""
+        if not self.votes.items:
+            return []
+        found = [*self._span_questions(), *self._link_questions()]
+        return sorted(found, key=lambda question: (question.item, question.kind == LINK))
+
+    @cached_property
+    def clear_majorities(self) -> list[Option]:
+        """The answers to open questions about spans that more than half of the annotators give."""
+        firsts = (question.options[0] for question in self.questions if question.kind == SPAN)
+        return [o for o in firsts if 2 * len(o.annotators) > len(self.votes.annotators)]
+
+    def _span_questions(self) -> Iterable[Question]:
+        settled = {decision.item for decision in self.decisions if decision.kind == SPAN}
+        for item in self.votes.differing:
+            if item not in settled and len(choices := self.votes.span_choices(item)) > 1:
+                options = [Option(Decision(SPAN, item, own[0]), own, vote) for vote, own in choices]
+                yield Question(SPAN, item, options)
+
+    def _link_questions(self) -> Iterable[Question]:
+        """A pair is open if the proposal goes against a vote on it and no constraint decides it.
+
+        Decisions join blocks into groups. Each group is asked about the earlier ones.
+        """
+        problem, labels, pairs = self._problem, self._solved[0], self._pairs
+        groups = components(problem.size, problem.must_link)
+        items: dict[int, list[int]] = {}
+        for item in self.marked:
+            items.setdefault(int(groups[self._blocks[0][item]]), []).append(item)
+        for_, against = self._tally(pairs)
+        joined, code = together(labels, pairs), np.array([problem.size, 1])
+        parted = np.isin(np.sort(groups[pairs]) @ code, np.sort(groups[problem.cannot_link]) @ code)
+        undecided = ~together(groups, pairs) & ~parted & (joined | (for_ > 0))
+        partners: dict[int, set[int]] = {}
+        contested = set()
+        for ends, overruled in zip(
+            groups[pairs[undecided]].tolist(),
+            (np.where(joined, against, for_)[undecided] > 0).tolist(),
+            strict=True,
+        ):
+            earlier, later = sorted(ends, key=lambda group: items[group][0])
+            partners.setdefault(later, set()).add(earlier)
+            if overruled:
+                contested.add(later)
+        for group in contested:
+            question = self._link_question(
+                items[group], [items[own] for own in sorted(partners[group])]
+            )
+
+            # If all would choose the proposal's entity, they differ only on an earlier mention.
+            if any(option.annotators for option in question.options[1:]):
+                yield question
+
+    def _link_question(self, own: list[int], partners: list[list[int]]) -> Question:
+        item, entities = own[0], self.votes.entities
+        by_entity: dict[int, list[list[int]]] = {}
+        for group in partners:
+            by_entity.setdefault(self.labels[group[0]], []).append(group)
+        options = {}
+        for entity, groups in by_entity.items():
+            members = sorted(member for group in groups for member in group)
+            joining = [
+                annotator
+                for annotator in range(entities.shape[1])
+                if set(entities[own, annotator]) & set(entities[members, annotator]) - {ABSENT}
+            ]
+            firsts = [group[0] for group in groups]
+            others = [group[0] for group in partners if group[0] not in firsts]
+            options[entity] = Option(
+                Decision(LINK, item, None, firsts, others), joining, None, members
+            )
+        voted = {annotator for option in options.values() for annotator in option.annotators}
+        rest = [a for a in np.flatnonzero(entities[item] != ABSENT).tolist() if a not in voted]
+        alone = Option(Decision(LINK, item, apart=[group[0] for group in partners]), rest)
+        proposed = options.pop(self.labels[item], alone)
+        others_ = sorted(options.values(), key=lambda option: -len(option.annotators))
+        return Question(
+            LINK, item, [proposed, *others_, *[alone] * (proposed is not alone)], own[1:]
+        )

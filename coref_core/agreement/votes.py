@@ -1,0 +1,128 @@
+"""Who marked each mention, how, and in which entity."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from coref_core.agreement.panel import Panel, Spans
+from coref_core.document import Mention, reading_order, span_id
+from coref_core.graph import Ints
+
+ABSENT = -1
+
+
+class Vote(NamedTuple):
+    """The order of the fields is part of the workspace's format."""
+
+    spans: Spans
+    entity: int
+    head: int | None = None
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """An item is one mention, with each annotator's vote or None. Items are in reading order."""
+
+    annotators: tuple[str, ...]
+    items: tuple[tuple[Vote | None, ...], ...]
+
+    @classmethod
+    def of(cls, panel: Panel) -> Self:
+        by_spans: dict[Spans, dict[int, Vote]] = defaultdict(dict)
+        for annotator, annotation in enumerate(panel.annotations.values()):
+            for spans, (mention, entity) in annotation.items():
+                by_spans[spans][annotator] = Vote(spans, entity, mention.head, mention.attributes)
+        size = len(panel.annotations)
+        for kept, joined in _variants(by_spans, size):
+            by_spans[kept] |= by_spans.pop(joined)
+        order = sorted(by_spans, key=lambda spans: reading_order(Mention("", spans)))
+        items = (tuple(map(by_spans[spans].get, range(size))) for spans in order)
+        return cls(tuple(panel.annotations), tuple(items))
+
+    def as_data(self) -> dict[str, Any]:
+        return {"annotators": self.annotators, "items": self.items}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        def vote(spans: Any, entity: int, head: int | None, attributes: Any) -> Vote:
+            return Vote(tuple(map(tuple, spans)), entity, head, tuple(map(tuple, attributes)))
+
+        items = (tuple(own and vote(*own) for own in item) for item in data["items"])
+        return cls(tuple(data["annotators"]), tuple(items))
+
+    @cached_property
+    def entities(self) -> Ints:
+        """Shape (items, annotators): the entity in which each put it, or ABSENT."""
+        rows = [[vote.entity if vote else ABSENT for vote in item] for item in self.items]
+        return np.array(rows, dtype=np.int64).reshape(-1, len(self.annotators))
+
+    def span_choices(self, item: int) -> list[tuple[Vote | None, list[int]]]:
+        """Each way to mark it or not, with its annotators, the favourite first.
+
+        It is marked if at least half marked it somehow. Among equals the earlier annotator wins.
+        """
+        found: dict[Spans | None, tuple[Vote | None, list[int]]] = {}
+        for annotator, vote in enumerate(self.items[item]):
+            found.setdefault(vote.spans if vote else None, (vote, []))[1].append(annotator)
+        against = [found.pop(None)] if None in found else []
+        marked = sorted(found.values(), key=lambda choice: -len(choice[1]))
+        outvoted = against and 2 * len(against[0][1]) > len(self.annotators)
+        return against + marked if outvoted else marked + against
+
+    def mention(self, item: int) -> Mention:
+        """As most of those who marked it have it. The id is the item's for good."""
+        vote = next(vote for vote, _ in self.span_choices(item) if vote)
+        return Mention(span_id(vote.spans), vote.spans)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [self.mention(item).id for item in range(len(self.items))]
+
+    @cached_property
+    def favourites(self) -> list[Vote | None]:
+        return [self.span_choices(item)[0][0] for item in range(len(self.items))]
+
+    @cached_property
+    def differing(self) -> list[int]:
+        """The items that were marked differently, or given different antecedents.
+
+        Only mentions that everyone marked count as antecedents, so that one missed span does not
+        make its successor differ too.
+        """
+        latest: dict[tuple[int, int], int] = {}
+        found = []
+        for item, row in enumerate(self.entities.tolist()):
+            antecedents = {latest.get(key) for key in enumerate(row)}
+            if len(antecedents) > 1 or len(self.span_choices(item)) > 1:
+                found.append(item)
+            if ABSENT not in row:
+                latest.update(dict.fromkeys(enumerate(row), item))
+        return found
+
+
+def _variants(by_spans: dict[Spans, dict[int, Vote]], size: int) -> list[tuple[Spans, Spans]]:
+    """Spans that overlap are one mention if nobody marked both. The most alike are joined first."""
+    voters = {spans: set(votes) for spans, votes in by_spans.items() if len(votes) < size}
+    lengths, at_token = {}, defaultdict(list)
+    for spans in voters:
+        lengths[spans] = len(positions := Mention("", spans).positions)
+        for position in positions:
+            at_token[position].append(spans)
+    shared = Counter(both for own in at_token.values() for both in combinations(sorted(own), 2))
+    likeness = {(a, b): count / (lengths[a] + lengths[b]) for (a, b), count in shared.items()}
+    owner, joined = {spans: spans for spans in voters}, []
+    for a, b in sorted(likeness, key=lambda both: (-likeness[both], both)):
+        # A pronoun inside a long phrase is another mention, not a shorter cut of the same.
+        if likeness[a, b] < 0.25 and not (a[0][0] == b[0][0] and min(lengths[a], lengths[b]) > 1):
+            continue
+        kept, gone = owner[a], owner[b]
+        if voters[kept].isdisjoint(voters[gone]):
+            voters[kept] |= voters[gone]
+            owner.update({spans: kept for spans, own in owner.items() if own == gone})
+            joined.append((kept, gone))
+    return joined
