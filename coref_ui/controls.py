@@ -15,12 +15,13 @@ from coref_core.scoring.model import SHIPPED, load_model
 from coref_core.settings import GENERAL_OPTIONS, OPTIONS, THRESHOLD, Settings
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
-from coref_ui import markup
+from coref_ui import markup, model_choice
+from coref_ui.access.demo import FIXED_OPTIONS
+from coref_ui.access.modes import is_demo
 from coref_ui.documents import Opened
 from coref_ui.option_widgets import control, key_of
 
 _DETECT, _GIVEN, _ANNOTATION = "Detected mentions", "The file's mentions", "The file's entities"
-_OTHER_MODEL = "a model file"
 
 
 def for_annotating(opened: Opened) -> Settings:
@@ -28,6 +29,8 @@ def for_annotating(opened: Opened) -> Settings:
 
 
 def for_corpus(first: Document) -> Settings:
+    if settings := st.session_state.pop("corpus_settings", None):
+        _set_controls(settings, load_model(settings.model).defaults)
     start = st.selectbox(
         "Start from",
         [_GIVEN, _DETECT],
@@ -36,6 +39,11 @@ def for_corpus(first: Document) -> Settings:
         help="The key's mentions without its entities, or those that the model detects.",
     )
     return _settings(Opened("corpus", first, None), start, {})
+
+
+def return_to(settings: Settings) -> None:
+    """The corpus gets these back, after Inspect has shown a run with others."""
+    st.session_state.corpus_settings = settings
 
 
 def start_from(key: str, settings: Settings | None) -> None:
@@ -56,7 +64,7 @@ def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
         state.settings_for = key
         _set_controls(settings, load_model(settings.model).defaults)
     elif key == opened.key:
-        state[f"start_{key}"] = starts[-1]
+        state[f"start_{key}"], state.show_file = starts[-1], True
     start = st.selectbox(
         "Start from",
         starts,
@@ -76,18 +84,12 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
         if opened.sample:
             state.model = opened.sample.model
         elif opened.entry and opened.entry.source:
-            _set_model(opened.entry.model)
+            model_choice.switch_to(opened.entry.model)
 
     repairs, own_scores = start == _ANNOTATION, start != _DETECT and document.scores is not None
     left, right = st.columns(2, gap="xsmall")
-    model = left.selectbox(
-        "Model",
-        [*SHIPPED, _OTHER_MODEL],
-        key="model",
-        persist_state="session",
-        disabled=own_scores,
-        help="The file brings its own pair scores." if own_scores else _help(SHIPPED),
-    )
+    with left:
+        name = model_choice.select_box(unused=own_scores, help=_help(SHIPPED))
     solver = right.selectbox(
         "Solver",
         list(SOLVERS),
@@ -95,16 +97,11 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
         persist_state="session",
         help=_help({s.name: s.help for s in SOLVERS.values()}),
     )
-    if model == _OTHER_MODEL:
-        model = (
-            st.text_input(
-                "Path of a file from corefscope train", key="model_path", persist_state="session"
-            ).strip()
-            or "general"
-        )
+    model = model_choice.model_named(name)
     defaults = Settings().values({} if own_scores else load_model(model).defaults)
 
-    options = dict(page_defaults)
+    fixed = FIXED_OPTIONS if is_demo() else {}
+    options = fixed | dict(page_defaults)
     defaults |= options
 
     def offer(option: Option) -> None:
@@ -128,7 +125,7 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
             option for name, mode in modes.items() if mode != OFF for option in RULES[name].options
         )
         for option in (*SOLVERS[solver].options, *GENERAL_OPTIONS, *of_rules):
-            if option not in (THRESHOLD, TRANSITIVITY):
+            if option not in (THRESHOLD, TRANSITIVITY) and option.name not in fixed:
                 offer(option)
         st.file_uploader(
             "Load a settings file", "toml", key="settings_file", on_change=_load, args=(opened,)
@@ -158,6 +155,7 @@ def _load(opened: Opened) -> None:
     given = state.get(f"start_{opened.key}") != _DETECT
     try:
         loaded = Settings.from_bytes(file.getvalue(), file.name)
+        model_choice.checked(loaded.model)
         given = bool(opened.document.mentions) and {"given": True, "detect": False}.get(
             loaded.mentions or "", given
         )
@@ -176,7 +174,7 @@ def _load(opened: Opened) -> None:
 
 def _set_controls(loaded: Settings, tuned: Mapping[str, Value]) -> None:
     state = st.session_state
-    _set_model(loaded.model)
+    model_choice.switch_to(loaded.model)
     state.solver = loaded.solver
     for name, mode in loaded.rules:
         state[f"rule_{name}"], state[f"soft_{name}"] = mode != OFF, mode == SOFT
@@ -186,11 +184,6 @@ def _set_controls(loaded: Settings, tuned: Mapping[str, Value]) -> None:
     state.custom_rules = {rule.name: rule for rule in loaded.custom_rules}
     state[f"learned_weights_{loaded.model}"] = dict(loaded.learned_weights)
     state.rule_resets = state.get("rule_resets", 0) + 1
-
-
-def _set_model(model: str) -> None:
-    st.session_state.model = model if model in SHIPPED else _OTHER_MODEL
-    st.session_state.model_path = "" if model in SHIPPED else model
 
 
 def _help(descriptions: dict[str, str]) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 import streamlit as st
 
 from coref_core import formats
-from coref_core.display import counted, shortened
+from coref_core.display import shortened
 from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.archive import members
@@ -23,6 +23,7 @@ class Corpus:
     """Equal while its content is. `opened` gives the sidebar's key for one of its documents."""
 
     name: str
+    author: str
     version: Hashable
     read: Callable[[bool], list[Document]] = field(compare=False)
     opened: Callable[[int, bool], str] = field(compare=False)
@@ -63,13 +64,18 @@ def upload(workspace: Workspace, files: Files) -> Corpus:
 
     def opened(place: int, predicted: bool) -> str:
         wanted = corpus.documents(predicted=predicted)[place]
-        added, faults = workspace.add_all(files, layer="response" if predicted else "key")
+        added, faults = workspace.add_all(files, layer=name)
         for entry in map(workspace.entry, added):
             if entry.document_name == wanted.id and workspace.imported(entry.id) == wanted:
                 return str(entry.id)
         raise CorefError(" ".join([f"{wanted.id} could not be imported.", *faults]))
 
-    corpus = Corpus(name, None, lambda predicted: _read(files, predicted), opened)
+    corpus = Corpus(name, name, None, lambda predicted: _read(files, predicted), opened)
+    if quota := workspace.quota:
+        quota.check_files(files)
+        quota.check_documents(corpus.documents())
+        if len(earlier) >= quota.uploads:
+            raise CorefError(f"This demo compares {quota.uploads} uploads. Reload to start again.")
     corpus.documents()
     earlier.append(corpus)
     return corpus
@@ -89,7 +95,8 @@ def _read(files: Files, predicted: bool) -> list[Document]:
 
 def _of_layer(workspace: Workspace, name: str, entries: Sequence[Entry]) -> Corpus:
     return Corpus(
-        f"Layer “{name}” ({counted(len(entries), 'document')})",
+        f"Layer “{name}”",
+        name,
         tuple((entry.id, entry.revision) for entry in entries),
         lambda _: [workspace.document(entry.id) for entry in entries],
         lambda place, _: str(entries[place].id),
@@ -102,6 +109,7 @@ def _annotated_samples() -> list[str]:
 
 SAMPLES = Corpus(
     "Samples (model-labelled)",
+    "samples",
     None,
     lambda _: [samples()[name].document for name in _annotated_samples()],
     lambda place, _: _annotated_samples()[place],

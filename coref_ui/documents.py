@@ -31,7 +31,7 @@ def switch_to(layer: int | str) -> None:
 
 
 def choose(workspace: Workspace) -> Opened:
-    state = st.session_state
+    state, leads = st.session_state, workspace.session is None or workspace.leads()
     entries = {str(entry.id): entry for entry in workspace.entries()}
     titles = _titles(entries) | {name: f"Sample: {s.title}" for name, s in samples().items()}
     if "next_document" in state:
@@ -41,7 +41,12 @@ def choose(workspace: Workspace) -> Opened:
         if "document" in st.query_params and state.document not in titles:
             state.problems = ["The link names a document that is not in this workspace."]
     if state.document not in titles:
-        state.document = next(iter(samples()))
+        assigned = (
+            key
+            for key, entry in entries.items()
+            if not leads and entry.reviewed < max(entry.mentions, 1)
+        )
+        state.document = next(assigned, next(iter(samples() if leads else titles)))
     key = st.selectbox(
         "Document",
         list(titles),
@@ -51,7 +56,8 @@ def choose(workspace: Workspace) -> Opened:
     )
     if st.query_params.get("document") != key:
         st.query_params["document"] = key
-    _add_menu(workspace)
+    if leads:
+        _add_menu(workspace)
     for problem in state.pop("problems", ()):
         markup.message(problem, "error")
 
@@ -80,7 +86,7 @@ def _add_menu(workspace: Workspace) -> None:
     turn = st.session_state.setdefault("additions", 0)
     with st.popover("Add text or files", icon=":material/add:", width="stretch", key=f"add_{turn}"):
         st.file_uploader(
-            "Plain text, CoNLL-2012, CorefUD CoNLL-U or JSON lines",
+            "Plain text, annotated files, or a zip of them",
             accept_multiple_files=True,
             key=f"upload_{turn}",
             on_change=_add_uploads,

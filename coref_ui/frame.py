@@ -4,17 +4,17 @@ import streamlit as st
 
 from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
-from coref_ui.paths import ASSETS, SITE, local_workspace
+from coref_ui import access, markup
+from coref_ui.access import cookies, demo, sign_in
+from coref_ui.access.modes import is_demo
+from coref_ui.paths import ASSETS, SITE
+from coref_ui.samples import samples
 
+_PAGES = ("Inspect", "Annotate", "Errors", "Agreement", "Learn", "Library")
+_FOR_LEADS = ("Errors", "Agreement")
 _SHARED_CONTROLS = (
-    "document",
-    "mode",
-    "solver",
-    "rule_",
-    "soft_",
-    "option_",
-    "errors_",
-    "start_corpus",
+    *("document", "mode", "solver", "rule_", "soft_", "option_"),
+    *("errors_", "start_corpus", "agreement_", "learn_page"),
 )
 
 
@@ -25,18 +25,35 @@ def start(title: str) -> Workspace:
     )
     st.html(ASSETS / "page.css")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    with st.sidebar.container(horizontal=True, gap=None, key="pages"):
-        for page in sorted(SITE.glob("pages/*.py")):
-            st.page_link(f"pages/{page.name}", label=page.stem.partition("_")[2])
+    workspace = access.admit()
+    annotates_only = workspace.session is not None and not workspace.leads()
+    files = {file.stem.partition("_")[2]: file.name for file in SITE.glob("pages/*.py")}
+    with st.sidebar:
+        with st.container(horizontal=True, gap=None, key="pages"):
+            for page in _PAGES:
+                if not (annotates_only and page in _FOR_LEADS):
+                    st.page_link(f"pages/{files[page]}", label=page)
+        if workspace.session:
+            sign_in.show_member(workspace)
+    # Always there, so that what follows keeps its place, and with it its state in the browser.
+    with st.container(key="unseen_cookies"):
+        cookies.send()
+    if is_demo():
+        demo.show_notice()
+    if annotates_only and title in _FOR_LEADS:
+        markup.message("This page is for the lead. Your documents are in Annotate and the Library.")
+        st.stop()
     state = st.session_state
     state.last_page, state.page = state.get("page"), title
     if state.last_page != title:
         # Streamlit keeps a value that the user chose across pages, but not one that code has set.
         state.update({key: state[key] for key in state if str(key).startswith(_SHARED_CONTROLS)})
-    return local_workspace()
+    return workspace
 
 
-def stage_cache() -> StageCache:
+def stage_cache(document_key: str = "") -> StageCache:
     """The session's, so that a document is parsed once for all pages."""
+    if is_demo():
+        return demo.SAMPLE_CACHE if document_key in samples() else demo.visitor().cache
     cache: StageCache = st.session_state.setdefault("stage_cache", StageCache())
     return cache

@@ -1,6 +1,6 @@
 """Markup as plain data, in which users' text can only ever be text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
@@ -13,21 +13,26 @@ def node(
     style: str = "",
     selects: Iterable[str] = (),
     picks: str = "",
+    keys: Iterable[str] = (),
     colour: str | None = None,
     hint: str = "",
     share: float | None = None,
+    attributes: Mapping[str, object] | None = None,
 ) -> Node:
     """`style` names classes of cards.css, and `share` sizes a bar.
 
-    A click on it `selects` mentions. A click on a button reports what it `picks`.
+    A click on it `selects` mentions. A button reports what it `picks` when it is clicked, or
+    when one of its `keys` is pressed anywhere on the page.
     """
     fields = {
         "class": style,
         "selects": list(selects),
         "picks": picks,
+        "keys": list(keys),
         "colour": colour,
         "hint": hint,
         "share": share,
+        "attributes": attributes,
     }
     kept = {name: value for name, value in fields.items() if value}
     return {"tag": tag, "children": [child for child in children if child is not None], **kept}
@@ -37,15 +42,16 @@ def as_html(item: Node) -> str:
     """For a page without scripts, where a button is a link to the element that it picks."""
     if isinstance(item, str):
         return escape(item)
-    tag = "a" if "picks" in item else item["tag"]
+    tag = "a" if item["tag"] == "button" else item["tag"]
     attributes = {
         "class": item.get("class"),
         "title": item.get("hint"),
-        "href": "picks" in item and f"#{item['picks']}",
+        "href": tag == "a" and f"#{item['picks']}",
         "dir": tag == "blockquote" and "auto",
         "style": ";".join(f"--{name}:{item[name]}" for name in ("colour", "share") if name in item),
     }
     listed = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
+    listed += "".join(f' {n}="{escape(str(v))}"' for n, v in item.get("attributes", {}).items())
     closing = "" if tag == "br" else f"</{tag}>"
     return f"<{tag}{listed}>{''.join(map(as_html, item['children']))}{closing}"
 

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from coref_core.job import Job, StoppedError
+from coref_ui.access import demo
+from coref_ui.access.modes import is_demo
 
 Result = TypeVar("Result")
 
@@ -18,11 +20,14 @@ class _Task:
     def __init__(self, key: Hashable, work: Callable[[Job], Any]) -> None:
         self.key, self.step, self.share = key, "Loading the models", 0.0
         self.job = Job(self._record)
+        self._pace = demo.pacer() if is_demo() else None
         self.future: Future[Any] = Future()
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def _record(self, step: str, share: float) -> None:
         self.step, self.share = step, share
+        if self._pace:
+            self._pace()
 
     def _run(self, work: Callable[[Job], Any]) -> None:
         try:
@@ -31,8 +36,13 @@ class _Task:
             self.future.set_exception(error)
 
 
-def result_of(slot: str, key: Hashable, work: Callable[[Job], Result]) -> Result:
-    """Run `work` once for each `key`. A new key stops the slot's earlier work."""
+def result_of(
+    slot: str, key: Hashable, work: Callable[[Job], Result], *, retry: bool = True
+) -> Result:
+    """Run `work` once for each `key`. A new key stops the slot's earlier work.
+
+    After a failure a button offers to `retry`, unless the page has one of its own.
+    """
     name = f"task_{slot}"
     task: _Task | None = st.session_state.get(name)
     if task is None or task.key != key:
@@ -48,7 +58,9 @@ def result_of(slot: str, key: Hashable, work: Callable[[Job], Result]) -> Result
         while not wait([task.future], 0.1).done:
             bar.progress(task.share, task.step)
         place.empty()
-    if error := task.future.exception():
+    if task.future.exception() and not retry:
+        del st.session_state[name]
+    elif error := task.future.exception():
         label = "Start again" if isinstance(error, StoppedError) else "Try again"
         place.button(label, key=f"again_{slot}", on_click=st.session_state.pop, args=(name, None))
     result: Result = task.future.result()

@@ -6,6 +6,7 @@ from coref_core.errors import CorefError
 from coref_ui import controls, documents, frame, markup, selection
 from coref_ui.inspect import (
     compare_tab,
+    first_run,
     graph_tab,
     relax_tab,
     rules_tab,
@@ -32,6 +33,7 @@ except CorefError as error:
 
 selection.start(opened.key, view.run.places, view.first_violation)
 summary.show(view)
+first_run.show()
 
 tabs = {
     "Graph": graph_tab,

@@ -10,7 +10,7 @@ workspace = frame.start("Annotate")
 try:
     with st.sidebar:
         opened = documents.choose(workspace)
-        entry = opened.entry if opened.entry and opened.entry.source else None
+        entry = opened.entry if opened.entry and workspace.can_edit(opened.entry) else None
         if entry:
             exports.menu(workspace, [entry], "Export")
             desk = panel.desk_for(workspace, entry)

@@ -15,6 +15,11 @@ try:
         markup.message("Upload or choose a system's output for the same texts in the sidebar.")
         st.button("Or resolve the key's texts", on_click=sidebar.resolve_instead)
         st.stop()
+    if sidebar.awaits_key(choice):
+        st.subheader("Now the key", anchor=False)
+        markup.message("Upload or choose the gold annotation of the same texts in the sidebar.")
+        st.button("Or use the samples", on_click=sidebar.use_samples)
+        st.stop()
     found = inquiry.current(choice)
     summary.show(found)
     left, right = st.columns(2, gap="medium")

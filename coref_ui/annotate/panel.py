@@ -8,7 +8,7 @@ from coref_core.errors import CorefError
 from coref_core.job import Job, StoppedError
 from coref_core.settings import Settings
 from coref_core.workspace import Entry, Workspace
-from coref_ui import components, frame, markup, runner, selection
+from coref_ui import access, components, frame, markup, runner, selection
 from coref_ui.annotate.desk import Desk
 
 MANUAL, ASSISTED = "manual", "assisted"
@@ -104,6 +104,8 @@ def _progress_elsewhere(workspace: Workspace, entry: Entry) -> tuple[int, int]:
 
 @st.fragment
 def _editor(desk: Desk, others: tuple[int, int]) -> None:
+    if not access.goes_on(desk.editor.workspace):
+        st.rerun()
     reply = desk.exchange(st.session_state.get("editor", {}).get("outbox"))
     components.mount_editor(_SCRIPTS, reply | {"others": others, "doubtful": desk.doubtful_first})
     if desk.cursor:

@@ -19,6 +19,13 @@ from coref_ui.samples import samples
 
 def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
     document = opened.document
+    if not workspace.leads():
+        markup.message(
+            "Choose one of your documents in the sidebar."
+            if workspace.entries()
+            else "No document has been assigned to you yet."
+        )
+        return
     st.subheader("What do you want to start from?", anchor=False)
     markup.message(
         f"Your edits to “{document.id}” go into a new layer. The file stays as it is.",
@@ -71,12 +78,14 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
 
 def editable(workspace: Workspace, key: str) -> int:
     """The layer itself, or the latest edit of it, or a new one that starts from its entities."""
-    id = _stored(workspace, key)
-    found = [e.id for e in workspace.entries() if e.source and id in (e.id, e.source)]
+    id = stored(workspace, key)
+    found = [
+        e.id for e in workspace.entries() if id in (e.id, e.source) and not e.member and e.source
+    ]
     return found[-1] if found else workspace.start_layer(id, workspace.imported(id), mode=MANUAL)
 
 
-def _stored(workspace: Workspace, key: str) -> int:
+def stored(workspace: Workspace, key: str) -> int:
     if sample := samples().get(key):
         return workspace.add(sample.file, (SAMPLES / sample.file).read_bytes())[0]
     return int(key)
@@ -88,14 +97,18 @@ def _edited_layers(workspace: Workspace, opened: Opened) -> list[Entry]:
             return entry.document == opened.entry.document
         return opened.sample is not None and entry.file_name == opened.sample.file
 
-    return [entry for entry in workspace.entries() if entry.source and is_same(entry)]
+    return [
+        entry
+        for entry in workspace.entries()
+        if entry.source and not entry.member and is_same(entry)
+    ]
 
 
 def _start(workspace: Workspace, opened: Opened, settings: Settings, choice: str) -> None:
     start: Document = opened.document
     suggested = choice in ("given", "detect")
     if suggested:
-        chosen, cache = settings.updated(mentions=choice), frame.stage_cache()
+        chosen, cache = settings.updated(mentions=choice), frame.stage_cache(opened.key)
         start = runner.result_of(
             "start",
             (opened.key, chosen),
@@ -104,7 +117,7 @@ def _start(workspace: Workspace, opened: Opened, settings: Settings, choice: str
     elif choice == "nothing":
         start = replace(start, mentions=(), partition=None)
     del st.session_state.starting
-    source = _stored(workspace, opened.key)
+    source = stored(workspace, opened.key)
     documents.switch_to(
         workspace.start_layer(
             source, start, mode=ASSISTED if suggested else MANUAL, model=settings.model

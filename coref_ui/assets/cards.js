@@ -1,6 +1,10 @@
+const SHAPES = ["svg", "g", "path", "rect", "text"];
+
 function build(node) {
   if (typeof node === "string") return node;
-  const made = element(node.tag, node.class, ...node.children.map(build));
+  const made = SHAPES.includes(node.tag) ? document.createElementNS("http://www.w3.org/2000/svg", node.tag) : element(node.tag, node.class);
+  made.append(...node.children.map(build));
+  for (const [name, value] of Object.entries(node.attributes ?? {})) made.setAttribute(name, value);
   if (node.colour) made.style.setProperty("--colour", node.colour);
   if (node.share) made.style.setProperty("--share", node.share);
   if (node.hint) made.title = node.hint;
@@ -11,7 +15,8 @@ function build(node) {
   }
   if (node.picks) {
     made.dataset.picks = node.picks;
-    made.setAttribute("aria-pressed", made.classList.contains("picked"));
+    if (made.classList.contains("picked")) made.setAttribute("aria-current", true);
+    if (node.keys) made.setAttribute("aria-keyshortcuts", node.keys.join(" "));
   }
   return made;
 }
@@ -36,6 +41,20 @@ function setUp(root) {
   });
   root.addEventListener("keydown", (event) => event.key === "Enter" && choose(event));
   listen(root, "corefscope:selection", () => highlight(root));
+  listen(root, "keydown", (event) => pressShortcut(root, event));
+}
+
+function pressShortcut(root, event) {
+  const target = event.composedPath()[0];
+  const typing = target.matches?.("input, textarea, [role=option]");
+  const ownsEnter = event.key === "Enter" && target.matches?.("button, a, summary");
+  if (typing || ownsEnter || event.altKey || event.repeat) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if ((event.ctrlKey || event.metaKey) && !"zy".includes(key)) return;
+  const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find((own) => own.getAttribute("aria-keyshortcuts").split(" ").includes(key));
+  if (!button) return;
+  event.preventDefault();
+  button.click();
 }
 
 export default function (component) {

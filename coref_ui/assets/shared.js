@@ -25,7 +25,7 @@ function announce(selection) {
 }
 
 function listen(root, name, react) {
-  const listener = () => (root.isConnected ? react() : window.removeEventListener(name, listener));
+  const listener = (event) => (root.isConnected ? react(event) : window.removeEventListener(name, listener));
   window.addEventListener(name, listener);
 }
 

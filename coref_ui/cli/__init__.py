@@ -16,10 +16,13 @@ _COMMANDS = {
     "check": "check.check",
     "score": "score.score",
     "errors": "errors.errors",
+    "agree": "agree.agree",
     "convert": "convert.convert",
     "train": "train.train",
     "import": "library.import_",
     "export": "library.export",
+    "team": "team.team",
+    "backup": "team.backup",
     "options": "reference.options",
 }
 

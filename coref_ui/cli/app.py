@@ -18,11 +18,27 @@ def app(
         int | None,
         typer.Option(metavar="N", min=1, max=65535, help="Default: the first free one from 8501."),
     ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="H", help="Any address but loopback needs members or --demo.")
+    ] = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name under which others reach it. Repeatable."),
+    ] = None,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Give each visitor a private, temporary workspace.")
+    ] = False,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
 ) -> None:
     """Open the app. This is the default command."""
-    from coref_ui.launcher import launch
+    from coref_ui.launcher import Address, launch
 
-    launch(shared.input_files(files or []), workspace, port, open_browser=not no_browser)
+    launch(
+        shared.input_files(files or []),
+        workspace,
+        Address(host, port, allow_host or []),
+        demo=demo,
+        open_browser=not no_browser,
+    )

@@ -67,7 +67,7 @@ def errors(
     for table in (analysis.kinds, *analysis.comparison, *links):
         say(f"\n{table.title}\n{as_text(table)}")
         if table.remark and table is not links[0]:
-            say(fill(table.remark, 100))
+            say(fill(f"{table.lead} {table.remark}".strip(), 100))
 
 
 def _as_data(analysis: Analysis) -> dict[str, Any]:

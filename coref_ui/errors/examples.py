@@ -11,6 +11,7 @@ from coref_core.workspace import Workspace
 from coref_ui import controls, documents, markup, selection
 from coref_ui.annotate import start
 from coref_ui.errors.inquiry import Inquiry
+from coref_ui.errors.sidebar import Response
 from coref_ui.nodes import Node, node
 from coref_ui.report import examples
 from coref_ui.report.table import Cell
@@ -47,7 +48,10 @@ def show(workspace: Workspace, inquiry: Inquiry, cell: Cell) -> None:
 
 
 def _card(inquiry: Inquiry, place: int, example: Example) -> Node:
-    buttons = [node("button", page, picks=f"{page} {place}") for page in _PAGES]
+    is_ours = isinstance(_response_of(inquiry, example).source, Settings)
+    opens_gold = is_ours or _focus(example) not in example.case.in_response
+    labels = ("Inspect" + " gold" * (opens_gold and not is_ours), "Annotate" + " gold" * opens_gold)
+    buttons = [node("button", label, picks=f"{label.split()[0]} {place}") for label in labels]
     stage = inquiry.stage_of.get(example)
     return examples.card(
         example,
@@ -57,12 +61,22 @@ def _card(inquiry: Inquiry, place: int, example: Example) -> Node:
     )
 
 
+def _response_of(inquiry: Inquiry, example: Example) -> Response:
+    second, choice = inquiry.analysis.second, inquiry.choice
+    response = choice.second if second and example.case in second.cases else choice.response
+    assert response
+    return response
+
+
+def _focus(example: Example) -> int:
+    return example.case.misspanned.get(example.error.focus, example.error.focus)
+
+
 def _open(workspace: Workspace, inquiry: Inquiry, example: Example, page: str) -> None:
     """A response's file if it has the mention, else the key. Our own run is repeated there."""
     case, choice = example.case, inquiry.choice
-    focus = case.misspanned.get(example.error.focus, example.error.focus)
-    response = choice.response if case in inquiry.analysis.study.cases else choice.second
-    assert response
+    focus = _focus(example)
+    response = _response_of(inquiry, example)
     source, pairing = response.source, case.pairing
     found = focus in case.in_response
     mention = pairing.response.mentions[pairing.numbers.index(focus)] if found else None
@@ -78,6 +92,8 @@ def _open(workspace: Workspace, inquiry: Inquiry, example: Example, page: str) -
     if page == "Annotate":
         key = str(start.editable(workspace, key))
     else:
+        if response is not choice.response and inquiry.experiment:
+            controls.return_to(inquiry.experiment.settings)
         controls.start_from(key, source if isinstance(source, Settings) else None)
     documents.switch_to(key)
     selection.carry(key, [mention.id] if mention else [])

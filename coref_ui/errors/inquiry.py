@@ -11,7 +11,8 @@ from coref_core.diagnosis.describe import describers
 from coref_core.diagnosis.experiments import Experiment
 from coref_core.diagnosis.study import Example, examine
 from coref_core.document import Document
-from coref_core.job import Job
+from coref_core.errors import CorefError
+from coref_core.job import Job, StoppedError
 from coref_core.language.parse import Parse, parse
 from coref_core.run import Run
 from coref_core.settings import Settings
@@ -59,7 +60,12 @@ def current(choice: Choice) -> Inquiry:
     if state.get("corpus_cache", (None,))[0] != choice.key:
         state.corpus_cache = choice.key, StageCache(_RESULTS_KEPT * len(choice.key.documents()))
     cache = state.corpus_cache[1]
-    return runner.result_of("errors", choice, lambda job: _inquire(choice, cache, job))
+    return runner.result_of(
+        "errors",
+        choice,
+        lambda job: _inquire(choice, cache, job),
+        retry=isinstance(choice.response and choice.response.source, Settings),
+    )
 
 
 def _inquire(choice: Choice, cache: StageCache, job: Job) -> Inquiry:
@@ -87,10 +93,25 @@ def _inquire(choice: Choice, cache: StageCache, job: Job) -> Inquiry:
     runs = answered[0][0]
     syntax = "parser" if any(run.table for run in runs) else choice.syntax
     described, approximate = describers(keys, syntax, job, parse_of)
-    study, *others = (
-        examine(keys, found, described, match=choice.match, singletons=choice.singletons, job=job)
-        for _, found in answered
-    )
+    studies = []
+    for side, (_, found) in zip(list(responses), answered, strict=True):
+        try:
+            studies.append(
+                examine(
+                    keys,
+                    found,
+                    described,
+                    match=choice.match,
+                    singletons=choice.singletons,
+                    job=job,
+                )
+            )
+        except CorefError as error:
+            if isinstance(error, StoppedError) or not studies:
+                raise
+            approximate.insert(0, f"The second response is left out. {error}")
+            del responses[side]
+    study, *others = studies
     sides = {
         "key": choice.key.name,
         **{side: _described(response) for side, response in responses.items()},

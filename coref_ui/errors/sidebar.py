@@ -44,6 +44,7 @@ def choose(workspace: Workspace) -> Choice:
         _picker(workspace, "Response", _RESPONSE, systems, OURS),
         _picker(workspace, "Second response", _SECOND, systems, NONE),
     )
+    keep = st.container()
     if problem := state.pop("upload_problem", None):
         markup.message(problem, "error")
     left, right = st.columns(2, gap="xsmall")
@@ -73,17 +74,27 @@ def choose(workspace: Workspace) -> Choice:
     if OURS in names:
         with st.expander("Model, solver and rules", expanded=True):
             settings = sources[OURS] = controls.for_corpus(key.documents()[0])
-            st.button(
-                "Keep as second response",
-                on_click=_keep,
-                args=(settings,),
-                width="stretch",
-                help="Then change a setting to see what that gains and loses.",
-            )
+        keep.button(
+            "Keep as second response",
+            on_click=_keep,
+            args=(settings,),
+            width="stretch",
+            help="Then change a setting below to see what that gains and loses.",
+        )
     responses = [None if name == NONE else Response(name, sources[name]) for name in names]
     return Choice(
         key, responses[0], responses[1], match, singletons, "parser" if parses else "auto"
     )
+
+
+def awaits_key(choice: Choice) -> bool:
+    """A response has been uploaded, and the key is still the samples."""
+    uploaded = choice.response and isinstance(choice.response.source, Corpus)
+    return bool(st.session_state.get("awaits_key") and uploaded and choice.key is corpora.SAMPLES)
+
+
+def use_samples() -> None:
+    st.session_state.awaits_key = False
 
 
 def resolve_instead() -> None:
@@ -126,3 +137,4 @@ def _take(workspace: Workspace, field: str, key: str) -> None:
     # Someone who brings a key is likely to bring a response next, and need not wait for ours.
     if key == _KEY and state[_RESPONSE] == OURS:
         state[_RESPONSE] = NONE
+    state.awaits_key = key != _KEY and state[_KEY] == corpora.SAMPLES.name

@@ -7,11 +7,11 @@ import streamlit as st
 
 from coref_core.diagnosis.study import FACETS
 from coref_core.job import Job
-from coref_ui import markup, runner
+from coref_ui import markup, runner, table_downloads
 from coref_ui.errors.inquiry import Inquiry
 from coref_ui.report import charts, findings
 from coref_ui.report.drawing import drawn, picks_of
-from coref_ui.report.table import Cell, Table, as_csv, as_latex
+from coref_ui.report.table import Cell, Table
 
 _MOST_ROWS = 300
 _THRESHOLDS = np.linspace(0.1, 0.9, 9).round(2).tolist()
@@ -33,9 +33,15 @@ def show(inquiry: Inquiry) -> None:
         "Threshold": _threshold,
         "Compare": _compare,
     }
-    tabs = st.tabs(list(contents), key="errors_tab", on_change="rerun")
-    for tab, content in zip(tabs, contents.values(), strict=True):
+    state = st.session_state
+    if state.last_page != state.page or "first_errors_tab" not in state:
+        state.first_errors_tab = state.get("last_errors_tab")
+    tabs = st.tabs(
+        list(contents), default=state.first_errors_tab, key="findings", on_change="rerun"
+    )
+    for tab, (name, content) in zip(tabs, contents.items(), strict=True):
         if tab.open:
+            state.last_errors_tab = name
             with tab:
                 content(inquiry)
 
@@ -46,23 +52,7 @@ def _table(inquiry: Inquiry, table: Table) -> None:
             st.session_state.picked_cell = inquiry, cell
 
     markup.cards(f"table_{table.name}", *drawn(table, picked(inquiry), _MOST_ROWS), on_pick=pick)
-    forms: dict[str, tuple[str, Callable[[Table, dict[str, str]], bytes]]] = {
-        "CSV": ("csv", as_csv),
-        "LaTeX": ("tex", as_latex),
-    }
-    if table.unit:
-        forms["SVG"] = "svg", charts.as_svg
-    with st.container(horizontal=True, gap="small"):
-        for label, (ending, form) in forms.items():
-            st.download_button(
-                label,
-                lambda form=form: form(table, inquiry.analysis.sides),  # type: ignore[misc]
-                f"{table.name}.{ending}",
-                key=f"download_{table.name}_{ending}",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+    table_downloads.offer(table, inquiry.analysis.sides)
 
 
 def _errors(inquiry: Inquiry) -> None:
@@ -115,7 +105,9 @@ def _blame(inquiry: Inquiry) -> None:
         return
 
     def work(job: Job) -> Table:
-        return findings.gold_stages(inquiry.analysis.study, experiment.with_gold_stages(job))
+        return findings.gold_stages(
+            inquiry.analysis.study, experiment.with_gold_stages(job), inquiry.blame_table
+        )
 
     _table(inquiry, inquiry.blame_table)
     if _experiment(inquiry, "stages", "Replace each stage by gold", work):
@@ -127,7 +119,11 @@ def _rules(inquiry: Inquiry) -> None:
         return
 
     def work(job: Job) -> Table:
-        return findings.ledger(experiment.ledger(job, all_rules=True))
+        return findings.ledger(
+            experiment.ledger(
+                [case.describer for case in inquiry.analysis.study.cases], job, all_rules=True
+            )
+        )
 
     if _experiment(inquiry, "rules", "Run the corpus with and without each rule", work):
         _table(inquiry, inquiry.done["rules"])

@@ -25,7 +25,7 @@ _STAGE_NAMES = {
 
 def current_view(opened: Opened, settings: Settings, repairs: bool) -> View:
     state = st.session_state
-    cache = frame.stage_cache()
+    cache = frame.stage_cache(opened.key)
     run = runner.result_of(
         "run",
         (opened.key, opened.entry and opened.entry.revision, settings, repairs),

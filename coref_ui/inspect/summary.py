@@ -64,7 +64,7 @@ def _figures(view: View) -> list[Node]:
         figures.append(
             figure(
                 scores,
-                "CoNLL F1",
+                "CoNLL F1" + " without singletons" * (view.singletons == "drop"),
                 f"Before and after, against the {view.gold_label}. Singletons: {view.singletons}.",
             )
         )

@@ -16,6 +16,8 @@ from coref_ui.paragraphs import paragraph_starts
 
 def show(view: View) -> None:
     layers = ["After", "Before", *["File"] * bool(view.gold)]
+    if st.session_state.pop("show_file", False):
+        st.session_state.layer = layers[-1]
     layer = st.segmented_control(
         "Entities shown",
         layers,

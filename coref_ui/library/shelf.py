@@ -27,6 +27,8 @@ def show(workspace: Workspace) -> None:
     if not entries:
         markup.message(
             "There are no documents yet. Import some in the sidebar, or try a sample in Inspect."
+            if workspace.leads()
+            else "No document has been assigned to you yet."
         )
         return
     reviewed, mentions = (sum(e.reviewed for e in entries), sum(e.mentions for e in entries))
@@ -72,10 +74,10 @@ def show(workspace: Workspace) -> None:
             chosen or shown,
             f"Export {len(chosen):,} chosen" if chosen else f"Export all {len(shown):,}",
         )
-        if st.button("Delete", icon=":material/delete:", disabled=not chosen):
+        if workspace.leads() and st.button("Delete", icon=":material/delete:", disabled=not chosen):
             _confirm_deletion(workspace, chosen)
         if not chosen:
-            st.caption("Tick a row to open or delete it.")
+            st.caption("Tick a row to act on it.")
 
 
 def _table(entries: Sequence[Entry], layers: Counter[int]) -> list[Entry]:

@@ -30,8 +30,7 @@ class Analysis:
 
     @cached_property
     def scores(self) -> list[Table]:
-        corpus = scores.of_corpus(self.study.scores, self.study.intervals)
-        return [corpus, findings.documents(self.study)]
+        return [findings.corpus_scores(self.study), findings.documents(self.study)]
 
     @cached_property
     def comparison(self) -> list[Table]:
@@ -53,7 +52,8 @@ class Analysis:
 
     def cases_of(self, example: Example) -> dict[str, Case]:
         """What each response makes of the example's document."""
-        place = self._places[example.case]
+        if (place := self._places.get(example.case)) is None:
+            return {"With the rule": example.case}
         if not self.second:
             return {"System": self.study.cases[place]}
         return {"First": self.study.cases[place], "Second": self.second.cases[place]}

@@ -24,7 +24,7 @@ def drawn(table: Table, picked: Cell | None = None, most_rows: int | None = None
 
     def content(cell: Cell, column: int) -> Node:
         text = shown(cell.value)
-        parts = [node("span", text, hint=text * (len(text) > 20))]
+        parts = [node("span", text, hint=text * (len(text) > 14))]
         if column in table.bars:
             against = float(cell.value) < 0 or column != table.bars[0]
             share = abs(float(cell.value)) / (longest or 1)
@@ -45,6 +45,7 @@ def drawn(table: Table, picked: Cell | None = None, most_rows: int | None = None
         remark += f" These are the first {len(body)} of {len(cells):,} rows; the CSV has all."
     return [
         node("h4", table.title),
+        *[node("p", table.lead, style="outcome")] * bool(table.lead),
         node("table", head, *body, style="findings"),
         node("p", remark, style="quiet remark"),
     ]

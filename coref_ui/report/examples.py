@@ -1,9 +1,9 @@
 """One error, in words and in the text, as the key and each response have it."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from coref_core.diagnosis.case import Case
-from coref_core.diagnosis.kinds import label
+from coref_core.diagnosis.kinds import KINDS, label
 from coref_core.diagnosis.study import Example
 from coref_core.display import PALETTE, counted, shortened
 from coref_core.document import Mention, Span
@@ -27,7 +27,10 @@ def card(example: Example, responses: Mapping[str, Case], *actions: Node, remark
     sentence = case.key._sentence_of(case.mentions[numbers[0]].start) + 1
     heading = node(
         "div",
-        node("b", label(kind) + " link" * (kind in ("missed", "wrong"))),
+        node(
+            "b",
+            label(kind) + ("" if kind in KINDS else " pair" if kind == "forbidden" else " link"),
+        ),
         node("small", f"{shortened(case.key.id, 30)}, sentence {sentence}", hint=case.key.id),
         node("span", *actions, style="actions"),
         style="heading",
@@ -87,38 +90,42 @@ def _side(
 
 def _in_words(example: Example) -> str:
     case, (kind, numbers, anchor) = example
+    named = None
+    if numbers[0] >= 0:
+        entity = case.key_entities[case.pairing.key.entity_of[numbers[0]]]
+        named = next((m for m in entity if not case.is_pronoun(m)), entity[0])
 
     def quoted(number: int) -> str:
-        return f"“{shortened(case.text(number))}”"
+        words = case.text(number)
+        if len(words) > 44:
+            words = f"{words[:22]}…{words[-20:]}"
+        if number == numbers[0] or case.text(number) != case.text(numbers[0]):
+            return f"“{words}”"
+        return f"“{words}” in sentence {case.key._sentence_of(case.mentions[number].start) + 1}"
 
     focus, other = quoted(numbers[0]), "" if anchor is None else quoted(anchor)
     group = focus + f" (with {counted(len(numbers) - 1, 'more mention')})" * (len(numbers) > 1)
-    sentences: dict[str, Callable[[], str]] = {
-        "span": lambda: f"The response marks {other} where gold marks {focus}.",
-        "conflated": lambda: f"{group} is joined to {other}. {_in_gold(example, quoted)}",
-        "wrong": lambda: f"{focus} is linked to {other}. {_in_gold(example, quoted)}",
-        "divided": lambda: f"{group} is parted from {other}, which gold joins it to.",
-        "missed": lambda: f"{focus} is not linked to {other}, as it is in gold.",
-        "extra_entity": lambda: f"Gold has no entity for {group}.",
-        "missing_entity": lambda: f"The response has no entity for {group}.",
-        "extra_mention": lambda: (
-            f"Gold does not mark {focus}"
-            + (f", which the response joins to {other}." if other else ".")
-        ),
-        "missing_mention": lambda: (
-            f"The response does not mark {focus}"
-            + (f", which gold joins to {other}." if other else ".")
-        ),
-    }
-    return sentences[kind]()
-
-
-def _in_gold(example: Example, quoted: Callable[[int], str]) -> str:
-    case, focus = example.case, example.error.focus
-    if focus < 0:
-        return "Gold does not mark it."
-    entity = case.key_entities[case.pairing.key.entity_of[focus]]
-    named = next((m for m in entity if not case.is_pronoun(m)), entity[0])
-    if named == focus:
-        return "In gold it belongs to another entity."
-    return f"In gold it is {quoted(named)}."
+    if named is None:
+        in_gold = "Gold does not mark it."
+    elif anchor is not None and anchor in entity:
+        in_gold = "Gold joins them."
+    elif named == numbers[0]:
+        in_gold = "Gold keeps them apart."
+    else:
+        in_gold = f"In gold it goes with {quoted(named)}."
+    return {
+        "span": f"The system marks {other} where gold marks {focus}.",
+        "conflated": f"{group} is joined to {other}. {in_gold}",
+        "wrong": f"{focus} is linked to {other}. {in_gold}",
+        "divided": f"{group} is parted from {other}. {in_gold}",
+        "missed": f"{focus} is not linked to {other}. {in_gold}",
+        "extra_entity": f"Gold has no entity for {group}.",
+        "missing_entity": f"The system has no entity for {group}.",
+        "extra_mention": f"Gold does not mark {focus}"
+        + (f", which the system joins to {other}." if other else "."),
+        "missing_mention": f"The system does not mark {focus}"
+        + (f", which gold joins to {other}." if other else "."),
+        "forbidden": f"The rule keeps {focus} from {other}. {in_gold}",
+        "cut": f"With the rule, {focus} is cut from {other}. {in_gold}",
+        "added": f"With the rule, {focus} is joined to {other}. {in_gold}",
+    }[kind]

@@ -1,6 +1,7 @@
 """The tables of errors, links, blame and differences."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from coref_core.diagnosis.kinds import KINDS, label
@@ -51,13 +52,30 @@ def links(study: Study, facet: str) -> Table:
     return Table(
         f"links-by-{facet.replace(' ', '-')}",
         f"Missed and wrong links by {facet}",
-        (facet.capitalize(), "Missed", "of the key's", "Wrong", "of the response's"),
+        (facet.capitalize(), "Missed", "of", "Wrong", "of"),
         rows,
         "A link goes from a mention back to the one before it in its entity. These are the "
-        "errors that MUC counts.",
+        "errors that MUC counts: of the key's links, and of the response's.",
         bars=[1, 3],
         unit="Links",
     )
+
+
+def corpus_scores(study: Study) -> Table:
+    """Mention detection opens the errors in mentions; every other metric opens all."""
+    every = [example for cost in study.costs for example in cost.examples]
+    of_mentions = [e for e in every if e.error.kind not in ("conflated", "divided")]
+    table = scores.of_corpus(study.scores, study.intervals)
+    opened = [Cell("", of_mentions, "Errors in mentions.")]
+    opened += [Cell("", every, "All errors.")] * (len(table.rows) - 1)
+    rows = [
+        [
+            own._replace(value=cell.value) if at in table.bars else cell
+            for at, cell in enumerate(row)
+        ]
+        for row, own in zip(table.cells, opened, strict=True)
+    ]
+    return replace(table, rows=rows)
 
 
 def documents(study: Study) -> Table:
@@ -77,7 +95,9 @@ def difference(first: Study, second: Study) -> Table:
         )
         rows.append([title, a, b, b - a])
     header = ("F1", "Response", "Second response", "Second less first")
-    return Table("difference", "The two responses' scores", header, rows)
+    return Table(
+        "difference", "The two responses' scores", header, rows, lead=_verdict(first, second)
+    )
 
 
 def _verdict(first: Study, second: Study) -> str:
@@ -108,9 +128,10 @@ def contrasts(first: Study, second: Study) -> Table:
     return Table(
         "contrast",
         "What one gets right and the other wrong",
-        ("Kind", "Only the response", "Only the second", "Both"),
+        ("Kind", "Wrong only in the first", "Only in the second", "In both"),
         rows,
-        f"{_verdict(first, second)} An error is in both if they make it at the same mention.",
+        "An error is in both if they make it at the same mention.",
+        lead=_verdict(first, second),
         bars=[1, 2],
         unit="Errors",
     )
@@ -131,14 +152,17 @@ def blame(blamed: Mapping[str, Sequence[Example]], stages: Mapping[str, str]) ->
     )
 
 
-def gold_stages(study: Study, replaced: Mapping[str, Scores]) -> Table:
+def gold_stages(study: Study, replaced: Mapping[str, Scores], blamed: Table) -> Table:
     return Table(
         "gold-stages",
         "The score with one stage replaced by gold",
         ("Stage", "CoNLL F1", "Points gained"),
         [
-            [stage, 100 * found.conll, 100 * (found.conll - study.scores.conll)]
-            for stage, found in replaced.items()
+            [
+                errors._replace(value=value)
+                for value in (stage, 100 * found.conll, 100 * (found.conll - study.scores.conll))
+            ]
+            for (stage, found), (errors, _) in zip(replaced.items(), blamed.cells, strict=True)
         ],
         "Gold rules never forbid a true pair. A gold solver keeps exactly the true links that the "
         "earlier stages left it.",
@@ -148,21 +172,25 @@ def gold_stages(study: Study, replaced: Mapping[str, Scores]) -> Table:
 
 
 def ledger(accounts: Sequence["RuleAccount"]) -> Table:
+    def row(a: "RuleAccount") -> list[Cell | str | float | None]:
+        share = 100 * len(a.true) / max(len(a.forbidden), 1)
+        return [
+            a.name if a.mode == "hard" else f"{a.name} ({a.mode})",
+            _count(a.forbidden, f"Pairs that {a.name} forbids."),
+            Cell(share, a.true, f"True pairs that {a.name} forbids.") if a.forbidden else None,
+            _count(a.repaired, f"Links that {a.name} gets right."),
+            _count(a.broken, f"Links that {a.name} gets wrong."),
+            *(100 * a.conll_with, 100 * a.conll_without),
+        ]
+
     return Table(
         "rules",
         "What each rule does",
         ("Rule", "Forbids", "% corefer", "Repaired", "Broken", "CoNLL with", "Without"),
-        [
-            [
-                a.name if a.mode == "hard" else f"{a.name} ({a.mode})",
-                a.forbidden,
-                100 * a.true / a.forbidden if a.forbidden else None,
-                *(a.repaired, a.broken, 100 * a.conll_with, 100 * a.conll_without),
-            ]
-            for a in accounts
-        ],
-        "Forbids: pairs that the rule lists or that were scored. A link that the rule cuts is "
-        "repaired if gold parts its mentions, and broken if gold joins them.",
+        list(map(row, accounts)),
+        "Forbids counts the pairs that the rule lists or that were scored. A link that is cut or "
+        "added with the rule is repaired if gold agrees, and else broken. A rule that is right "
+        "can still make the solver cut the wrong link; Blame puts that down to the solver.",
     )
 
 

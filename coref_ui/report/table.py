@@ -23,7 +23,10 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A row's first cell names it. The `bars` columns are also drawn. None is an empty cell."""
+    """A row's first cell names it. The `bars` columns are also drawn. None is an empty cell.
+
+    `lead` is a finding that goes above it, and `remark` a footnote.
+    """
 
     name: str
     title: str
@@ -32,6 +35,7 @@ class Table:
     remark: str = ""
     bars: Sequence[int] = ()
     unit: str = ""
+    lead: str = ""
 
     @property
     def cells(self) -> list[list[Cell]]:
@@ -101,13 +105,14 @@ def as_latex(table: Table, sides: dict[str, str]) -> bytes:
     """Needs the booktabs package."""
     header, *rows = ("    " + " & ".join(line) + r" \\" for line in _lines(table, _latex, shown))
     aligns = "".join("r" if table.is_numeric(at) else "l" for at in range(len(table.header)))
+    caption = " ".join(filter(None, [f"{table.title}.", sentence(sides), table.lead]))
     lines = [
         r"\begin{table}",
         r"  \centering",
         rf"  \begin{{tabular}}{{{aligns}}}",
         *(r"    \toprule", header, r"    \midrule", *rows, r"    \bottomrule"),
         r"  \end{tabular}",
-        rf"  \caption{{{_latex(f'{table.title}. {sentence(sides)}')}}}",
+        rf"  \caption{{{_latex(caption)}}}",
         r"\end{table}",
     ]
     return "\n".join([*lines, ""]).encode(errors="replace")

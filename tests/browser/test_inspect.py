@@ -98,6 +98,8 @@ def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, p
                 "Annotate": "Your edits to “umbrella”",
                 "Library": "no documents yet",
                 "Errors": "What each kind of error costs",
+                "Agreement": "two or more annotations",
+                "Learn": "Make your prediction",
             }
             expect(page.get_by_text(expected[path])).to_be_visible()
         page.context.close()

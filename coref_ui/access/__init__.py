@@ -1,0 +1,39 @@
+"""Who is at the other end of a page, and which workspace handle they get."""
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
+from coref_core.workspace.team import AccessError
+from coref_ui import markup
+from coref_ui.access import demo, sign_in
+from coref_ui.access.modes import DEMO, LOCAL, mode, obstacle
+from coref_ui.paths import local_workspace
+
+
+def admit() -> Workspace:
+    """Ends the page run unless the visitor may go on. It relies on nothing the launcher did."""
+    served = mode()
+    if served != LOCAL:
+        st.set_option("client.showErrorDetails", "none")
+    try:
+        if problem := obstacle(served):
+            raise CorefError(problem)
+        if served == LOCAL:
+            return local_workspace()
+        return demo.workspace() if served == DEMO else sign_in.workspace()
+    except CorefError as error:
+        markup.message(str(error), "error")
+        st.stop()
+
+
+def goes_on(workspace: Workspace) -> bool:
+    """For a fragment, which reruns without its page: whether the handle is still the visitor's."""
+    if workspace.quota:
+        return demo.is_present()
+    try:
+        return workspace.session is None or workspace.member() is not None
+    except AccessError:
+        return False
+    except CorefError:  # The editor reports a workspace that cannot be used, and tries again.
+        return True

@@ -1,0 +1,87 @@
+"""Demo mode: a private, temporary workspace for each visitor, and a fair share of the server."""
+
+import threading
+import time
+from collections.abc import Callable
+from functools import cache
+
+import streamlit as st
+from streamlit import config
+
+from coref_core.errors import CorefError
+from coref_core.options import Value
+from coref_core.stages import StageCache
+from coref_core.workspace import Workspace
+from coref_ui import markup
+from coref_ui.access import cookies
+from coref_ui.access.visitors import IDLE_SECONDS, Visitor, Visitors
+
+FIXED_OPTIONS: dict[str, Value] = {"time_limit": 2.0, "textbook": False, "iterations": 2000}
+
+SAMPLE_CACHE = StageCache(200)
+"""Shared by all visitors. It only ever sees the samples."""
+
+_COOKIE = "visitor"
+_FREE_SECONDS, _MOST_SECONDS = 0.5, 45
+_starting, _resting = threading.Lock(), threading.Lock()
+
+
+@cache
+def _visitors() -> Visitors:
+    config.set_option("server.maxUploadSize", 1)
+    visitors = Visitors()
+
+    def sweep() -> None:
+        while True:
+            time.sleep(60)
+            visitors.remove_idle(time.monotonic())
+
+    threading.Thread(target=sweep, daemon=True).start()
+    return visitors
+
+
+def visitor() -> Visitor:
+    """Counts as a sign of life."""
+    with _starting:
+        return _visitors().meet(cookies.get(_COOKIE))
+
+
+def is_present() -> bool:
+    return _visitors().is_present(cookies.get(_COOKIE))
+
+
+def workspace() -> Workspace:
+    state, found = st.session_state, visitor()
+    if state.get("visitor", found.token) != found.token:
+        state.clear()
+        st.toast("Your earlier work was removed while you were away.")
+    if "visitor" not in state:
+        state.visitor = found.token
+        cookies.put(_COOKIE, found.token)
+    return found.workspace
+
+
+def show_notice() -> None:
+    with st.container(key="demo_notice"):
+        markup.message(
+            "Demo: your work is not kept. Only you can see it, and it is removed after "
+            f"{IDLE_SECONDS // 60} idle minutes.",
+            "warning",
+        )
+
+
+def pacer() -> Callable[[], None]:
+    """For a worker thread to call as it goes. All long jobs together get at most half a core."""
+    paid = _FREE_SECONDS
+
+    def pace() -> None:
+        nonlocal paid
+        used = time.thread_time()
+        if used > _MOST_SECONDS:
+            raise CorefError("That is more work than this demo allows. Try a shorter text.")
+        if used > paid + 0.02:
+            with _resting:
+                time.sleep(2 * min(used - paid, 1))
+            paid = used
+
+    return pace

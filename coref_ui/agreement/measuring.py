@@ -1,0 +1,138 @@
+"""Choosing annotations, and how far they agree."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from coref_core.agreement import adjudication
+from coref_core.agreement.measures import Agreement, measure
+from coref_core.display import counted
+from coref_core.errors import CorefError
+from coref_core.job import Job
+from coref_core.workspace import Workspace
+from coref_ui import corpora, markup, runner, table_downloads
+from coref_ui.agreement import adjudicating
+from coref_ui.annotate.start import stored
+from coref_ui.corpora import Corpus
+from coref_ui.nodes import figure, node
+from coref_ui.report import agreement as tables
+from coref_ui.report.drawing import drawn
+from coref_ui.report.table import Table
+
+_CHOSEN = "agreement_annotations"
+_WORST, _MOST_WARNINGS = 12, 3
+
+
+@dataclass(frozen=True)
+class _Measured:
+    agreement: Agreement
+    tables: list[Table]
+
+
+def show(workspace: Workspace) -> None:
+    with st.sidebar:
+        chosen = _choose(workspace)
+    if len(chosen) < 2:
+        markup.message(
+            "Choose or upload two or more annotations of the same texts in the sidebar: "
+            "one layer, file or zip for each annotator."
+        )
+        return
+
+    def work(job: Job) -> _Measured:
+        job.checkpoint("Measuring agreement", 0)
+        found = measure({name: corpus.documents() for name, corpus in chosen.items()})
+        job.checkpoint("Finding the disputed entities", 0.5)
+        return _Measured(
+            found, [tables.pairs(found), tables.documents(found), tables.entities(found, _WORST)]
+        )
+
+    measured = runner.result_of("agreement", tuple(chosen.values()), work)
+    agreement = measured.agreement
+    left, right = st.columns(2, vertical_alignment="center")
+    with left:
+        _figures(agreement)
+    with right:
+        _offer_adjudication(workspace, agreement, chosen)
+    for warning in agreement.warnings[:_MOST_WARNINGS]:
+        markup.message(warning, "warning")
+    if (more := len(agreement.warnings) - _MOST_WARNINGS) > 0:
+        st.caption(f"And {counted(more, 'more warning')}. `corefscope agree` lists all.")
+    for place, table in zip(
+        (st.container(), *st.columns(2, gap="medium")), measured.tables, strict=True
+    ):
+        with place:
+            markup.cards(f"table_{table.name}", *drawn(table, most_rows=_WORST))
+            table_downloads.offer(table, {"annotators": ", ".join(chosen)})
+
+
+def _choose(workspace: Workspace) -> dict[str, Corpus]:
+    """By the name that each annotator goes by."""
+    state, known = st.session_state, corpora.available(workspace)
+    del known[corpora.SAMPLES.name]
+    known = {corpus.author: corpus for corpus in reversed(known.values())}
+    assigned = list(dict.fromkeys(entry.name for entry in workspace.entries() if entry.member))
+    state[_CHOSEN] = [name for name in state.get(_CHOSEN, assigned) if name in known]
+    names = st.multiselect(
+        "Annotations",
+        sorted(known),
+        key=_CHOSEN,
+        persist_state="session",
+        placeholder="Layers or uploads",
+    )
+    field = f"annotations_{state.setdefault('corpus_uploads', 0)}"
+    st.file_uploader(
+        "Or upload a file or zip for each annotator",
+        accept_multiple_files=True,
+        key=field,
+        on_change=_take,
+        args=(workspace, field),
+    )
+    for problem in state.pop("upload_problems", ()):
+        markup.message(problem, "error")
+    return {name: known[name] for name in names}
+
+
+def _take(workspace: Workspace, field: str) -> None:
+    state = st.session_state
+    state.corpus_uploads += 1
+    state.upload_problems = []
+    for file in state[field]:
+        try:
+            corpus = corpora.upload(workspace, [(file.name, file.getvalue())])
+            state[_CHOSEN] = [*state[_CHOSEN], corpus.author]
+        except CorefError as error:
+            state.upload_problems.append(str(error))
+
+
+def _figures(agreement: Agreement) -> None:
+    mentions = sum(len(votes.items) for votes in agreement.votes)
+    differing = sum(len(votes.differing) for votes in agreement.votes)
+    figures = (
+        figure(
+            tables.alpha_of(agreement),
+            "alpha",
+            "Krippendorff's alpha with the MASI distance: 1 is full agreement and 0 is chance. "
+            "It is strict, as one extra mention makes a whole entity differ.",
+        ),
+        figure(f"{differing:,}", f"of {mentions:,} mentions differ", "In span or in antecedent."),
+    )
+    markup.cards("summary", node("div", *figures, style="figures"))
+
+
+def _offer_adjudication(
+    workspace: Workspace, agreement: Agreement, chosen: dict[str, Corpus]
+) -> None:
+    panels = agreement.panels
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        place = st.selectbox(
+            "Document to adjudicate",
+            sorted(range(len(panels)), key=agreement.by_document.__getitem__),
+            format_func=lambda place: f"{place + 1}. {panels[place].text.id}",
+            label_visibility="collapsed",
+        )
+        if st.button("Adjudicate", type="primary"):
+            panel = panels[place]
+            text = stored(workspace, chosen[panel.host].opened(panel.places[panel.host], False))
+            adjudicating.switch_to(adjudication.start(workspace, text, agreement.votes[place]))
+            st.rerun()

@@ -1,0 +1,60 @@
+"""`corefscope team` and `corefscope backup`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from coref_core.errors import CorefError
+from coref_core.files import write_atomically
+from coref_core.workspace import team as members
+from coref_core.workspace.database import FILE_NAME
+from coref_ui.cli import arguments as shared
+from coref_ui.cli.terminal import note, say
+from coref_ui.paths import local_workspace
+
+_ACTIONS = ("add", "renew", "revoke", "list")
+
+
+def team(
+    action: Annotated[str, typer.Argument(metavar="|".join(_ACTIONS))],
+    name: Annotated[str, typer.Argument(metavar="[NAME]", show_default=False)] = "",
+    lead: Annotated[
+        bool, typer.Option("--lead", help="With add: one who assigns, adjudicates and exports.")
+    ] = False,
+    workspace: shared.WorkspaceFolder = None,
+) -> None:
+    """Manage who can sign in to a shared server. add and renew print the member's secret."""
+    if action not in _ACTIONS:
+        raise CorefError(f"team takes one of {', '.join(_ACTIONS)}, not {action!r}.")
+    if action != "list" and not name:
+        raise CorefError(f"team {action} needs a member's name.")
+    if lead and action != "add":
+        raise CorefError("--lead goes only with team add.")
+    folder = local_workspace(workspace).folder
+    if action == "list":
+        for member in members.members(folder):
+            role = "lead" if member.lead else "annotator"
+            say(f"{member.name}\t{role}\t{'active' if member.active else 'revoked'}")
+    elif action == "revoke":
+        members.revoke(folder, name)
+        note(f"{name} is signed out, and the secret no longer works. Their layers are kept.")
+    else:
+        secret = (
+            members.add(folder, name, lead=lead) if action == "add" else members.renew(folder, name)
+        )
+        note(f"The secret of {name}, which is shown only this once:")
+        say(secret)
+
+
+def backup(
+    out: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The copy.")],
+    workspace: shared.WorkspaceFolder = None,
+) -> None:
+    """Copy the workspace's documents, edits and members to one file, even while it is in use."""
+    store = local_workspace(workspace)
+    if not (store.folder / FILE_NAME).is_file():
+        raise CorefError(f"There is no workspace in {store.folder}.")
+    if out.resolve() == store.folder / FILE_NAME:
+        raise CorefError(f"{out} is the workspace itself. Name another file.")
+    write_atomically(out, store.backup())

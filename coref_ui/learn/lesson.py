@@ -1,0 +1,53 @@
+"""The shape that every lesson has."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from coref_ui import glossary, markup
+from coref_ui.learn import widgets
+from coref_ui.learn.picture import picture
+from coref_ui.learn.sketch import Sketch
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """`answer` works out the right choice and its explanation. `explore` comes after the guess.
+
+    `opening` is shown before the guess, if the plain picture of `sketch` will not do.
+    """
+
+    title: str
+    prose: str
+    sketch: Sketch
+    question: str
+    choices: Sequence[str]
+    answer: Callable[[], tuple[str, str]]
+    explore: Callable[[], None]
+    opening: Callable[[], None] | None = None
+
+    def show(self) -> None:
+        left, right = st.columns([2, 3], gap="large")
+        with left:
+            markup.cards("prose", *glossary.paragraphs(self.prose, "prose"))
+            guess = st.radio(
+                f"**Predict.** {self.question}",
+                self.choices,
+                index=None,
+                key=f"guess_{self.title}",
+                persist_state="session",
+            )
+            if guess is not None:
+                right_choice, reason = self.answer()
+                verdict = "Right." if guess == right_choice else f"The answer is “{right_choice}”."
+                widgets.say("answer", f"{verdict} {reason}", guess == right_choice)
+        with right:
+            if guess is not None:
+                self.explore()
+                return
+            if self.opening:
+                self.opening()
+            else:
+                widgets.show(self.sketch, picture(self.sketch))
+            markup.message("Make your prediction, and the controls appear here.")

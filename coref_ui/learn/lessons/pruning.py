@@ -1,0 +1,86 @@
+"""Why relaxation needs pruning, and why the order of the mentions matters."""
+
+import streamlit as st
+
+from coref_core.solvers import SOLVERS
+from coref_ui.learn import widgets
+from coref_ui.learn.lesson import Lesson
+from coref_ui.learn.picture import picture
+from coref_ui.learn.sketch import THRESHOLD, Sketch, options
+
+_BEN, _CARL, _LAST = 0, 5, 6
+_WEAK, _STRONG = 0.62, 0.85
+SKETCH = Sketch.of(
+    "[Ben] rose. [He] washed, [he] ate, [he] read and [he] left. [Carl] stayed, as [he] was ill.",
+    {(i, i + 1): 0.9 for i in range(4)}
+    | {(i, _LAST): _WEAK for i in range(1, 5)}
+    | {(_CARL, _LAST): _STRONG},
+)
+ORDER = Sketch.of(
+    "[R. Okafor] hired a clerk. When [he] arrived, [Rita Okafor] was out.",
+    {(0, 1): 0.65, (0, 2): 0.85, (1, 2): 0.02},
+)
+_CASES = ("Many weak edges", "An initial, a pronoun and a name")
+_CHOICES = ("With Ben", "With Carl")
+
+
+def _answer() -> tuple[str, str]:
+    labels = SKETCH.solve("relax")
+    return _CHOICES[int(labels[_LAST] == labels[_CARL])], (
+        f"Four weights of {_WEAK - THRESHOLD:.2f} make {4 * (_WEAK - THRESHOLD):.2f}, against "
+        f"{_STRONG - THRESHOLD:.2f} for Carl. In a long text every “he” has dozens of such edges. "
+        "Prune them, and then try the second case."
+    )
+
+
+def _prune() -> None:
+    top = st.container()
+    most = st.slider("Links that each mention keeps, its strongest first", 1, 5, 5)
+    # The solver's option counts as many negative edges again.
+    labels, objective = SKETCH.solve("relax", pruning=2 * most), SOLVERS["relax"].objective
+    assert objective
+    kept = {(i, j) for i, j in objective(SKETCH.problem, options(pruning=2 * most))[0].tolist()}
+    with top:
+        widgets.show(SKETCH, picture(SKETCH, labels, hidden=set(SKETCH.scores) - kept))
+    name = next(
+        SKETCH.name(place) for place in range(SKETCH.size) if labels[place] == labels[_LAST]
+    )
+    widgets.say("result", f"The last “he” goes with {name}.", labels[_LAST] != labels[_BEN])
+
+
+def _reorder() -> None:
+    top = st.container()
+    reorder = st.toggle("Take names first, then pronouns")
+    labels = ORDER.solve("relax", reorder=reorder)
+    with top:
+        widgets.show(ORDER, picture(ORDER, labels))
+    names_join = bool(labels[0] == labels[2])
+    reason = (
+        "The two names meet first, and Rita then warns “he” off."
+        if names_join
+        else "“he” hears only the initial and joins it. Rita comes too late, and is driven off."
+    )
+    widgets.say("result", f"{ORDER.entities(labels)}. {reason}", names_join)
+
+
+def _explore() -> None:
+    case = st.segmented_control(
+        "Case", _CASES, default=_CASES[0], required=True, label_visibility="collapsed"
+    )
+    (_prune if case == _CASES[0] else _reorder)()
+
+
+LESSON = Lesson(
+    title="Pruning and order",
+    prose="""Relaxation adds up support, so numbers can beat quality. Any two mentions “he” get a
+    score a little above the threshold, as they agree in gender and number. Sapena, Padró and Turmo
+    (2010) answer that with pruning: a mention keeps only its strongest edges.
+
+    A mention also hears only those before it. So they take the informative mentions first: names,
+    then other nouns, then pronouns.""",
+    sketch=SKETCH,
+    question="The last “he” has its best link to Carl. Without pruning, where does it end?",
+    choices=_CHOICES,
+    answer=_answer,
+    explore=_explore,
+)

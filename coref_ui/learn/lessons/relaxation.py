@@ -1,0 +1,154 @@
+"""Relaxation labelling, one step at a time."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from coref_core.display import PALETTE
+from coref_core.graph import Floats
+from coref_core.job import Job
+from coref_core.solvers.label_weights import _factors
+from coref_core.solvers.relax import directed_edges, relax
+from coref_ui import markup
+from coref_ui.learn import widgets
+from coref_ui.learn.lesson import Lesson
+from coref_ui.learn.picture import picture
+from coref_ui.learn.sketch import Sketch, options
+from coref_ui.nodes import Node, node
+
+SKETCH = Sketch.of(
+    "[Mia] wrote to [Rosa]. [She] had missed [her] train.",
+    {(0, 1): 0.05, (0, 2): 0.8, (1, 2): 0.35, (0, 3): 0.45, (1, 3): 0.7, (2, 3): 0.95},
+)
+_HER = 3
+_CHOICES = ("With Mia", "With Rosa", "In an entity of its own")
+
+
+class Update(NamedTuple):
+    """For one mention; each has a value for every label. `terms` has a row for each neighbour."""
+
+    old: Floats
+    terms: Floats
+    factors: Floats
+    new: Floats
+
+
+@cache
+def course() -> Floats:
+    """Shape (steps + 1, mentions, labels)."""
+    trace = relax(SKETCH.problem, options(), Job(), watch=range(SKETCH.size)).trace
+    assert trace
+    return np.stack([trace.weights[place] for place in range(SKETCH.size)], axis=1)
+
+
+def update(step: int, place: int) -> Update:
+    weights = course()
+    terms = directed_edges(SKETCH.problem, options()).toarray()[place][:, None] * weights[step]
+    support = terms.sum(axis=0, keepdims=True)
+    (factors,) = _factors(support, np.empty_like(support), np.empty_like(support))
+    return Update(weights[step, place], terms, factors, weights[step + 1, place])
+
+
+def _answer() -> tuple[str, str]:
+    weights = course()[:, _HER]
+    return _CHOICES[min(int(weights[-1].argmax()), 2)], (
+        f"After one step “her” leans to {SKETCH.name(int(weights[1].argmax()))}. But as “She” "
+        "settles, its strong edge pulls “her” along. Step through it, or press Play."
+    )
+
+
+def _shares(step: int) -> Node:
+    def bar(weights: Floats) -> Node:
+        parts = (
+            node(
+                "span",
+                f"{SKETCH.name(label)} {weight:.2f}" * (weight > 0.16),
+                colour=PALETTE[label],
+                share=weight,
+            )
+            for label, weight in enumerate(weights.round(3).tolist())
+            if weight
+        )
+        return node("div", *parts, style="shares")
+
+    rows = ([SKETCH.name(place), bar(weights)] for place, weights in enumerate(course()[step]))
+    return widgets.table(("Mention", "How its belief is shared among the labels"), rows, "beliefs")
+
+
+def _arithmetic(step: int, place: int) -> list[Node]:
+    old, terms, factors, new = update(step, place)
+    edges = directed_edges(SKETCH.problem, options()).toarray()[place]
+    total, rows = float(old @ factors), []
+    for label in range(place + 1):
+        parts = [f"{edges[j]:+.2f}×{course()[step, j, label]:.2f}" for j in range(label, place)]
+        rows.append(
+            [
+                SKETCH.name(label),
+                f"{' '.join(parts)} = {terms[:, label].sum():+z.2f}" if parts else "0",
+                f"{factors[label]:.2f}",
+                f"{old[label]:.2f}×{factors[label]:.2f} ÷ {total:.2f} = {new[label]:.2f}",
+            ]
+        )
+    remark = (
+        "Support adds each earlier neighbour's weight times its belief in the label. The factor is "
+        "1 + support, scaled to run from 0.1 to 2. Dividing makes the beliefs add up to 1, and a "
+        "small floor keeps every label alive."
+    )
+    header = ("Label", "Support", "Factor", "Next belief")
+    return [widgets.table(header, rows, "working"), node("p", remark, style="quiet remark")]
+
+
+def _stepper() -> None:
+    state, last = st.session_state, len(course()) - 2
+    step = state.get("lesson_step", 0)
+    if state.pop("lesson_play_pressed", False):
+        state.lesson_playing = not state.get("lesson_playing")
+        state.lesson_step = 0 if state.lesson_playing and step == last else step
+        st.rerun()  # Only a whole page run starts or stops the timer.
+    if state.get("lesson_playing") and step == last:
+        state.lesson_playing = False
+        st.rerun()
+    state.lesson_step = step + bool(state.get("lesson_playing"))
+    top = st.container()
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        step = st.slider("Step", 0, last, key="lesson_step")
+        st.button(
+            "Pause" if state.get("lesson_playing") else "Play",
+            key="lesson_play",
+            width=70,
+            on_click=lambda: state.update(lesson_play_pressed=True),
+        )
+        place = st.segmented_control(
+            "Arithmetic for",
+            range(1, SKETCH.size),
+            default=_HER,
+            required=True,
+            format_func=SKETCH.name,
+        )
+    with top:
+        widgets.show(SKETCH, picture(SKETCH, course()[step].argmax(axis=1) if step else None))
+        markup.cards("shares", _shares(step))
+    markup.cards("arithmetic", *_arithmetic(step, place or _HER))
+
+
+def _explore() -> None:
+    st.fragment(_stepper, run_every=0.8 if st.session_state.get("lesson_playing") else None)()
+
+
+LESSON = Lesson(
+    title="Relaxation labelling",
+    prose="""Sapena, Padró and Turmo (2010) give up the proof of an optimum, and get a solver that
+    copes with long texts. In relaxation, each mention shares its belief among labels: it may begin
+    an entity, or take the label of any earlier mention.
+
+    Every edge has a weight, its score less 0.5. At each step, earlier neighbours give support to
+    the labels that they believe in, or take it away if the weight is negative. Beliefs shift until
+    they come to rest.""",
+    sketch=SKETCH,
+    question="Of the two names, “her” scores higher with Rosa. Where does it end?",
+    choices=_CHOICES,
+    answer=_answer,
+    explore=_explore,
+)

@@ -1,0 +1,79 @@
+"""Transitivity as three inequalities, and cutting links by hand."""
+
+import streamlit as st
+
+from coref_core.graph import as_pairs, components
+from coref_ui.learn import program, widgets
+from coref_ui.learn.lesson import Lesson
+from coref_ui.learn.picture import picture
+from coref_ui.learn.sketch import Pair, Sketch
+
+SKETCH = Sketch.of(
+    "[Tom] met [Karl] while [he] was parking [his] van.",
+    {(0, 2): 0.85, (1, 2): 0.6, (1, 3): 0.55, (2, 3): 0.95},
+    forbidden=[(0, 1)],
+)
+_CUTS = {"The weakest link": [(1, 3)], "The two weakest": [(1, 2), (1, 3)], "Tom – he": [(0, 2)]}
+
+
+def _answer() -> tuple[str, str]:
+    labels = SKETCH.solve("ilp")
+    cut = [(i, j) for i, j in SKETCH.links if labels[i] != labels[j]]
+    costs = [
+        sum(SKETCH.scores[pair] for pair in pairs) for pairs in (cut, _CUTS["The two weakest"])
+    ]
+    return next(name for name, pairs in _CUTS.items() if pairs == cut), (
+        f"It costs {costs[0]:.2f}. The weakest link alone leaves a path open, and the two weakest "
+        f"cost {costs[1]:.2f}. So the best cut depends on the whole graph. Try the others by hand."
+    )
+
+
+def _toggle(pair: Pair) -> None:
+    if pair in SKETCH.links:
+        st.session_state.lesson_cuts = sorted(set(st.session_state.lesson_cuts) ^ {pair})
+
+
+def _explore() -> None:
+    top = st.container()
+    cut = st.pills(
+        "Cut links here, or click them in the picture",
+        SKETCH.links,
+        selection_mode="multi",
+        format_func=SKETCH.pair_name,
+        key="lesson_cuts",
+    )
+    left = [pair for pair in SKETCH.links if pair not in cut]
+    labels = components(SKETCH.size, as_pairs(left))
+    with top:
+        widgets.show(SKETCH, picture(SKETCH, labels, cut=cut, clickable=True), _toggle)
+    joined = program.joined_in(labels) - SKETCH.forbidden
+    lines = [
+        rf"{row.latex} & \quad\text{{is }}{row.value(joined)}\le 1 & "
+        + (r"\text{holds}" if row.value(joined) <= row.bound else r"\textbf{broken}")
+        for row in program.triangle(0, 1, 2)
+    ]
+    st.latex(r"\begin{array}{lll}" + r"\\".join(lines) + r"\end{array}")
+    kept, best = sum(SKETCH.scores[pair] for pair in left), SKETCH.kept(SKETCH.solve("ilp"))
+    if SKETCH.violations(labels):
+        widgets.say("result", f"You keep {kept:.2f}, but Tom and Karl are still joined.", False)
+    elif kept < best - 1e-9:
+        widgets.say("result", f"No violation. You keep {kept:.2f}; the optimum keeps {best:.2f}.")
+    else:
+        widgets.say("result", f"No violation. You keep {kept:.2f}, which is the optimum.", True)
+
+
+LESSON = Lesson(
+    title="Transitivity",
+    prose="""A rule keeps Tom and Karl apart. They have no link, yet other links join them: a
+    violation. What passes the trouble along is transitivity.
+
+    Give each pair a variable, 1 if it corefers and 0 if not; x₁₃ is for mentions 1 and 3. Among any
+    three mentions, two pairs cannot be 1 while the third is 0. That is three inequalities, one for
+    each choice of the third pair. To meet them, some links must go, and we want to lose as little
+    score as we can.""",
+    sketch=SKETCH,
+    question="What is the cheapest cut that parts Tom from Karl?",
+    choices=list(_CUTS),
+    answer=_answer,
+    explore=_explore,
+)

@@ -1,0 +1,83 @@
+"""A sketch's integer program, written out and built on demand."""
+
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from coref_core.graph import Ints
+from coref_core.solvers.instance import Instance
+from coref_core.solvers.separation import Separator
+from coref_ui.learn.sketch import Pair, Sketch
+
+
+class Row(NamedTuple):
+    """The sum of the variables in `plus`, less those in `minus`, is at most `bound`."""
+
+    plus: tuple[Pair, ...]
+    minus: tuple[Pair, ...]
+    bound: int
+
+    def value(self, joined: set[Pair]) -> int:
+        return len(joined.intersection(self.plus)) - len(joined.intersection(self.minus))
+
+    @property
+    def latex(self) -> str:
+        left = "+".join(map(variable, self.plus)) + "".join(f"-{variable(p)}" for p in self.minus)
+        return rf"{left}\le {self.bound}"
+
+
+def variable(pair: Pair) -> str:
+    return f"x_{{{pair[0] + 1}{pair[1] + 1}}}"
+
+
+def joined_in(labels: Ints) -> set[Pair]:
+    return {(i, j) for i, j in combinations(range(len(labels)), 2) if labels[i] == labels[j]}
+
+
+def triangle(i: int, j: int, k: int) -> list[Row]:
+    ij, jk, ik = (i, j), (j, k), (i, k)
+    return [Row((ij, jk), (ik,), 1), Row((ik, jk), (ij,), 1), Row((ij, ik), (jk,), 1)]
+
+
+def textbook_rows(mentions: int) -> int:
+    return 3 * comb(mentions, 3)
+
+
+def typeset(sketch: Sketch, labels: Ints) -> str:
+    """The textbook model in LaTeX. A box marks each constraint that is tight at `labels`."""
+    joined = joined_in(labels)
+    terms = "+".join(rf"{sketch.scores[pair]:.2f}\,{variable(pair)}" for pair in sketch.links)
+    fixed = [rf"\boxed{{{variable(pair)}=0}}" for pair in sorted(sketch.forbidden)]
+    lines = [
+        " & ".join(
+            rf"\boxed{{{row.latex}}}" if row.value(joined) == row.bound else row.latex
+            for row in triangle(*triple)
+        )
+        for triple in combinations(range(sketch.size), 3)
+    ]
+    head = rf"\max\;{terms or 0}\quad\text{{with}}\quad " + r",\;".join(fixed)
+    rows = r"\\[3pt]".join(lines)
+    return (
+        rf"\begin{{gathered}}{head}\\[4pt]\begin{{array}}{{ccc}}{rows}\end{{array}}\end{{gathered}}"
+    )
+
+
+def on_demand(sketch: Sketch) -> tuple[list[Row], Ints]:
+    """The inequalities that the working solver's search for broken ones finds, and its result."""
+    problem = sketch.problem
+    instance = Instance.of(
+        problem, problem.graph.pairs[problem.links], problem.graph.scores[problem.links]
+    )
+    separator, pairs = Separator(instance), [(i, j) for i, j in instance.pairs.tolist()]
+    paths: list[tuple[int, ...]] = []
+    cut = np.zeros(len(pairs))
+    while pairs and (broken := separator.broken(cut)):
+        paths += [row.plus for row in broken]
+        matrix = [[edge in path for edge in range(len(pairs))] for path in paths]
+        constraints = LinearConstraint(np.array(matrix, dtype=float), lb=1)
+        cut = milp(instance.gains, integrality=1, bounds=Bounds(0, 1), constraints=constraints).x
+    rows = [Row(tuple(pairs[edge] for edge in path), (), len(path) - 1) for path in paths]
+    return rows, separator.labels(cut)

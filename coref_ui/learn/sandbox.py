@@ -1,0 +1,168 @@
+"""Any small graph, with every solver's answer. All its state is in the page's address."""
+
+from dataclasses import replace
+from itertools import combinations
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_core.settings import Settings
+from coref_core.solvers import SOLVERS
+from coref_ui import frame, markup, runner
+from coref_ui.learn import widgets
+from coref_ui.learn.lessons import LESSONS
+from coref_ui.learn.picture import picture
+from coref_ui.learn.scoring import sketch_of
+from coref_ui.learn.sketch import MOST_CHARACTERS, MOST_MENTIONS, Pair, Sketch
+from coref_ui.nodes import node
+
+PARAMETERS = ("graph", "solver")
+_FREE, _FORBIDDEN, _FORCED = "free", "forbidden", "forced"
+_STARTS = {f"{n}. {lesson.title}": lesson.sketch for n, lesson in enumerate(LESSONS, 1)}
+
+
+def load(sketch: Sketch) -> None:
+    state = st.session_state
+    state.sketch, state.sandbox_text = sketch, sketch.markup
+    state.sandbox_pair = next(iter(sketch.links), (0, 1))
+
+
+def show() -> None:
+    state = st.session_state
+    if "sketch" not in state:
+        _open_link()
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        _typing()
+        _editing(state.sketch)
+        if problem := state.pop("sandbox_problem", None):
+            markup.message(problem, "error")
+        st.query_params.update(graph=state.sketch.as_code(), solver=state.sandbox_solver)
+        with st.popover("Link to this state", icon=":material/link:"):
+            link = f"{st.context.url}?{urlencode(st.query_params.to_dict())}"
+            st.code(link, language=None, wrap_lines=True)
+    with right:
+        _results(state.sketch)
+
+
+def _open_link() -> None:
+    state, solver = st.session_state, st.query_params.get("solver")
+    state.sandbox_solver = solver if solver in SOLVERS else "ilp"
+    load(LESSONS[2].sketch)
+    if "graph" in st.query_params:
+        try:
+            load(Sketch.from_code(st.query_params["graph"]))
+        except CorefError as error:
+            state.sandbox_problem = str(error)
+
+
+def _typing() -> None:
+    state = st.session_state
+    if scored := state.pop("sandbox_scored", None):
+        load(scored)
+    state.setdefault("sandbox_text", state.sketch.markup)
+    with st.form("sandbox", border=False):
+        text = st.text_area(
+            "A sentence or two",
+            key="sandbox_text",
+            max_chars=MOST_CHARACTERS + 2 * MOST_MENTIONS,
+            height=90,
+            help="Square brackets mark the mentions. Without any, the model finds them.",
+        )
+        if st.form_submit_button("Score it with the model", type="primary"):
+            state.sandbox_typed = text
+    if (typed := state.get("sandbox_typed")) is not None:
+        cache, settings = frame.stage_cache(), Settings()
+        try:
+            state.sandbox_scored, state.sandbox_problem = runner.result_of(
+                "sandbox", typed, lambda job: sketch_of(typed, settings, cache, job), retry=False
+            )
+        except CorefError as error:
+            state.sandbox_problem = str(error)
+        del state.sandbox_typed
+        st.rerun()
+
+    def start_from_lesson() -> None:
+        load(_STARTS.get(state.sandbox_start, state.sketch))
+        state.sandbox_start = None
+
+    st.selectbox(
+        "Or start from a lesson",
+        list(_STARTS),
+        index=None,
+        key="sandbox_start",
+        on_change=start_from_lesson,
+    )
+
+
+def _editing(sketch: Sketch) -> None:
+    state, pairs = st.session_state, list(combinations(range(sketch.size), 2))
+    if state.get("sandbox_pair") not in pairs:
+        state.sandbox_pair = pairs[0]
+    pair = st.selectbox(
+        "Pair (or click its arc)", pairs, format_func=sketch.pair_name, key="sandbox_pair"
+    )
+    state.sandbox_score = sketch.scores.get(pair, 0.5)
+    state.sandbox_rule = (
+        _FORBIDDEN if pair in sketch.forbidden else _FORCED if pair in sketch.forced else _FREE
+    )
+    st.slider(
+        "Score" if pair in sketch.scores else "Score (none yet)",
+        0.0,
+        1.0,
+        step=0.01,
+        key="sandbox_score",
+        on_change=lambda: state.update(sketch=sketch.rescored({pair: state.sandbox_score})),
+        help="Above 0.5 the pair is a link. Its weight is the score less 0.5.",
+    )
+    st.segmented_control(
+        "Constraint",
+        (_FREE, _FORBIDDEN, _FORCED),
+        required=True,
+        key="sandbox_rule",
+        on_change=_constrain,
+        args=(sketch, pair),
+    )
+
+
+def _constrain(sketch: Sketch, pair: Pair) -> None:
+    state = st.session_state
+    forbidden, forced = (
+        pairs | {pair} if state.sandbox_rule == name else pairs - {pair}
+        for name, pairs in ((_FORBIDDEN, sketch.forbidden), (_FORCED, sketch.forced))
+    )
+    try:
+        state.sketch = replace(sketch, forbidden=forbidden, forced=forced)
+    except CorefError as error:
+        state.sandbox_problem = str(error)
+
+
+def _results(sketch: Sketch) -> None:
+    state = st.session_state
+    answers = {name: sketch.solve(name) for name in SOLVERS}
+    drawing = picture(
+        sketch, answers[state.sandbox_solver], chosen=state.sandbox_pair, clickable=True
+    )
+    widgets.show(sketch, drawing, lambda pair: state.update(sandbox_pair=pair))
+    rows = []
+    for name, labels in answers.items():
+        style = "cell" + " picked" * (name == state.sandbox_solver)
+        broken = sketch.violations(labels) + sum(labels[i] != labels[j] for i, j in sketch.forced)
+        rows.append(
+            [
+                node(
+                    "button", node("span", name), picks=name, style=style, hint=SOLVERS[name].help
+                ),
+                node("span", *widgets.chips(sketch, labels), style="entities"),
+                f"{sketch.kept(labels):.2f}",
+                node("span", str(broken), style=f"tag {'bad' if broken else 'good'}"),
+            ]
+        )
+
+    def draw(name: str) -> None:
+        if name in SOLVERS:
+            state.sandbox_solver = name
+
+    header = ("Solver", "Entities", "Score kept", "Constraints broken")
+    markup.cards("solvers", widgets.table(header, rows, "findings"), on_pick=draw)

@@ -1,0 +1,50 @@
+"""Which models the sidebar offers. Only the local user can name a file."""
+
+import streamlit as st
+
+from coref_core.errors import CorefError
+from coref_core.scoring.model import SHIPPED
+from coref_ui.access.modes import DEMO, LOCAL, mode
+from coref_ui.paths import local_workspace
+
+_OTHER = "a model file"
+
+
+def _offered() -> dict[str, str]:
+    """The shipped models and the workspace's, by name, each with what `load_model` takes."""
+    own = [] if mode() == DEMO else sorted(local_workspace().folder.glob("models/*.model"))
+    names = {name: name for name in SHIPPED}
+    return names | {f"{p.stem} (yours)" if p.stem in SHIPPED else p.stem: str(p) for p in own}
+
+
+def checked(model: str) -> str:
+    if mode() != LOCAL and model not in _offered().values():
+        raise CorefError(f"The models on this server are {', '.join(_offered())}.")
+    return model
+
+
+def switch_to(model: str) -> None:
+    """Before the select box is drawn."""
+    state, names = st.session_state, {path: name for name, path in _offered().items()}
+    state.model = names.get(model, _OTHER if mode() == LOCAL else "general")
+    state.model_path = model if state.model == _OTHER else ""
+
+
+def select_box(*, unused: bool, help: str) -> str:
+    name: str = st.selectbox(
+        "Model",
+        [*_offered(), *[_OTHER] * (mode() == LOCAL)],
+        key="model",
+        persist_state="session",
+        disabled=unused,
+        help="The file brings its own pair scores." if unused else help,
+    )
+    return name
+
+
+def model_named(name: str) -> str:
+    """Asks for the path if the select box leaves it open."""
+    if name == _OTHER and mode() == LOCAL:
+        label = "Path of a file from corefscope train"
+        return st.text_input(label, key="model_path", persist_state="session").strip() or "general"
+    return _offered().get(name, "general")

@@ -1,0 +1,130 @@
+import base64
+import zlib
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coref_core import CorefError
+from coref_core.job import Job
+from coref_core.settings import Settings
+from coref_core.solvers import textbook
+from coref_core.stages import StageCache
+from coref_ui.glossary import explained
+from coref_ui.learn import program
+from coref_ui.learn.lessons import LESSONS, relaxation, transitivity
+from coref_ui.learn.picture import as_svg, picture
+from coref_ui.learn.scoring import sketch_of
+from coref_ui.learn.sketch import Sketch
+
+VAN = transitivity.SKETCH
+scores = st.fixed_dictionaries(
+    {pair: st.integers(0, 100).map(lambda n: n / 100) for pair in VAN.scores}
+)
+
+
+def test_the_lessons_answers_come_out_as_their_prose_says_without_a_model(no_parser):
+    assert [lesson.answer()[0] for lesson in LESSONS] == [
+        *("One", "She – her", "Tom – he", "29,640"),
+        *("With Mia", "With Ben", "MUC falls and CEAF rises"),
+    ]
+
+
+def test_the_typeset_program_has_the_rows_of_the_textbook_model():
+    problem = VAN.problem
+    written = textbook.as_lp(problem, problem.graph.pairs, problem.graph.scores, transitivity=True)
+    latex = program.typeset(VAN, VAN.solve("ilp"))
+    assert written.count(b"<= 1") == latex.count(r"\le 1") == program.textbook_rows(VAN.size)
+    assert r"\boxed{x_{23}+x_{34}-x_{24}\le 1}" in latex
+    assert r"& x_{12}+x_{13}-x_{23}\le 1" in latex
+
+
+@given(scores)
+def test_constraints_on_demand_reach_the_solvers_optimum(scores):
+    sketch = VAN.rescored(scores)
+    rows, labels = program.on_demand(sketch)
+    assert sketch.kept(labels) == pytest.approx(sketch.kept(sketch.solve("ilp")))
+    assert len(rows) <= 2
+    assert not sketch.violations(labels)
+
+
+def test_the_arithmetic_that_is_shown_gives_the_solvers_next_step():
+    for step in range(len(relaxation.course()) - 1):
+        for place in range(1, relaxation.SKETCH.size):
+            old, _, factors, new = relaxation.update(step, place)
+            assert old * factors / (old @ factors) == pytest.approx(new, abs=0.01)
+
+
+@given(scores)
+def test_the_whole_state_fits_in_a_link(scores):
+    sketch = replace(VAN.rescored(scores), forced=frozenset({(2, 3)}))
+    assert Sketch.from_code(sketch.as_code()) == sketch
+    assert Sketch.of(sketch.markup, {}).spans == sketch.spans
+
+
+def test_a_link_of_version_1_still_opens():
+    code = (
+        "eNotijsOgCAQBa-ysd4QF8TPGWztyBYURIjfqJHrC8RqJm-eIaymY4PNPTDaa4Xow-rAO4j2htNeS9hn"
+        "8OGG1-6iQmNqVIymR5IJNKCkRNWg6phLlliLXudYtC2mkuk8yqKD_s-UyfwBg4wk-A"
+    )
+    assert (
+        Sketch.from_code(code).entities(Sketch.from_code(code).solve("ilp"))
+        == "{Tom} {Karl, he, his}"
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"{}",
+        b'[1,"ab",[[0,1],[1,9]],[],[],[]]',
+        b'[1,"ab",[[0,1],[1,2]],[[0,1,NaN]],[],[]]',
+        b'[1,"ab",[[0,1],[1,2]],[],[[0,2]],[]]',
+        b'[1,["a"],[[0,1],[1,2]],[],[],[]]',
+        b"[" * 10**7,
+    ],
+    ids=range(6),
+)
+def test_a_damaged_link_is_refused(content):
+    for code in (
+        base64.urlsafe_b64encode(zlib.compress(content)).decode(),
+        VAN.as_code()[:-9],
+        "é",
+    ):
+        with pytest.raises(CorefError, match="damaged"):
+            Sketch.from_code(code)
+
+
+def test_constraints_that_contradict_each_other_are_named():
+    with pytest.raises(CorefError, match="Tom – Karl is forbidden"):
+        replace(VAN, forced=frozenset({(0, 2), (1, 2)}))
+
+
+def test_typed_text_gets_the_models_scores_and_the_rules():
+    for text in ("[Mary] thanked [him] for [her] book.", "Mary thanked him for her book."):
+        sketch, _ = sketch_of(text, Settings(), StageCache(), Job())
+        mary, him, her = map(sketch.words.index, ("Mary", "him", "her"))
+        assert (mary, him) in sketch.forbidden
+        assert sketch.scores[mary, her] > sketch.scores[him, her]
+
+
+def test_bracketed_text_needs_no_model(no_parser):
+    sketch, remark = sketch_of("[Mary] thanked [him] for it.", Settings(), StageCache(), Job())
+    assert (sketch.words, sketch.scores) == (["Mary", "him"], {})
+    assert "set them yourself" in remark
+
+
+def test_the_svg_holds_the_words_as_text():
+    sketch = Sketch.of("[<b>&] saw [\x00$x$]", {(0, 1): 0.9})
+    svg = ElementTree.fromstring(as_svg(picture(sketch, sketch.solve("ilp"), clickable=True)))
+    assert {"<b>&", "$x$", "0.90"} <= set(svg.itertext())
+
+
+def test_a_term_is_explained_once():
+    parts = explained("Entities hold mentions; an entity is no mention.")
+    assert [part["children"] for part in parts if isinstance(part, dict)] == [
+        ["Entities"],
+        ["mentions"],
+    ]

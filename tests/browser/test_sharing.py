@@ -1,0 +1,191 @@
+import os
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import (
+    COMMAND,
+    free_port,
+    new_page,
+    server,
+    settle,
+    upload,
+    wait_until_saved,
+)
+from coref_core import read
+from coref_core.formats import WRITABLE, to_bytes
+from coref_core.workspace import Workspace, team
+from coref_ui.paths import SITE
+from tests.helpers import marked
+
+PAGES = [page.stem.partition("_")[2] for page in SITE.glob("pages/*.py")]
+GOLD = marked("[Quilla|a] met [Zora|b]. [She|a] waved, and [she|a] left.", "visit")
+
+
+def visit(browser, url):
+    page = new_page(browser)
+    page.goto(url)
+    return page
+
+
+def sign_in(browser, url, secret):
+    page = visit(browser, url)
+    page.get_by_role("textbox", name="Your secret").fill(secret)
+    page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+def pick(page, label, *options):
+    for option in options:
+        page.get_by_role("combobox", name=label).click()
+        page.get_by_role("option", name=option).click()
+        page.keyboard.press("Escape")
+
+
+def move(page, mention, entity):
+    page.locator(".mention", has_text=mention).first.click()
+    expect(page.locator(".candidates [data-rank]").first).to_be_visible()
+    page.locator(".candidates [data-rank]", has_text=entity).click()
+    wait_until_saved(page)
+
+
+def received(page, address, shown):
+    """Everything that the server sends for a page."""
+    frames = []
+    page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data))
+    )
+    page.goto(address)
+    expect(page.get_by_text(shown).first).to_be_visible()
+    settle(page)
+    assert frames
+    return b"".join(frames)
+
+
+@pytest.fixture
+def shared(tmp_path):
+    folder = tmp_path / "workspace"
+    secrets = {name: team.add(folder, name, lead=name == "lead") for name in ("ann", "ben", "lead")}
+    Workspace(folder).add("visit.conllu", to_bytes([GOLD], WRITABLE["conllu"])[0], layer="gold")
+    with server(tmp_path, "--allow-host", "team.test") as url:
+        yield url, secrets, folder
+    assert "Traceback" not in (tmp_path / "server.log").read_text()
+
+
+def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
+    url, secrets, folder = shared
+    lead = sign_in(browser, f"{url}/Agreement", secrets["lead"])
+    lead.get_by_role("radio", name="Team").click()
+    pick(lead, "Documents", "visit")
+    pick(lead, "Annotators", "ann", "ben")
+    lead.get_by_text("The file's mentions").click()
+    lead.get_by_role("button", name="Assign").click()
+    expect(lead.get_by_text("Made 2 assignments")).to_be_visible()
+
+    for name, antecedent in (("ann", "Quilla"), ("ben", "Zora")):
+        page = sign_in(browser, f"{url}/Annotate", secrets[name])
+        wait_until_saved(page, timeout=90_000)
+        move(page, "She", antecedent)
+        page.keyboard.press("Escape")
+        page.locator(".mention").last.click()
+        page.locator(".candidates [data-rank]", has_text=antecedent).click()
+        wait_until_saved(page)
+        page.context.close()
+    before = [Workspace(folder).history(id) for id in (2, 3)]
+
+    lead.reload()
+    expect(lead.locator(".figures")).to_contain_text("1 of 4 mentions differ")
+    lead.get_by_role("button", name="Adjudicate").click()
+    expect(lead.get_by_text("Which entity is “She”?")).to_be_visible()
+    key = lead.locator(".choice", has_text="ben").locator("kbd").inner_text()
+    for press, open_ in ((key, 0), ("z", 1), ("y", 0)):
+        lead.keyboard.press(press)
+        expect(lead.locator(".figures")).to_contain_text(f"{open_} open")
+    lead.get_by_role("button", name="Export").click()
+    with lead.expect_download() as download:
+        lead.get_by_role("button", name="Download").click()
+    expected = marked("[Quilla|a] met [Zora|b]. [She|b] waved, and [she|b] left.")
+    assert read(download.value.path())[0].entities == expected.entities
+    assert [Workspace(folder).history(id) for id in (2, 3)] == before
+    lead.context.close()
+
+
+def test_no_page_shows_data_to_the_wrong_person(browser, shared):
+    url, secrets, folder = shared
+    Workspace(folder).start_layer(1, GOLD, mode="manual", name="ann", member=1)
+    ann, ben = (sign_in(browser, f"{url}/Annotate", secrets[name]) for name in ("ann", "ben"))
+    expect(ben.get_by_text("No document has been assigned")).to_be_visible()
+    wait_until_saved(ann, timeout=90_000)
+    assert b"Quilla" in received(ann, f"{url}/Inspect?document=2", "Quilla")
+    ann.get_by_role("link", name="Annotate").click()
+    wait_until_saved(ann)
+
+    team.revoke(folder, "ann")
+    ann.keyboard.press("Space")
+    expect(ann.get_by_text("Sign in to Corefscope")).to_be_visible()
+    assert Workspace(folder).entry(2).revision == 0
+    stranger = sign_in(browser, url, secrets["ann"])
+    expect(stranger.get_by_role("alert")).to_contain_text("revoked")
+    for name in PAGES:
+        for page, shown in ((stranger, "Sign in to"), (ann, "Sign in to"), (ben, "Sign out")):
+            sent = received(page, f"{url}/{name}?document=2&adjudication=2", shown)
+            assert b"Quilla" not in sent
+            assert b"visit \xc2\xb7" not in sent
+    ben.get_by_role("button", name="Sign out").click()
+    expect(ben.get_by_text("Sign in to Corefscope")).to_be_visible()
+    for page in (ann, ben, stranger):
+        page.context.close()
+
+
+@contextmanager
+def plain_streamlit(folder, **variables):
+    """As a hosting service starts it."""
+    port = free_port()
+    command = [COMMAND.with_name("streamlit"), "run", SITE / "app.py", f"--server.port={port}"]
+    variables |= {"COREFSCOPE_WORKSPACE": str(folder), "TMPDIR": str(folder)}
+    process = subprocess.Popen([*command, "--server.headless=true"], env=os.environ | variables)
+    try:
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
+    Workspace(tmp_path).add("hosts.txt", b"Quilla is the host.")
+    with plain_streamlit(tmp_path, COREFSCOPE_DEMO="1") as url:
+        first, second = visit(browser, url), new_page(browser)
+        first.locator(".mention").first.wait_for(timeout=90_000)
+        upload(
+            first, {"name": "diary.txt", "mimeType": "text/plain", "buffer": b"Zora hid her diary."}
+        )
+        expect(first.locator(".mention").first).to_have_text("Zora")
+        assert b"Zora" in received(first, first.url, "Zora")
+        for name in PAGES:
+            sent = received(second, f"{url}/{name}?document=1", "your work is not kept")
+            assert not any(word in sent for word in (b"Zora", b"diary", b"Quilla", b"a model file"))
+        upload(first, {"name": "long.txt", "mimeType": "text/plain", "buffer": b"word " * 4000})
+        expect(first.get_by_role("alert")).to_contain_text("this demo takes 3,000")
+        first.get_by_role("link", name="Library").click()
+        expect(first.get_by_text("0 of 1 document")).to_be_visible()
+        expect(first.get_by_text("Train")).to_have_count(0)
+        for page in (first, second):
+            page.context.close()
+
+
+def test_a_server_that_was_opened_up_by_hand_shows_nothing(browser, tmp_path):
+    Workspace(tmp_path).add("hosts.txt", b"Quilla is the host.")
+    with plain_streamlit(tmp_path, STREAMLIT_SERVER_ALLOWED_HOSTS="*") as url:
+        page = new_page(browser)
+        for name in PAGES:
+            assert b"hosts" not in received(page, f"{url}/{name}?document=1", "not set up to be")
+        page.context.close()
