@@ -35,22 +35,30 @@ def free_port() -> int:
 
 
 @contextmanager
-def server(folder: Path, *files: Path, command: Path = COMMAND, port: int = 0) -> Iterator[str]:
-    """Runs in `folder`, with its workspace and its log there, until it is killed at the end."""
+def server(
+    folder: Path, *more: Path | str, command: Path = COMMAND, port: int = 0
+) -> Iterator[str]:
+    """Runs in `folder`, with its workspace, log and pid there, until it is killed at the end."""
     port = port or free_port()
     arguments = [
         command,
         "app",
-        *files,
+        *more,
         "--port",
         str(port),
         "--no-browser",
-        "--workspace",
-        "workspace",
+        *(() if "--demo" in more else ("--workspace", "workspace")),
     ]
     log = folder / "server.log"
     with log.open("w") as output:
-        process = subprocess.Popen(arguments, cwd=folder, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            arguments,
+            cwd=folder,
+            stdout=output,
+            stderr=output,
+            env=os.environ | {"TMPDIR": str(folder)},
+        )
+    (folder / "server.pid").write_text(str(process.pid))
     try:
         deadline = time.monotonic() + 120
         while "Corefscope is at" not in log.read_text():
@@ -63,8 +71,8 @@ def server(folder: Path, *files: Path, command: Path = COMMAND, port: int = 0) -
         process.wait()
 
 
-def new_page(browser: Browser) -> Page:
-    page = browser.new_context(viewport={"width": 1366, "height": 768}).new_page()
+def new_page(browser: Browser, **options: object) -> Page:
+    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options).new_page()
     page.set_default_timeout(20_000)
     return page
 
@@ -107,3 +115,9 @@ def upload_corpus(page: Page, label: str, files: object) -> None:
     field = page.locator("[data-testid=stPopoverBody] input[type=file]")
     field.set_input_files(files)
     field.wait_for(state="detached")
+
+
+def settle(page: Page) -> None:
+    """Until the page run that an action started has ended."""
+    page.wait_for_timeout(250)
+    page.locator("[data-test-script-state=notRunning]").wait_for(timeout=90_000)

@@ -1,0 +1,94 @@
+"""Thirty visitors to a demo, each changing a control every five seconds, and one who pastes more.
+
+Ten study samples in Inspect, ten a text of their own, and ten play in the sandbox. The heavy
+visitor pastes one new text of the greatest allowed length after another.
+"""
+
+import asyncio
+import random
+import re
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.browser import server
+from benchmarks.common import DATA, print_table
+from benchmarks.wire import Tab
+from coref_ui.samples import samples
+
+VISITORS, EVERY, SECONDS = 30, 5, 120
+RULES = ("clause", "noun-phrase", "gender", "number", "person")
+WORDS = max(DATA.glob("books/*.txt"), key=lambda file: file.stat().st_size).read_text().split()
+
+
+async def paste(tab: Tab, chance: random.Random, words: int) -> float:
+    start = chance.randrange(len(WORDS) - words)
+    tab.put("pasted", string_value=" ".join(WORDS[start : start + words]))
+    seconds = await tab.change("Open it", trigger_value=True)
+    tab.forget()
+    return seconds
+
+
+async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
+    chance, kind, times = random.Random(number), number % 3, []
+    query = "lesson=sandbox" if kind == 2 else f"document={chance.choice(list(samples())[:7])}"
+    await asyncio.sleep(number / 2)
+    async with Tab(url, "Learn" if kind == 2 else "Inspect", query) as tab:
+        if kind == 1:
+            await paste(tab, chance, 300)
+        await ready.wait()
+        start = time.monotonic() + chance.uniform(0, EVERY)
+        for turn in range(SECONDS // EVERY):
+            await asyncio.sleep(start + turn * EVERY - time.monotonic())
+            slider = {"double_array_value": {"data": [round(chance.uniform(0.2, 0.8), 2)]}}
+            if kind == 2:
+                times.append(await tab.change("sandbox_score", **slider))
+            elif turn % 2:
+                times.append(await tab.change("option_threshold", **slider))
+            else:
+                rule = f"rule_{chance.choice(RULES)}"
+                times.append(await tab.change(rule, bool_value=chance.random() < 0.5))
+    return times, tab.errors
+
+
+async def burden(url: str, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
+    chance, times = random.Random(0), []
+    async with Tab(url, "Inspect") as tab:
+        await ready.wait()
+        end = time.monotonic() + SECONDS
+        while time.monotonic() < end and len(times) < 20:
+            times.append(await paste(tab, chance, 2300))
+    return times, tab.errors
+
+
+async def lesson(url: str) -> list[tuple[list[float], list[str]]]:
+    ready = asyncio.Barrier(VISITORS + 1)
+    return await asyncio.gather(
+        burden(url, ready), *(visit(url, n, ready) for n in range(VISITORS))
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, server(Path(scratch), "--demo") as url:
+        heavy, *visitors = asyncio.run(lesson(url))
+        status = Path(f"/proc/{Path(scratch, 'server.pid').read_text()}/status").read_text()
+        crashes = Path(scratch, "server.log").read_text().count("Traceback")
+    errors = [error for _, own in (heavy, *visitors) for error in own]
+    print_table(
+        ["Who", "Answers", "Median (s)", "95% (s)", "Slowest (s)"],
+        [
+            [who, len(times), *(f"{q:.2f}" for q in np.quantile(times, [0.5, 0.95, 1]))]
+            for who, times in {
+                "The class": [seconds for own, _ in visitors for seconds in own],
+                "The heavy visitor": heavy[0],
+            }.items()
+        ],
+    )
+    peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
+    print(f"\n{len(errors) + crashes} errors; the server's peak memory was {peak} MB.", *errors[:3])
+
+
+if __name__ == "__main__":
+    main()
