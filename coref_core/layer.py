@@ -1,6 +1,7 @@
 """One annotation of a document, in the form in which it is edited and stored."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from coref_core.document import Document, Mention, Partition, Span
@@ -149,6 +150,14 @@ class Layer:
             attributes["etype"] = kind
         return Mention(id, state.spans, head=state.head, attributes=tuple(attributes.items()))
 
+    def _described(self, id: str) -> Mention:
+        """With its entity's name, its note and its flag, as `of` reads them."""
+        state, mention = self.mentions[id], self.mention(id)
+        name = self.entities[state.entity].name
+        more = {"entity_name": name, "note": state.note, "unsure": "yes" * state.unsure}
+        attributes = dict(mention.attributes) | {key: text for key, text in more.items() if text}
+        return replace(mention, attributes=tuple(attributes.items()))
+
     def document(self, source: Document) -> Document:
         """The source, with this layer's coreference in place of its own."""
         groups: dict[int, list[str]] = {}
@@ -156,7 +165,7 @@ class Layer:
             groups.setdefault(self.mentions[id].entity, []).append(id)
         names = tuple(self.entities[number].file_id for number in groups)
         return source._with_mentions(
-            map(self.mention, self.order),
+            map(self._described, self.order),
             Partition(tuple(map(tuple, groups.values())), names=names) if groups else None,
         )
 
