@@ -1,0 +1,104 @@
+"""Each page and tab, at two sizes and in both themes."""
+
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.browser import settle, start_annotating
+from coref_core.formats import WRITABLE, to_bytes
+from coref_ui.learn.lessons import LESSONS
+from tests.helpers import marked
+
+LAYOUT = Path(__file__).with_name("layout.js").read_text()
+OURS = "[data-testid^=stBidiComponent], .cs-message"
+AXE = "ours => axe.run(ours, {resultTypes: ['violations']}).then(found => found.violations)"
+
+
+def inspect(page):
+    yield "Inspect"
+    for tab in page.get_by_role("tab").all()[1:]:
+        tab.click()
+        yield tab.inner_text()
+
+
+def annotate(page):
+    yield "the choice of a start"
+    start_annotating(page, "The file's entities")
+    yield "the editor"
+
+
+def errors(page):
+    page.locator(".example").first.wait_for(timeout=90_000)
+    yield "Errors"
+    for name in ("Links", "Scores", "Blame"):
+        page.get_by_role("tab", name=name).click()
+        yield name
+
+
+def agreement(page):
+    files = [
+        {"name": f"{name}.conllu", "mimeType": "text/plain", "buffer": data}
+        for name in "ab"
+        for text in [f"[Ann|a] met [Eva|b]. [She|{name}] smiled."]
+        for data, _ in [to_bytes([marked(text)], WRITABLE["conllu"])]
+    ]
+    page.locator("input[type=file]").set_input_files(files)
+    page.locator(".findings").first.wait_for()
+    yield "Measure"
+    page.get_by_role("button", name="Adjudicate").click()
+    page.locator(".choice").first.wait_for()
+    yield "Adjudicate"
+
+
+def learn(page):
+    for lesson in LESSONS:
+        expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()
+        settle(page)
+        page.get_by_role("main").get_by_role("radio").first.press("Space")
+        page.locator(".st-key-answer").wait_for()
+        yield lesson.title
+        page.get_by_role("button", name="Next").press("Enter")
+    yield "Sandbox"
+
+
+def library(page):
+    yield "Library"
+
+
+def serious_findings(page):
+    found = page.evaluate(AXE, OURS) if page.locator(OURS).count() else []
+    return [
+        f"{own['id']}: {own['nodes'][0]['html'][:120]} {own['nodes'][0]['failureSummary'][:200]}"
+        for own in found
+        if own["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("views", [inspect, annotate, errors, agreement, learn, library])
+def test_nothing_is_clipped_or_overlaps_and_axe_finds_nothing_serious(page, views):
+    page.get_by_role("link", name=views.__name__.capitalize()).press("Enter")
+    expect(page).to_have_title(f"{views.__name__.capitalize()} · Corefscope")
+    page.evaluate(Axe().axe_script)
+    faults = []
+    for view in views(page):
+        settle(page)
+        for theme, ink in (("dark", "rgb(228, 232, 238)"), ("light", "rgb(29, 39, 51)")):
+            page.emulate_media(color_scheme=theme)
+            expect(page.locator(".stApp")).to_have_css("color", ink)
+            for width, height in ((1920, 1080), (1366, 768)):
+                page.set_viewport_size({"width": width, "height": height})
+                page.wait_for_timeout(120)
+                faults += [(view, width, fault) for fault in page.evaluate(LAYOUT)]
+            faults += [(view, theme, fault) for fault in serious_findings(page)]
+    assert "\n".join(map(str, dict.fromkeys(faults))) == ""
+
+
+def test_those_checks_can_fail(page):
+    page.evaluate(Axe().axe_script)
+    page.locator(".figures").evaluate("e => e.style.cssText = 'translate: 0 4.5rem; color: #eee'")
+    page.locator(".steps").evaluate("e => e.style.cssText = 'width: 3rem; overflow: hidden'")
+    assert {fault.split(":")[0] for fault in page.evaluate(LAYOUT)} == {"clipped", "overlap"}
+    page.locator(".figures").evaluate("e => e.style.translate = 'none'")
+    assert serious_findings(page)
