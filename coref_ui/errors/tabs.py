@@ -1,6 +1,7 @@
 """The tables, a tab for each question."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
@@ -46,12 +47,16 @@ def show(inquiry: Inquiry) -> None:
                 content(inquiry)
 
 
-def _table(inquiry: Inquiry, table: Table) -> None:
+def _table(inquiry: Inquiry, table: Table, *, lead: bool = True) -> None:
     def pick(name: str) -> None:
         if cell := picks_of(table).get(name):
             st.session_state.picked_cell = inquiry, cell
 
-    markup.cards(f"table_{table.name}", *drawn(table, picked(inquiry), _MOST_ROWS), on_pick=pick)
+    markup.cards(
+        f"table_{table.name}",
+        *drawn(table if lead else replace(table, lead=""), picked(inquiry), _MOST_ROWS),
+        on_pick=pick,
+    )
     table_downloads.offer(table, inquiry.analysis.sides)
 
 
@@ -77,8 +82,8 @@ def _compare(inquiry: Inquiry) -> None:
             "Choose or upload a second response in the sidebar. To compare two settings of our "
             "resolver, press “Keep as second response” and then change one."
         )
-    for table in inquiry.analysis.comparison:
-        _table(inquiry, table)
+    for place, table in enumerate(inquiry.analysis.comparison):
+        _table(inquiry, table, lead=not place)
 
 
 def _is_ours(inquiry: Inquiry) -> bool:

@@ -56,7 +56,7 @@ def test_every_lesson_shows_what_it_claims(learn):
 
     predict(page, "The integer program", "29,640")
     shows(page, "The optimum is 2.10")
-    expect(page.locator(".katex .fbox")).to_have_count(7)
+    expect(page.locator(".katex .fbox")).to_have_count(10)
     slide(page, "he – his", "Home")
     shows(page, "The optimum is 1.40")
     page.get_by_text("On demand", exact=True).click()

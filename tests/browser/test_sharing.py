@@ -125,7 +125,7 @@ def test_no_page_shows_data_to_the_wrong_person(browser, shared):
     wait_until_saved(ann)
 
     team.revoke(folder, "ann")
-    ann.keyboard.press("Space")
+    ann.get_by_role("button", name="Accept").click()
     expect(ann.get_by_text("Sign in to Corefscope")).to_be_visible()
     assert Workspace(folder).entry(2).revision == 0
     stranger = sign_in(browser, url, secrets["ann"])

@@ -117,5 +117,7 @@ def test_a_migration_backs_up_first_and_is_all_or_nothing(tmp_path, monkeypatch,
         else:
             assert len(Workspace(tmp_path).entries()) == 2
     if "NONSENSE" not in script:
-        (tmp_path / f"workspace.version-{len(database.MIGRATIONS)}.sqlite").replace(tmp_path / "workspace.sqlite")
+        (tmp_path / f"workspace.version-{len(database.MIGRATIONS)}.sqlite").replace(
+            tmp_path / "workspace.sqlite"
+        )
     assert Workspace(tmp_path).document(id).text == "Hi"
