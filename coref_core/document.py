@@ -115,9 +115,31 @@ class Partition:
 
 @dataclass(frozen=True)
 class Source:
-    """What a reader keeps so that its writer can carry other columns through untouched."""
+    """What a reader keeps so that its writer can carry other columns through untouched.
+
+    `has_text` is false where the file gives tokens alone. `other_layers` names the annotations of
+    the same text that were not read.
+    """
 
     format: str
+    _: KW_ONLY
+    has_text: bool = False
+    other_layers: tuple[str, ...] = ()
+
+    def extras(self) -> list[str]:
+        """What the file holds beside the document, which only its own format can carry."""
+        return []
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file that a document came from. `options` are enough to read it the same way again."""
+
+    file: str
+    format: str
+    options: str
+    encoding: str
+    byte_order_mark: bytes
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -141,6 +163,7 @@ class Document:
     warnings: tuple[str, ...] = field(default=(), compare=False)
     _bridging: tuple[tuple[str, str], ...] = ()
     _source: Source | None = field(default=None, compare=False)
+    _origin: Origin | None = field(default=None, compare=False)
 
     @classmethod
     def _deferred(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from coref_core import formats
+from coref_core.formats.output import as_one_file, file_stem
 from coref_core.workspace import Entry, Workspace, export
 from coref_ui import markup
 
@@ -35,10 +36,8 @@ def menu(workspace: Workspace, entries: Sequence[Entry], label: str) -> None:
             st.caption(
                 f"And {len(warnings) - _WARNINGS_SHOWN:,} more. `corefscope export` lists all."
             )
-        name, data = (
-            next(iter(files.items()))
-            if len(files) == 1
-            else ("corefscope.zip", export.zipped(files))
+        name, data = as_one_file(
+            files, file_stem(entries[0].document_name) if len(entries) == 1 else "corefscope"
         )
         st.download_button(
             "Download", data, name, type="primary", on_click="ignore", width="stretch"

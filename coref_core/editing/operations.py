@@ -83,8 +83,8 @@ def resize(layer: Layer, id: str, start: int, end: int) -> str:
     if find(layer, spans) not in (None, id):
         raise RefusedError("Another mention has exactly those words.")
     keeps_head = state.head is not None and any(a <= state.head < b for a, b in spans)
-    # GUM's minspan counts from the mention's first word.
-    attributes = tuple(pair for pair in state.attributes if pair[0] != "minspan")
+    # GUM's minspan and SACR's head count from the mention's first word.
+    attributes = tuple(pair for pair in state.attributes if pair[0] not in ("minspan", "head"))
     layer.put_mention(
         id,
         state._replace(spans=spans, head=state.head if keeps_head else None, attributes=attributes),

@@ -1,36 +1,44 @@
 """Bytes in, documents out, and back."""
 
 import os
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
 
-from coref_core.document import Document
+from coref_core.document import Document, Origin
 from coref_core.errors import CorefError, FormatError
-from coref_core.files import read_bytes, write_atomically
-from coref_core.formats import conll, conllu, jsonl, text
-from coref_core.formats.archive import is_stray
-from coref_core.formats.base import Format, TextFile
-from coref_core.formats.decoding import decode
+from coref_core.formats import brat, conll, conllu, jsonl, limits, sacr, table, text, webanno, xmi
+from coref_core.formats.archive import is_zip, paired, unzipped
+from coref_core.formats.base import Companion, Format, Segmentation, TextFile, lines_of
+from coref_core.formats.companions import unbundled
+from coref_core.formats.decoding import decoded, filled
+from coref_core.formats.disk import files_in, load
+from coref_core.formats.output import save, to_bytes
+from coref_core.formats.reading import Reading, remedy
+from coref_core.formats.standoff import check_nesting
+
+__all__ = [
+    *("FORMATS", "WRITABLE", "files_in", "from_bytes", "output_format"),
+    *("read", "read_file", "to_bytes", "write"),
+]
 
 # In the order of detection: plain text recognises anything.
-FORMATS = {f.name: f for f in (jsonl.FORMAT, conllu.FORMAT, conll.FORMAT, text.FORMAT)}
-WRITABLE = {name: format for name, format in FORMATS.items() if format.write}
-
-# Read as plain text, these would give nonsense.
-_NOT_READ = {
-    "WebAnno TSV": re.compile(r"#FORMAT=WebAnno"),
-    "XML": re.compile(r"<\?xml"),
-    "brat": re.compile(r"T\d+\t\S+ \d+ \d+"),
-    "SACR": re.compile(r'.*\{[^\s:{}]+:\w+="'),
+FORMATS = {
+    module.FORMAT.name: module.FORMAT
+    for module in (jsonl, webanno, xmi, conllu, brat, conll, table, sacr, text)
+}
+WRITABLE = {
+    module.FORMAT.name: module.FORMAT
+    for module in (conllu, conll, jsonl, brat, webanno, xmi, sacr, table)
 }
 
 
 def read(path: str | os.PathLike[str], *, format: str | None = None) -> list[Document]:
-    """Read the documents of a file, or of every file in a folder.
+    """Read the documents of a file, or of every file in a folder or zip.
 
-    The format (`conll`, `conllu`, `jsonl` or `text`) is detected from the content unless named.
+    The format is detected from the content unless named: `conll`, `conllu`, `jsonl`, `brat`,
+    `webanno`, `xmi`, `sacr`, `csv` or `text`. Options may follow, as in `brat,links=Alias`.
     """
     return [document for file in files_in(Path(path)) for document in read_file(file, format)]
 
@@ -41,60 +49,75 @@ def write(
     *,
     format: str | None = None,
 ) -> list[str]:
-    """Write documents to one file, atomically, and return warnings about what it cannot hold.
+    """Write documents, atomically, and return warnings about what the format cannot hold.
 
-    The format (`conll`, `conllu` or `jsonl`) follows the extension unless named.
+    The format follows the extension unless named. A folder or a zip gets a file for each document.
     """
     documents = [documents] if isinstance(documents, Document) else documents
-    data, warnings = to_bytes(documents, output_format(Path(path), format))
-    write_atomically(Path(path), data)
-    return warnings
-
-
-def files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    files = sorted(
-        file
-        for file in path.rglob("*")
-        if file.is_file() and not is_stray(file.relative_to(path).parts)
-    )
-    if not files:
-        raise CorefError(f"{path}: the folder has no files to read.")
-    return files
+    return save(list(documents), Path(path), output_format(Path(path), format))
 
 
 def read_file(path: Path, format: str | None = None, *, predicted: bool = False) -> list[Document]:
-    return from_bytes(read_bytes(path), str(path), format, predicted=predicted)
+    if Reading.parse(format).format == "brat" and path.suffix.lower() == ".txt":
+        path = path.with_suffix(".ann")
+    files = [(str(path), load(path))]
+    return [
+        document
+        for name, data in (paired(unzipped(*files[0])) if is_zip(path.name) else files)
+        for document in from_bytes(data, name, format, predicted=predicted)
+    ]
 
 
 def from_bytes(
-    data: bytes, name: str, format: str | None = None, *, predicted: bool = False
+    data: bytes,
+    name: str,
+    format: str | None = None,
+    *,
+    predicted: bool = False,
+    stored: Mapping[int, Segmentation] | None = None,
 ) -> list[Document]:
-    content, warnings = decode(data, name)
-    file = TextFile(name, content, predicted)
-    chosen = _named(format, FORMATS) if format else _detect(file)
+    """With `stored`, a workspace's file is read as it first was: nothing is guessed or refused."""
+    reading = Reading.parse(format)
+    if stored is None:
+        limits.FILE_BYTES.check(len(data), name)
+    data, beside = unbundled(data)
+    text_file = None
+    if beside is not None:
+        text_name = f"{name.rpartition('.')[0]}.txt"
+        text_file = decoded(beside, text_name, reading.encoding, guesses=stored is None)
+    guessed = text_file.encoding if text_file and text_file.warnings else ""
+    found = decoded(data, name, reading.encoding or guessed, guesses=stored is None)
+    if not text_file:
+        filled(found.text, name)
+    warnings = found.warnings + (text_file.warnings if text_file else ())
+    companion = Companion(text_file.text, beside or b"") if text_file else None
+    file = TextFile(name, found.text, predicted, reading, companion, stored)
+    chosen = _named(reading.format, FORMATS) if reading.format else _detect(file)
     documents = chosen.read(file)
     if not any(document._words for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if chosen.write and not any(document.mentions for document in documents):
         warnings += (f"{name}: the file marks no mentions.",)
+    for document in documents:
+        file.check(limits.TOKENS, len(document._words))
+        check_nesting(file, [(m.spans[0][0], m.spans[-1][1]) for m in document.mentions])
+    unmarked = (f.encoding for f in (text_file, found) if f and not f.byte_order_mark)
+    reading = replace(reading, encoding=next((name for name in unmarked if name != "utf-8"), ""))
+    origin = Origin(name, chosen.name, reading.options, found.encoding, found.byte_order_mark)
+    documents = [document._annotated(_origin=origin) for document in documents]
     documents[0] = documents[0]._annotated(warnings=warnings + documents[0].warnings)
     return documents
 
 
-def to_bytes(documents: Iterable[Document], format: Format) -> tuple[bytes, list[str]]:
-    assert format.write is not None
-    warnings: list[str] = []
-    return "".join(format.write(document, warnings) for document in documents).encode(), warnings
-
-
 def output_format(path: Path, name: str | None) -> Format:
     if name:
-        return _named(name, WRITABLE)
+        return _named(name.lower(), WRITABLE)
     for format in WRITABLE.values():
         if path.suffix.lower() in format.extensions:
             return format
+    if is_zip(path.name) or path.is_dir():
+        kind = "a folder" if path.is_dir() else "a zip"
+        raise CorefError(f"{path} is {kind}. Name the file to write, or give --to FORMAT.")
     known = ", ".join(format.extensions[0] for format in WRITABLE.values())
     raise CorefError(f"{path}: cannot write this kind of file. Use one of the endings {known}.")
 
@@ -107,15 +130,13 @@ def _named(name: str, formats: dict[str, Format]) -> Format:
 
 
 def _detect(file: TextFile) -> Format:
-    opening = TextFile(file.name, file.text[:20_000]).lines
-    lines = list(islice(filter(str.strip, opening), 60))
+    lines = list(islice(filter(str.strip, lines_of(file.text[:20_000])), 60))
     format = next(format for format in FORMATS.values() if format.recognises(lines))
     if format is not text.FORMAT:
         return format
-    for label, signature in _NOT_READ.items():
-        if any(signature.match(line[:500]) for line in lines[:5]):
-            readable = ", ".join(format.label for format in FORMATS.values())
-            raise FormatError(file.name, None, f"this looks like {label}. Readable: {readable}.")
     # A damaged file should meet its own reader's error, not be taken for prose.
     suffix = PurePath(file.name).suffix.lower()
+    if suffix == ".tsv":
+        cause = f"this is neither WebAnno TSV, CoNLL nor a table of mentions. {remedy('FORMAT')}"
+        raise FormatError(file.name, 1, cause)
     return next((f for f in FORMATS.values() if suffix in f.extensions), format)

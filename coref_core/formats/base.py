@@ -1,44 +1,104 @@
 """What a format declares, and the assembly of a document that all readers share."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, zip_longest
 from pathlib import PurePath
 from typing import NamedTuple
 
+from coref_core.display import shortened
 from coref_core.document import Document, Mention, Partition, Span, reading_order, span_id
+from coref_core.formats.limits import Limit
+from coref_core.formats.reading import Reading
+
+# Attributes that mean the same in every format.
+TYPE, NAME, NOTE, UNSURE = "etype", "entity_name", "note", "unsure"
+
+Attributes = tuple[tuple[str, str], ...]
 
 
-class TextFile(NamedTuple):
-    """A decoded file. `predicted` asks for a system's layer where a file holds two."""
+class Segmentation(NamedTuple):
+    """Tokens as character ranges, the tokens that start sentences, and where speakers change."""
+
+    tokens: Sequence[Span]
+    sentences: Sequence[int]
+    speakers: Sequence[tuple[int, str | None]] = ()
+
+
+class Companion(NamedTuple):
+    """The text that lies beside a file of offsets."""
+
+    text: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A decoded file. `predicted` asks for a system's layer where a file holds two.
+
+    `stored` is set for a file from a workspace: no limit applies, and documents keep the tokens
+    that it gives for their positions.
+    """
 
     name: str
     text: str
     predicted: bool = False
+    reading: Reading = field(default_factory=Reading)
+    companion: Companion | None = None
+    stored: Mapping[int, Segmentation] | None = None
 
     @property
     def stem(self) -> str:
         return PurePath(self.name).stem
 
-    @property
+    @cached_property
     def lines(self) -> list[str]:
-        # str.splitlines would also break at U+2028 and the like, which a token may hold.
-        text = self.text
-        return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split(
-            "\n"
-        )
+        return lines_of(self.text)
+
+    @cached_property
+    def line_ends(self) -> list[str]:
+        """What follows each of `lines`. One file may mix them."""
+        if "\r" in self.text:
+            return [*re.findall(r"\r\n?|\n", self.text), ""]
+        return ["\n"] * (len(self.lines) - 1) + [""]
+
+    def line_at(self, offset: int) -> int:
+        return len(lines_of(self.text[:offset]))
+
+    def check(self, limit: Limit, amount: int, line: int | None = None) -> None:
+        if self.stored is None:
+            limit.check(amount, self.name, line)
+
+
+def lines_of(text: str) -> list[str]:
+    # str.splitlines would also break at U+2028 and the like, which a token may hold.
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+
+
+def newline_of(text: str) -> str:
+    found = re.search(r"\r\n?|\n", text)
+    return found[0] if found else "\n"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Format:
-    """`write` gives one document's text, and adds what it could not hold to the list."""
+    """`write` gives a file's text, and adds what it could not hold to the list.
+
+    Where `holds_many` is false it gets one document. `companion` gives the text that goes beside
+    the file. Unless `keeps_encoding` is false, a file is given back in the encoding it came in.
+    """
 
     name: str
     label: str
     extensions: tuple[str, ...]
     recognises: Callable[[Sequence[str]], bool]
     read: Callable[[TextFile], list[Document]]
-    write: Callable[[Document, list[str]], str] | None = None
+    write: Callable[[Sequence[Document], list[str]], str] | None = None
+    holds_many: bool = True
+    companion: Callable[[Document], bytes] | None = None
+    keeps_encoding: bool = True
 
 
 class Mark(NamedTuple):
@@ -47,25 +107,26 @@ class Mark(NamedTuple):
     entity: str
     spans: tuple[Span, ...]
     head: int | None = None
-    attributes: tuple[tuple[str, str], ...] = ()
+    attributes: Attributes = ()
 
 
 def with_marks(document: Document, marks: Iterable[Mark]) -> Document:
     """Add a file's entities. A span listed twice stays in the entity that the file names first."""
-    by_entity: dict[str, list[Mark]] = {}
+    as_listed: dict[str, list[Mark]] = {}
     for mark in marks:
-        by_entity.setdefault(mark.entity, []).append(mark)
+        as_listed.setdefault(mark.entity, []).append(mark)
     owners: dict[str, str] = {}
     entities: dict[str, list[Mention]] = {}
-    warnings = list(document.warnings)
-    for entity, listed in by_entity.items():
+    warnings, repeats = list(document.warnings), set()
+    for entity, listed in as_listed.items():
         for _, spans, head, attributes in listed:
             mention = Mention(span_id(spans), spans, head=head, attributes=attributes)
-            if mention.id in owners:
-                warnings.append(_repeat_warning(document, mention, owners[mention.id], entity))
-            else:
+            if mention.id not in owners:
                 owners[mention.id] = entity
                 entities.setdefault(entity, []).append(mention)
+            elif (mention.id, entity) not in repeats:
+                repeats.add((mention.id, entity))
+                warnings.append(_repeat_warning(document, mention, owners[mention.id], entity))
     if not entities:
         return document
     for mentions in entities.values():
@@ -80,7 +141,7 @@ def with_marks(document: Document, marks: Iterable[Mark]) -> Document:
 
 
 def _repeat_warning(document: Document, mention: Mention, first: str, second: str) -> str:
-    place = f"{document.id}: “{document.text_of(mention)}” at token {mention.start}"
+    place = f"{document.id}: “{shortened(document.text_of(mention), 80)}” at token {mention.start}"
     if first == second:
         return f"{place} is listed more than once in entity {first}. It counts once."
     return f"{place} is in entities {first} and {second}. It stays in {first}."
@@ -105,4 +166,27 @@ def without_entity_names(document: Document) -> Document:
     """One format's entity ids are seldom valid in another."""
     if document.partition is None:
         return document
-    return replace(document, partition=Partition(document.partition.entities))
+    return document._annotated(partition=Partition(document.partition.entities))
+
+
+def by_entity(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
+    """Each entity's marks, in reading order."""
+    entities: dict[str, list[Mark]] = {}
+    for mark in sorted(marks, key=lambda mark: (mark.spans[0][0], -mark.spans[-1][1], mark.spans)):
+        entities.setdefault(mark.entity, []).append(mark)
+    return entities
+
+
+def successors(document: Document, read: Iterable[tuple[Span, ...]]) -> dict[tuple[Span, ...], str]:
+    """For the spans of each mention that a file had, the id of the mention that it is now."""
+    before = set(read)
+    now = {mention.spans: mention.id for mention in document.mentions}
+    resized = {id for spans, id in now.items() if spans not in before}
+    found = {spans: now.get(spans, span_id(spans)) for spans in before}
+    return {spans: id for spans, id in found.items() if spans in now or id in resized}
+
+
+def of_one_file(documents: Sequence[Document], format: str) -> bool:
+    """Whether writing them in this format gives a file back."""
+    origins = {document._origin for document in documents}
+    return len(origins) == 1 and getattr(origins.pop(), "format", "") == format

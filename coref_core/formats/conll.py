@@ -8,21 +8,24 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from coref_core.document import Document, Source, Span
+from coref_core.document import Document, Source
 from coref_core.errors import FormatError
-from coref_core.formats import losses
+from coref_core.formats import limits, losses
 from coref_core.formats.base import (
     Format,
     Mark,
     TextFile,
     marks_of,
+    of_one_file,
     with_marks,
     without_entity_names,
 )
-from coref_core.formats.brackets import Bracket, BracketReader, write_brackets
+from coref_core.formats.brackets import Bracket, BracketReader, without_crossing, write_brackets
+from coref_core.formats.rows import check_length, joined, with_last_cell
 from coref_core.formats.spacing import lay_out_cells
 
-_BEGIN = re.compile(r"\s*#\s*begin document\b\s*(.*?)\s*;?\s*(?:\bpart\s+(\d{1,9}))?\s*$", re.I)
+_BEGIN = re.compile(r"\s*#\s*begin document\b(.*)", re.I)
+_PART = re.compile(r"\bpart\s+(\d{1,9})$", re.I)
 _END = re.compile(r"\s*#\s*end document", re.I)
 _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
@@ -32,19 +35,36 @@ _NO_MENTION = frozenset(("", "-", "_", "*"))
 @dataclass(frozen=True)
 class _ConllSource(Source):
     lines: Sequence[str]
+    ends: Sequence[str] | None
     places: Sequence[int]  # Each token's line.
     last_cells: Sequence[str]
     marks: Sequence[Mark]  # As listed, repeats included.
+    word_column: int = 3
+
+    def extras(self) -> list[str]:
+        table = _split([self.lines[place] for place in self.places])
+        columns = {
+            at
+            for cells in table
+            for at in range(self.word_column + 1, len(cells) - 1)
+            if cells[at] not in _NO_MENTION and (at != 9 or len(cells) < 12)
+        }
+        comments = [line for line in self.lines if line.lstrip().startswith("#")]
+        return [
+            *losses.named("columns", (str(at + 1) for at in sorted(columns))),
+            *["comments"] * any(not _BEGIN.match(c) and not _END.match(c) for c in comments),
+        ]
 
 
 def _recognises(lines: Sequence[str]) -> bool:
     if any(_BEGIN.match(line) for line in lines):
         return True
     rows = [line for line in lines if not line.startswith("#")]
-    return len(rows) > 1 and all(_ROW.match(row) for row in rows)
+    return len(rows) > 1 and all(len(row) < 2000 and _ROW.match(row) for row in rows)
 
 
 def _read(file: TextFile) -> list[Document]:
+    check_length(file, "(?i)begin document")
     return [_read_document(file, first, lines) for first, lines in _blocks(file.lines)]
 
 
@@ -75,11 +95,14 @@ def _split(rows: list[str]) -> list[list[str]]:
 
 def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Document:
     header = next(filter(None, map(_BEGIN.match, lines)), None)
-    name = header[1] if header else ""
+    name = header[1].strip() if header else ""
+    part = _PART.search(name)
+    name = name[: part.start() if part else None].rstrip().removesuffix(";").rstrip()
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
 
     places = _row_places(lines)
+    file.check(limits.TOKENS, len(places), first_line)
     table = _split([lines[place] for place in places])
     column = _word_column(table[:200])
     if min(map(len, table), default=column + 1) <= column:
@@ -89,25 +112,21 @@ def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Documen
     words = [cells[column] for cells in table]
     last_cells = [cells[-1] if len(cells) > column + 1 else "" for cells in table]
     speakers = [cells[9] if len(cells) >= 12 else "" for cells in table]
-    brackets: BracketReader[None] = BracketReader(file.name)
+    brackets: BracketReader[None] = BracketReader(file)
     for at in [at for at, cell in enumerate(last_cells) if cell not in _NO_MENTION]:
         _read_cell(last_cells[at], brackets, at, file.name, first_line + places[at])
     marks = [Mark(label, (span,)) for label, span, _ in brackets.finish()]
     after_blank = (bisect(places, place) for place, line in enumerate(lines) if not line.strip())
     starts = sorted({0, *after_blank} - {len(words)})
 
-    if not header:
-        lines = [f"#begin document ({file.stem}); part 000", *lines]
-        places = [place + 1 for place in places]
-    if not any(map(_END.match, reversed(lines))):
-        lines = [*lines, "#end document"]
+    ends = file.line_ends[first_line - 1 : first_line - 1 + len(lines)]
     document = Document._deferred(
         words,
         partial(lay_out_cells, words, speakers),
         name=name or file.stem,
-        part=int(header[2]) if header and header[2] else None,
+        part=int(part[1]) if part else None,
         sentence_starts=tuple(starts),
-        _source=_ConllSource("conll", lines, places, last_cells, marks),
+        _source=_ConllSource("conll", lines, ends, places, last_cells, marks, column),
     )
     return with_marks(document, marks)
 
@@ -139,40 +158,65 @@ def _read_cell(cell: str, brackets: BracketReader[None], at: int, file: str, lin
         offset = found.end()
 
 
-def _write(document: Document, warnings: list[str]) -> str:
-    losses.note_scores(warnings, document)
-    document = losses.flatten(document, warnings)
+def _write(documents: Sequence[Document], warnings: list[str]) -> str:
+    as_read = of_one_file(documents, "conll")
+    texts: list[str] = []
+    for document in documents:
+        lines, ends = _lines(document, warnings)
+        has_header = any(map(_BEGIN.match, lines))
+        if as_read and ends and (has_header or not texts):
+            closed = bool(ends[-1]) or document is documents[-1]
+            texts.append(joined(lines, ends) + ("" if closed else "\n"))
+            continue
+        # A document that stood alone in its file needs these to stand among others.
+        if not has_header or not any(
+            found[1].strip() for found in map(_BEGIN.match, lines) if found
+        ):
+            lines = [_header(document), *(line for line in lines if not _BEGIN.match(line))]
+        if not any(map(_END.match, reversed(lines))):
+            lines.append("#end document")
+        texts.append(joined(lines, None))
+    return "".join(texts)
+
+
+def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence[str] | None]:
     source = document._source
-    if not isinstance(source, _ConllSource) or len(source.places) != len(document.tokens):
-        source = _new_source(document)
+    own = isinstance(source, _ConllSource) and len(source.places) == len(document._words)
+    losses.note_rest(warnings, document, own=own, holds={losses.SPEAKERS})
+    if not own or any(len(mention.spans) > 1 for mention in document.mentions):
+        document = losses.flatten(document, warnings)
+    if not own or not isinstance(source, _ConllSource):
+        source = _new_source(document, warnings)
         document = without_entity_names(document)
-    kept = marks_of(with_marks(document._with_mentions((), None), source.marks))
-    old, _ = _cells_of(kept)
-    new, crossing = _cells_of(marks_of(document, taken=kept))
+    marks, crossing = without_crossing(marks_of(document, taken=source.marks))
     losses.note_crossing(warnings, document, crossing)
+    lines, new = list(source.lines), _cells_of(marks)
+    if new == _cells_of(marks_of(with_marks(document._with_mentions((), None), source.marks))):
+        return lines, source.ends
+    old = _cells_of(source.marks)
     blanks = Counter(cell for cell in source.last_cells if cell in _NO_MENTION)
     blank = blanks.most_common(1)[0][0] if blanks else "-"
-    lines = list(source.lines)
-    everywhere = len(kept) < len(source.marks) and old != new
-    for position, (place, cell) in enumerate(zip(source.places, source.last_cells, strict=True)):
-        if everywhere or old.get(position) != new.get(position):
-            row = lines[place]
-            start = row[: row.rindex(cell)] if cell else row if row[-1] == "\t" else f"{row}\t"
-            lines[place] = start + "|".join(new.get(position, [blank]))
-    return "\n".join(lines) + "\n"
+    for at in old.keys() | new.keys():
+        if old.get(at) != new.get(at):
+            place, cell = source.places[at], "|".join(new.get(at, [blank]))
+            lines[place] = with_last_cell(lines[place], source.last_cells[at], cell)
+    return lines, source.ends
 
 
-def _cells_of(marks: Iterable[Mark]) -> tuple[dict[int, list[str]], list[Span]]:
+def _cells_of(marks: Iterable[Mark]) -> dict[int, list[str]]:
     return write_brackets(Bracket(mark.spans[0], mark.entity, mark.entity) for mark in marks)
 
 
-def _new_source(document: Document) -> _ConllSource:
+def _header(document: Document) -> str:
+    return f"#begin document ({' '.join(document.name.split())}); part {document.part or 0:03}"
+
+
+def _new_source(document: Document, warnings: list[str]) -> _ConllSource:
     def cell(text: str) -> str:
         return "_".join(text.split()) or "_"
 
     name, part = cell(document.name).lstrip("#") or "_", document.part or 0
-    lines = [f"#begin document ({' '.join(document.name.split())}); part {part:03}"]
-    places = []
+    lines, places = [_header(document)], []
     for start, end in document.sentences:
         for number, token in enumerate(document.tokens[start:end]):
             speaker = cell(token.speaker or "-")
@@ -180,7 +224,9 @@ def _new_source(document: Document) -> _ConllSource:
             places.append(len(lines))
             lines.append("\t".join(cells))
         lines.append("")
-    return _ConllSource("conll", [*lines, "#end document"], places, "-" * len(places), ())
+    changed = dict.fromkeys(word for word in document._words if cell(word) != word)
+    losses.note_loss(warnings, document, "a word cannot hold spaces. Written with _", changed)
+    return _ConllSource("conll", [*lines, "#end document"], None, places, "-" * len(places), ())
 
 
 FORMAT = Format(

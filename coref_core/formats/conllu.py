@@ -2,58 +2,73 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby
+from dataclasses import dataclass
+from functools import partial
 
-from coref_core.document import Document, Source, Syntax, Token
+from coref_core.document import Document, Mention, Source
 from coref_core.errors import FormatError
-from coref_core.formats import losses
+from coref_core.formats import limits, losses
 from coref_core.formats.base import (
     Format,
     Mark,
     TextFile,
     marks_of,
+    of_one_file,
     with_marks,
     without_entity_names,
 )
-from coref_core.formats.brackets import write_brackets
+from coref_core.formats.brackets import without_crossing, write_brackets
+from coref_core.formats.bridging import LinkMover, bridging_pairs
+from coref_core.formats.conllu_tokens import cells_of, lay_out
 from coref_core.formats.corefud import (
     DEFAULT_FIELDS,
     EntityReader,
-    bridging_pairs,
+    Listed,
+    attributes_held,
     entity_brackets,
-    link_holds,
 )
-from coref_core.formats.spacing import speaker_or_none
+from coref_core.formats.rows import check_length, joined, with_last_cell
 
 _ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
+_USUAL_IDS = frozenset(map(str, range(1, 500)))
 _NEWDOC = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 _FIELDS = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
-_SPEAKER = re.compile(r"#\s*speaker\s*=\s*(.*\S)")
-_NEWPAR = re.compile(r"#\s*newpar(\s|$)")
 _SIGNATURE = re.compile(r"#\s*(newdoc\b|sent_id\s*=|global\.Entity\s*=)")
+_PLAIN_COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id|text|speaker|global\.Entity)\b")
 _ENTITY_LINKS = re.compile(r"[\s|](Bridge|SplitAnte|Split)=([^\s|]+)")
 
 
 @dataclass(frozen=True)
 class _ConlluSource(Source):
-    lines: tuple[str, ...]
-    rows: tuple[int, ...]  # Each token's line.
+    lines: Sequence[str]
+    ends: Sequence[str] | None
+    rows: Sequence[int]  # Each token's line.
     fields: tuple[str, ...]
-    marks: frozenset[Mark]
-    repeats: bool = False  # Then the lines hold brackets that `marks` does not.
+    listed: Sequence[Listed]  # Repeats included.
 
-
-def _cells(line: str) -> list[str]:
-    line = line.strip(" \t")
-    return line.split("\t") if line.count("\t") >= 9 else re.split(r"[ \t]+", line, maxsplit=9)
+    def extras(self) -> list[str]:
+        table = [cells_of(self.lines[row]) for row in self.rows]
+        misc = {item.partition("=")[0] for cells in table for item in cells[9].split("|")}
+        rows = set(self.rows)
+        others = [line.strip() for at, line in enumerate(self.lines) if at not in rows]
+        has = {
+            "lemmas, tags and syntax": any({*cells[2:9]} != {"_"} for cells in table),
+            "multiword tokens": any(line[:1].isdigit() for line in others),
+            "comments": any(c.startswith("#") and not _PLAIN_COMMENT.match(c) for c in others),
+            "bridging links": "Bridge" in misc,
+            "split antecedents": misc & {"SplitAnte", "Split"},
+            "other MISC values": misc
+            - {"_", "Entity", "SpaceAfter", "Bridge", "SplitAnte", "Split"},
+        }
+        return [name for name, found in has.items() if found]
 
 
 def _recognises(lines: Sequence[str]) -> bool:
     if any(_SIGNATURE.match(line) for line in lines):
         return True
-    rows = [_cells(line) for line in lines if not line.startswith("#")]
+    rows = [cells_of(line) for line in lines if not line.startswith("#")]
     return bool(rows) and all(
         len(row) == 10 and _ID.fullmatch(row[0]) and (row[6] == "_" or row[6].isdigit())
         for row in rows
@@ -61,189 +76,243 @@ def _recognises(lines: Sequence[str]) -> bool:
 
 
 def _read(file: TextFile) -> list[Document]:
+    check_length(file, "newdoc")
     documents: list[Document] = []
     fields: tuple[str, ...] = DEFAULT_FIELDS
     for first_line, lines in _blocks(file.lines):
         # A declaration holds until the next one.
-        if declared := next(filter(None, map(_FIELDS.match, lines)), None):
-            fields = tuple(declared[1].split("-"))
+        fields = _declared(lines) or fields
         header = next(filter(None, map(_NEWDOC.match, lines)), None)
         unnamed = f"{file.stem}-{len(documents) + 1}" if documents else file.stem
         name = header[1] if header and header[1] else unnamed
-        documents.append(_read_document(file.name, name, first_line, lines, fields))
+        documents.append(_read_document(file, name, first_line, lines, fields))
     return documents
 
 
+def _declared(lines: Sequence[str]) -> tuple[str, ...] | None:
+    found = next(filter(None, map(_FIELDS.match, lines)), None)
+    return tuple(found[1].split("-")) if found else None
+
+
 def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each document's first line number and lines."""
-    first = after_tokens = 0
-    for place, line in enumerate(lines):
-        if _NEWDOC.match(line) and after_tokens > first:
-            yield first + 1, lines[first:after_tokens]
-            first = after_tokens
-        elif not line.startswith("#") and (line.strip() or after_tokens > first):
-            after_tokens = place + 1
+    """Each document's first line number and lines. Comments above `newdoc` go with it."""
+    first, has_tokens, scanned = 0, False, 0
+    for place in [at for at, line in enumerate(lines) if "newdoc" in line and _NEWDOC.match(line)]:
+        has_tokens = any(line.strip() and line[0] != "#" for line in lines[scanned:place])
+        scanned = place
+        if has_tokens:
+            while lines[place - 1].startswith("#"):
+                place -= 1
+            yield first + 1, lines[first:place]
+            first = place
     yield first + 1, lines[first : -1 if lines[-1] == "" else None]
 
 
 def _read_document(
-    file: str, name: str, first_line: int, lines: list[str], fields: tuple[str, ...]
+    file: TextFile, name: str, first_line: int, lines: list[str], fields: tuple[str, ...]
 ) -> Document:
     entities = EntityReader(file, fields)
-    trees = _syntax(lines)
     bridges: list[tuple[int, str]] = []
-    tokens: list[Token] = []
-    pieces: list[str] = []
-    starts, rows = [], []
-    length, gap, speaker, new_sentence = 0, "", None, True
-    surface, range_end, range_gap = "", 0, " "
+    words: list[str] = []
+    starts, rows, empty_nodes, new_sentence = [], [], [], True
     for place, line in enumerate(lines):
-        if not line.strip():
-            speaker, new_sentence, range_end = None, True, 0
-            continue
-        if line.lstrip().startswith("#"):
-            if found := _SPEAKER.match(line):
-                speaker = speaker_or_none(found[1])
-            elif _NEWPAR.match(line) and tokens:
-                gap = "\n\n"
-            continue
-        cells = _cells(line)
-        id = _ID.fullmatch(cells[0])
-        if len(cells) != 10 or not id:
-            cause = f"expected 10 columns that start with a word's number; found {len(cells)}"
-            raise FormatError(file, first_line + place, f"{cause}, the first being “{cells[0]}”.")
-        misc = cells[9].split("|")
-        gap_after = "" if "SpaceAfter=No" in misc else " "
-        if id[2]:
-            surface, range_end, range_gap = cells[1], int(id[2]), gap_after
-            continue
+        cells = line.split("\t")
+        if len(cells) != 10 or cells[0] not in _USUAL_IDS or line[-1] in " \t":
+            if (first := line.lstrip()[:1]) in "#":
+                new_sentence |= not first
+                continue
+            cells = cells_of(line)
+            id = _ID.fullmatch(cells[0])
+            if len(cells) != 10 or not id:
+                cause = f"expected 10 columns that start with a word's number; found {len(cells)}"
+                cause += f", the first being “{cells[0]}”."
+                raise FormatError(file.name, first_line + place, cause)
+            if id[2]:
+                continue
+            if id[3]:
+                empty_nodes.append(len(words))
         if new_sentence:
-            starts.append(len(tokens))
+            starts.append(len(words))
             new_sentence = False
-        for attribute in misc:
-            if attribute.startswith("Entity="):
-                entities.read(attribute.removeprefix("Entity="), len(tokens), first_line + place)
-            elif attribute.startswith("Bridge="):
-                bridges.append((len(tokens), attribute.removeprefix("Bridge=")))
+        if "Entity=" in cells[9] or "Bridge=" in cells[9]:
+            for attribute in cells[9].split("|"):
+                if attribute.startswith("Entity="):
+                    entities.read(attribute.removeprefix("Entity="), len(words), first_line + place)
+                elif attribute.startswith("Bridge="):
+                    bridges.append((len(words), attribute.removeprefix("Bridge=")))
         rows.append(place)
-        word = cells[1]
-        if id[3]:
-            links = tuple(link.partition(":")[::2] for link in cells[8].split("|") if ":" in link)
-            tokens.append(
-                Token(word, length, length, speaker=speaker, empty=True, _attachments=links)
-            )
-            continue
-        start = length + len(gap)
-        length = start + len(word)
-        pieces += gap, word
-        tokens.append(Token(word, start, length, speaker=speaker, _syntax=trees.get(place)))
-        gap = gap_after
-        if int(id[1]) == range_end:
-            gap = range_gap
-        elif int(id[1]) < range_end:  # "don't" closes up; "du" is shown as "de le".
-            gap = "" if surface.startswith(word) else " "
-            surface = surface.removeprefix(word)
+        words.append(cells[1])
 
-    listed = entities.finish()
-    document = with_marks(
-        Document(
-            name=name, text="".join(pieces), tokens=tuple(tokens), sentence_starts=tuple(starts)
-        ),
-        listed,
+    listed, ends = entities.finish(), file.line_ends[first_line - 1 : first_line - 1 + len(lines)]
+    document = Document._deferred(
+        words,
+        partial(lay_out, lines),
+        empty_nodes,
+        name=name,
+        sentence_starts=tuple(starts),
+        _source=_ConlluSource("conllu", lines, ends, rows, fields, listed),
     )
-    marks = frozenset(marks_of(document))
-    source = _ConlluSource(
-        "conllu", tuple(lines), tuple(rows), fields, marks, len(marks) < len(listed)
-    )
-    return replace(document, _source=source, _bridging=bridging_pairs(document, bridges))
+    file.check(limits.TOKENS, len(words), first_line)
+    document = with_marks(document, (entry.mark for entry in listed))
+    return document._annotated(_bridging=bridging_pairs(document, bridges))
 
 
-def _syntax(lines: list[str]) -> dict[int, Syntax]:
-    """By line, for the words that have a relation."""
-    found = {}
-    position = 0
-    for is_row, run in groupby(enumerate(lines), key=lambda entry: bool(entry[1].strip())):
-        rows = [
-            (place, _cells(line))
-            for place, line in run
-            if is_row and not line.lstrip().startswith("#")
-        ]
-        rows = [(place, cells) for place, cells in rows if "-" not in cells[0]]
-        offsets = {cells[0]: offset for offset, (_, cells) in enumerate(rows, position)}
-        position += len(rows)
-        for place, cells in rows:
-            if len(cells) == 10 and cells[7] != "_":
-                found[place] = Syntax(
-                    cells[2], cells[3], cells[4], cells[5], offsets.get(cells[6]), cells[7]
-                )
-    return found
+def _write(documents: Sequence[Document], warnings: list[str]) -> str:
+    as_read = of_one_file(documents, "conllu")
+    texts: list[str] = []
+    declared = None
+    files: dict[str, object] = {}
+    for document in documents:
+        source = document._source
+        own = isinstance(source, _ConlluSource) and len(source.rows) == len(document._words)
+        if not own or not isinstance(source, _ConlluSource):
+            source = _new_source(document, warnings)
+        # An eid is global to its file, so two files' e1 would become one entity.
+        names = filter(None, document.partition.names if document.partition else ())
+        clash = own and source.fields[0] == "eid"
+        clash = clash and any(
+            [files.setdefault(n, document._origin) != document._origin for n in names]
+        )
+        losses.note_rest(
+            warnings,
+            document,
+            own=own,
+            holds={losses.SPEAKERS, losses.SPACING, losses.TOKENS}
+            | ({losses.HEADS} if "head" in source.fields else set()),
+            attributes=attributes_held(source.fields),
+            more=[] if own else _not_held(document),
+        )
+        if clash:
+            warnings.append(f"{document.id}: its entities got new ids, as another file has theirs.")
+        lines = _lines(
+            document if own and not clash else without_entity_names(document), source, warnings
+        )
+        ends = list(source.ends) if as_read and source.ends else None
+
+        undeclared = bool(document.mentions) and not _declared(lines) and declared != source.fields
+        undeclared &= not (
+            ends and source.listed and source.fields == DEFAULT_FIELDS and not declared
+        )
+        headers = [place for place, line in enumerate(lines) if _NEWDOC.match(line)]
+        added = []
+        if not headers and (not ends or texts or undeclared):
+            added.append(f"# newdoc id = {' '.join(document.id.split())}")
+        if undeclared:
+            added.append(f"# global.Entity = {'-'.join(source.fields)}")
+        at = headers[0] + 1 if headers else 0
+        lines[at:at] = added
+        if ends:
+            ends[at:at] = [ends[0] or "\n"] * len(added)
+        declared = _declared(lines) or declared
+        text = joined(lines, ends)
+        if not ends or document is not documents[-1]:
+            text += "\n" * (bool(ends and not ends[-1]) + bool(lines[-1].strip()))
+        texts.append(text)
+    return "".join(texts)
 
 
-def _write(document: Document, warnings: list[str]) -> str:
-    losses.note_scores(warnings, document)
-    source = document._source
-    if not isinstance(source, _ConlluSource) or len(source.rows) != len(document.tokens):
-        source = _new_source(document)
-        document = without_entity_names(document)
-    # An eid is global to its file, so new ones carry a trace of their document.
+def _lines(document: Document, source: _ConlluSource, warnings: list[str]) -> list[str]:
+    # New eids carry a trace of their document, as they must be unique in a file of many.
     stamp = hashlib.sha256(ascii(document.id).encode()).hexdigest()[:6]
     prefix = f"d{stamp}e" if source.fields[0] == "eid" else ""
-    marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}", taken=source.marks)
+    read = [entry.mark for entry in source.listed]
+    held = attributes_held(source.fields)
 
+    def fitted(mark: Mark) -> Mark:
+        attributes = tuple(sorted(pair for pair in mark.attributes if pair[0] in held))
+        return Mark(*mark[:2], mark.head if "head" in source.fields else None, attributes)
+
+    marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}", taken=read)
+    marks = list(map(fitted, marks))
     lines = list(source.lines)
-    if frozenset(marks) != source.marks:
-        old, _ = write_brackets(entity_brackets(source.marks, source.fields))
-        new, crossing = write_brackets(entity_brackets(marks, source.fields))
-        losses.note_crossing(warnings, document, crossing)
-        if "etype" not in source.fields and any(
-            dict(mark.attributes).get("etype") for mark in marks
-        ):
-            warnings.append(f"{document.id}: the file's global.Entity has no field for types.")
-        starts = {(mark.entity, mark.spans[0][0]) for mark in marks}
-        entities = {mark.entity for mark in marks}
-        dropped: list[str] = []
-        for position, row in enumerate(source.rows):
-            if source.repeats or old.get(position) != new.get(position):
-                lines[row] = _with_attribute(lines[row], "Entity", "".join(new.get(position, ())))
-            for name, value in _ENTITY_LINKS.findall(lines[row]):
-                kept = [
-                    link
-                    for link in value.split(",")
-                    if link_holds(link, position, entities, starts)
-                ]
-                if lost := [link for link in value.split(",") if link not in kept]:
-                    dropped += lost
-                    lines[row] = _with_attribute(lines[row], name, ",".join(kept))
-        what = (
-            "bridging and split-antecedent links left out, as their mentions or entities are gone"
-        )
-        losses.note_loss(warnings, document, what, dropped)
+    if {*marks} == {*map(fitted, marks_of(with_marks(document._with_mentions((), None), read)))}:
+        return lines
 
-    # A document that stood alone in its file needs these to stand among others.
-    if not any(map(_NEWDOC.match, lines)):
-        lines.insert(0, f"# newdoc id = {' '.join(document.id.split())}")
-    if marks and not any(map(_FIELDS.match, lines)):
-        header = next(place for place, line in enumerate(lines) if _NEWDOC.match(line))
-        lines.insert(header + 1, f"# global.Entity = {'-'.join(source.fields)}")
-    return "\n".join(lines) + ("\n\n" if lines[-1].strip() else "\n")
+    spelled = {fitted(mark): brackets for mark, brackets in reversed(source.listed)}
+    _, crossing = without_crossing(marks)
+    # Entities that are as the file had them fit it, whatever their shape.
+    edited = {mark.entity for mark in marks if mark not in spelled}
+    crossing = [mark for mark in crossing if mark.entity in edited]
+    losses.note_crossing(warnings, document, crossing)
+    marks = sorted({*marks} - {*crossing}, key=lambda mark: mark.spans)
+    old = write_brackets(bracket for entry in source.listed for bracket in entry.brackets)
+    new = write_brackets(
+        bracket for m in marks for bracket in spelled.get(m) or entity_brackets(m, source.fields)
+    )
+    for position in old.keys() | new.keys():
+        if old.get(position) != new.get(position):
+            row = source.rows[position]
+            lines[row] = _with_attribute(lines[row], "Entity", "".join(new.get(position, ())))
+    dropped = _move_links(lines, source.rows, LinkMover(document, read, marks))
+    what = "bridging and split-antecedent links left out, as their mentions or entities are gone"
+    losses.note_loss(warnings, document, what, dropped)
+    if source.ends:
+        what = "mentions that run over a sentence's end, which other readers may refuse"
+        added = (Mention("", mark.spans) for mark in marks if mark not in spelled)
+        long = (
+            m for m in added if document._sentence_of(m.start) != document._sentence_of(m.end - 1)
+        )
+        losses.note_loss(warnings, document, what, map(document.text_of, long))
+    return lines
+
+
+def _move_links(lines: list[str], rows: Sequence[int], mover: LinkMover) -> list[str]:
+    """Gives the links that were dropped."""
+    old: dict[tuple[int, str], list[str]] = {}
+    new: dict[tuple[int, str], list[str]] = {}
+    dropped = []
+    for position, row in enumerate(rows):
+        for name, value in _ENTITY_LINKS.findall(lines[row]) if "<" in lines[row] else ():
+            links = old[position, name] = value.split(",")
+            moved = {link: to for link in links if (to := mover.moved(link, position))}
+            # A split antecedent has at least two parts.
+            parts = Counter(link.partition("<")[2] for link, _ in {*moved.values()})
+            for link in links:
+                to = moved.get(link)
+                if to and (
+                    name == "Bridge" or len(links) < 2 or parts[to[0].partition("<")[2]] > 1
+                ):
+                    new.setdefault((to[1], name), []).append(to[0])
+                else:
+                    dropped.append(link)
+    for position, name in sorted(old.keys() | new.keys()):
+        if old.get((position, name)) != (links := new.get((position, name), [])):
+            value = ",".join(dict.fromkeys(links))
+            lines[rows[position]] = _with_attribute(lines[rows[position]], name, value)
+    return dropped
 
 
 def _with_attribute(line: str, name: str, value: str) -> str:
-    cells = _cells(line)
-    misc = [
-        other for other in cells[9].split("|") if other != "_" and not other.startswith(f"{name}=")
-    ]
+    cell = cells_of(line)[9]
+    misc = [item for item in cell.split("|") if item != "_"]
+    places = [at for at, item in enumerate(misc) if item.startswith(f"{name}=")]
+    misc = [item for item in misc if not item.startswith(f"{name}=")]
     if value:
-        misc.insert(sum(other < f"{name}=" for other in misc), f"{name}={value}")
-    return "\t".join([*cells[:9], "|".join(misc) or "_"])
+        place = places[0] if places else sum(item < f"{name}=" for item in misc)
+        misc.insert(place, f"{name}={value}")
+    return with_last_cell(line, cell, "|".join(misc) or "_")
 
 
-def _new_source(document: Document) -> _ConlluSource:
+def _not_held(document: Document) -> list[str]:
+    tokens, source = document.tokens, document._source
+    speakers = ({token.speaker for token in tokens[a:b]} for a, b in document.sentences)
+    has_text = source is None or source.has_text
+    return [
+        *["changes of speaker within a sentence"] * any(len(found) > 1 for found in speakers),
+        *["line breaks and runs of spaces"]
+        * bool(has_text and re.search(r"[^\S ]|  ", document.text.strip().replace("\n\n", " "))),
+    ]
+
+
+def _new_source(document: Document, warnings: list[str]) -> _ConlluSource:
     lines: list[str] = []
     rows = []
     text, tokens = document.text, document.tokens
     label = "_".join(document.id.split()).replace("/", "_")
-    for sentence, (start, end) in enumerate(document.sentences, 1):
+    starts = _starts_outside_mentions(document, warnings)
+    for sentence, (start, end) in enumerate(
+        zip(starts, [*starts[1:], len(tokens)], strict=False), 1
+    ):
         if start and text[tokens[start - 1].end : tokens[start].start].count("\n") > 1:
             lines.append("# newpar")
         lines.append(f"# sent_id = {label}-{sentence}")
@@ -260,7 +329,20 @@ def _new_source(document: Document) -> _ConlluSource:
             rows.append(len(lines))
             lines.append("\t".join([id, word, *"_______", "SpaceAfter=No" if glued else "_"]))
         lines.append("")
-    return _ConlluSource("conllu", tuple(lines), tuple(rows), DEFAULT_FIELDS, frozenset())
+    return _ConlluSource("conllu", lines, None, rows, DEFAULT_FIELDS, ())
+
+
+def _starts_outside_mentions(document: Document, warnings: list[str]) -> list[int]:
+    """CorefUD allows no mention to run over a sentence's end."""
+    inside: set[int] = set()
+    long = []
+    for mention in document.mentions:
+        first, last = map(document._sentence_of, (mention.start, mention.end - 1))
+        inside.update(document.sentence_starts[first + 1 : last + 1])
+        long += [mention] * (first < last)
+    what = "sentences were joined, as no mention may run over a sentence's end"
+    losses.note_loss(warnings, document, what, map(document.text_of, long))
+    return [start for start in document.sentence_starts if start not in inside]
 
 
 FORMAT = Format(

@@ -6,9 +6,16 @@ from collections.abc import Sequence
 from coref_core.document import Token
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_CLINGS_LEFT = re.compile(r"[.,;:!?%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-", re.IGNORECASE)
+_CLINGS_LEFT = re.compile(
+    r"[.,;:!?،؛؟۔।॥%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-", re.IGNORECASE
+)
 _CLINGS_RIGHT = re.compile(r"[(\[{“‘$£¿¡-]|``|\w{1,2}['’]")
-UNSPACED = "[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef]"
+# Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese.
+UNSPACED = (
+    "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
+    "\U00020000-\U000323af]"
+)
+_IS_UNSPACED = re.compile(UNSPACED).match
 
 
 def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, tuple[Token, ...]]:
@@ -24,7 +31,7 @@ def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, 
             clings_left, clings_right, in_quote = in_quote, not in_quote, not in_quote
         elif shown == "'" and position and words[position - 1].endswith("s"):
             clings_left = True
-        elif re.match(UNSPACED, shown):
+        elif _IS_UNSPACED(shown):
             clings_left = clings_right = True
         gap = "" if glued or clings_left or not word else " "
         if position and speaker != speakers[position - 1]:

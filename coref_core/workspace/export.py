@@ -1,16 +1,13 @@
 """Taking layers out of a workspace."""
 
-import io
-import re
-import zipfile
 from collections.abc import Iterable, Sequence
-from datetime import date
+from dataclasses import replace
 
 from coref_core import formats
-from coref_core.display import counted
-from coref_core.document import Document
+from coref_core.document import Document, Mention
 from coref_core.errors import CorefError
-from coref_core.formats.base import Format
+from coref_core.formats import output
+from coref_core.formats.base import NAME, NOTE, UNSURE, Format
 from coref_core.workspace import Entry, Workspace, replayed
 
 
@@ -32,48 +29,30 @@ def own_format(entry: Entry) -> Format:
     return formats.WRITABLE.get(entry.format, formats.WRITABLE["conllu"])
 
 
-def file_name(entry: Entry, format: Format) -> str:
-    stem = re.sub(r"[^\w.-]+", "_", entry.document_name).strip("_.")[:100] or "document"
-    return stem + format.extensions[0]
-
-
-def exported(workspace: Workspace, entry: Entry, warnings: list[str]) -> Document:
-    layer = replayed(workspace.history(entry.id))
-    mentions, entities = layer.mentions.values(), layer.entities.values()
-    kept_back = {
-        "note": sum(bool(mention.note) for mention in mentions),
-        "“not sure” flag": sum(mention.unsure for mention in mentions),
-        "entity name": sum(bool(entity.name) for entity in entities),
-    }
-    if listed := [counted(number, noun) for noun, number in kept_back.items() if number]:
-        warnings.append(f"{entry.document_name}: this export leaves out {', '.join(listed)}.")
+def exported(workspace: Workspace, entry: Entry) -> Document:
+    """With names, notes and flags as attributes, for the formats that can hold them."""
     source = workspace.imported(entry.id)
-    return layer.document(source) if entry.source else source
+    if not entry.source:
+        return source
+    layer = replayed(workspace.history(entry.id))
+
+    def described(mention: Mention) -> Mention:
+        state = layer.mentions[mention.id]
+        more = {
+            NAME: layer.entities[state.entity].name,
+            NOTE: state.note,
+            UNSURE: "yes" * state.unsure,
+        }
+        attributes = dict(mention.attributes) | {key: text for key, text in more.items() if text}
+        return replace(mention, attributes=tuple(attributes.items()))
+
+    document = layer.document(source)
+    return document._annotated(mentions=tuple(map(described, document.mentions)))
 
 
 def separate_files(
     workspace: Workspace, entries: Sequence[Entry], format: Format | None, warnings: list[str]
 ) -> dict[str, bytes]:
     """A file for each document, by default in the format in which it came."""
-    files: dict[str, bytes] = {}
-    taken = set()
-    for entry in entries:
-        target = format or own_format(entry)
-        name = file_name(entry, target)
-        if name.lower() in taken:
-            name = f"{entry.id}-{name}"
-        taken.add(name.lower())
-        files[name], lost = formats.to_bytes([exported(workspace, entry, warnings)], target)
-        warnings += lost
-    return files
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    today = date.today()
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            # Only the day, so that a page redrawn before the click still offers the same file.
-            member = zipfile.ZipInfo(name, (today.year, today.month, today.day, 0, 0, 0))
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
+    documents = ((exported(workspace, entry), format or own_format(entry)) for entry in entries)
+    return output.separate_files(documents, warnings)

@@ -1,16 +1,24 @@
-"""Storing files, and reading documents back from them."""
+"""Storing files, and reading documents back from them.
+
+Edits count tokens, so a stored file must always give the tokens that it first gave. A layer's
+`segmentation` records whatever was guessed or chosen on import, and is null where nothing was.
+"""
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from sqlite3 import Connection
 
 from coref_core import formats
-from coref_core.document import Document, Token
-from coref_core.formats.decoding import decode
+from coref_core.document import Document
+from coref_core.errors import CorefError
+from coref_core.formats.base import Segmentation
+from coref_core.formats.reading import Reading
 from coref_core.workspace.database import transaction
 
 
@@ -23,35 +31,36 @@ def store(
     layer: str,
 ) -> list[int]:
     """A document with the name and words of one that is there becomes another layer of it."""
-    source, digest = documents[0]._source, hashlib.sha256(content).hexdigest()
+    digest = hashlib.sha256(content).hexdigest()
     file, layers = None, []
-    for position, document in enumerate(documents):
-        words = hashlib.sha256(ascii([t.text for t in document.tokens]).encode()).hexdigest()
+    for position, document, wanted in _layers(name, content, documents, layer):
+        assert document._origin
+        words = hashlib.sha256(ascii(list(document._words)).encode()).hexdigest()
         (id,) = database.execute(
             "INSERT INTO documents (owner, name, words_sha256, tokens) VALUES (?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET name = name RETURNING id",
-            (owner, document.id, words, len(document.tokens)),
+            (owner, document.id, words, len(document._words)),
         ).fetchone()
-        repeat = database.execute(
-            "SELECT layers.id FROM layers JOIN files ON files.id = file WHERE document = ? "
-            "AND sha256 = ? AND position = ? AND ? IN (layers.name, '')",
-            (id, digest, position, layer),
-        ).fetchone()
-        if repeat:
-            layers.append(repeat[0])
+        same_file = database.execute(
+            "SELECT layers.id, segmentation FROM layers JOIN files ON files.id = file "
+            "WHERE document = ? AND sha256 = ? AND position = ? AND ? IN (layers.name, '')",
+            (id, digest, position, wanted if layer else ""),
+        )
+        options = _choices(document._origin.options)
+        if repeats := [old for old, record in same_file if _choices(_options(record)) == options]:
+            layers.append(repeats[0])
             continue
         file = file or _insert(
             database,
             "files (name, format, sha256, content)",
-            (name, source.format if source else "text", digest, content),
+            (name, document._origin.format, digest, content),
         )
-        segmentation = None if source else _segmentation(document)
         values = (
             id,
-            free_name(database, id, layer or "imported"),
+            free_name(database, id, wanted),
             file,
             position,
-            segmentation,
+            _record(document),
             len(document.mentions),
         )
         layers.append(
@@ -60,6 +69,36 @@ def store(
             )
         )
     return layers
+
+
+def _layers(
+    name: str, content: bytes, documents: Sequence[Document], layer: str
+) -> Iterator[tuple[int, Document, str]]:
+    """Each document's position and its layer's name. A file with two annotations gives both."""
+    rereads: dict[str, list[Document]] = {}
+    for position, document in enumerate(documents):
+        yield position, document, layer or "imported"
+        source, origin = document._source, document._origin
+        if not source or not origin or Reading.parse(origin.options).layer:
+            continue
+        for other in source.other_layers:
+            if other not in rereads:
+                rereads[other] = []
+                with suppress(CorefError):  # The layer that was asked for is sound.
+                    options = f"{origin.format},{origin.options},layer={other}"
+                    rereads[other] = formats.from_bytes(content, name, options)
+            if rereads[other]:
+                title = other.removesuffix("_clusters")
+                yield position, rereads[other][position], f"{layer} {title}".strip()
+
+
+def _options(record: str | None) -> str:
+    return str(json.loads(record or "{}").get("options", ""))
+
+
+def _choices(options: str) -> Reading:
+    """Equal words were decoded alike, whatever the encoding was called."""
+    return replace(Reading.parse(options), encoding="")
 
 
 def _insert(database: Connection, table: str, values: Sequence[object]) -> int:
@@ -78,33 +117,49 @@ def free_name(database: Connection, document: int, wanted: str) -> str:
     return next(name for name in names if name not in taken)
 
 
-def _segmentation(document: Document) -> str:
-    """Edits count tokens, so a plain text must keep the tokens that it was first given."""
-    spans = [[token.start, token.end] for token in document.tokens]
-    return json.dumps(
-        {"tokens": spans, "sentences": document.sentence_starts}, separators=(",", ":")
-    )
+def _record(document: Document) -> str | None:
+    record: dict[str, object] = {}
+    if document._origin and document._origin.options:
+        record["options"] = document._origin.options
+    if document._source is None or document._source.has_text:
+        tokens = document.tokens
+        record["tokens"] = [[token.start, token.end] for token in tokens]
+        record["sentences"] = document.sentence_starts
+        record["speakers"] = [
+            [at, token.speaker]
+            for at, token in enumerate(tokens)
+            if token.speaker != (tokens[at - 1].speaker if at else None)
+        ]
+    return json.dumps(record, separators=(",", ":")) if record else None
+
+
+def document_of(folder: Path, layer: int) -> Document:
+    with transaction(folder) as database:
+        file, digest, position, record = database.execute(
+            "SELECT file, sha256, position, segmentation FROM layers "
+            "JOIN files ON files.id = file WHERE layers.id = ?",
+            (layer,),
+        ).fetchone()
+    return documents_of(folder, file, digest, _options(record))[position]
 
 
 @lru_cache(maxsize=8)
-def documents_of(folder: Path, file: int, digest: str) -> list[Document]:
+def documents_of(
+    folder: Path, file: int, digest: str, options: str | None = None
+) -> list[Document]:
     """The digest is part of the cache's key, in case the workspace is replaced."""
     with transaction(folder) as database:
-        name, format, content, segmentation = database.execute(
-            "SELECT files.name, format, content, segmentation FROM files "
-            "JOIN layers ON file = files.id WHERE files.id = ?",
-            (file,),
+        name, format, content = database.execute(
+            "SELECT name, format, content FROM files WHERE id = ?", (file,)
         ).fetchone()
-    if segmentation is None:
-        return formats.from_bytes(content, name, format)
-    (text, warnings), stored = decode(content, name), json.loads(segmentation)
-    tokens = tuple(Token(text[start:end], start, end) for start, end in stored["tokens"])
-    return [
-        Document(
-            name=Path(name).stem,
-            text=text,
-            tokens=tokens,
-            sentence_starts=tuple(stored["sentences"]),
-            warnings=warnings,
+        rows = database.execute(
+            "SELECT position, segmentation FROM layers WHERE file = ? ORDER BY id", (file,)
         )
-    ]
+        records = [(position, json.loads(record or "{}")) for position, record in rows]
+    options = records[0][1].get("options", "") if options is None else options
+    stored = {
+        position: Segmentation(record["tokens"], record["sentences"], record.get("speakers", ()))
+        for position, record in records
+        if "tokens" in record and record.get("options", "") == options
+    }
+    return formats.from_bytes(content, name, f"{format},{options}", stored=stored)

@@ -42,6 +42,7 @@ def check(
     documents = shared.read_all(shared.input_files(inputs, out), from_, predicted=True)
     if not any(document.partition for document in documents):
         raise CorefError("The input has no entities to check. `corefscope resolve` finds some.")
+    output.check_fits(len(documents))
 
     entries, repaired = [], []
     with progress() as job:

@@ -8,7 +8,8 @@ import typer
 from coref_core import formats
 from coref_core.display import counted
 from coref_core.errors import CorefError
-from coref_core.files import read_bytes, write_atomically
+from coref_core.formats.disk import load
+from coref_core.formats.output import save_files
 from coref_core.workspace import export as exporting
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.terminal import note, warn
@@ -24,11 +25,15 @@ def import_(
     from_: shared.From = None,
 ) -> None:
     """Add documents to the workspace."""
-    contents = ((str(file), read_bytes(file)) for file in shared.input_files(files))
-    added, faults = local_workspace(workspace).add_all(contents, from_, layer.strip())
+    warnings: list[str] = []
+    contents = ((str(file), load(file)) for file in shared.input_files(files))
+    store = local_workspace(workspace)
+    added, faults = store.add_all(contents, from_, layer.strip(), warnings)
+    warn(dict.fromkeys(warnings))
     for fault in faults:
         note(f"error: {fault}")
-    note(f"Imported {counted(len(added), 'document')}.")
+    documents = {entry.id: entry.document for entry in store.entries()}
+    note(f"Imported {counted(len({documents[id] for id in added}), 'document')}.")
     if faults:
         raise typer.Exit(2)
 
@@ -61,20 +66,8 @@ def export(
         files = exporting.separate_files(
             store, entries, formats.output_format(out, to) if to else None, warnings
         )
-        if is_zip:
-            write_atomically(out, exporting.zipped(files))
-        else:
-            _write_folder(out, files)
+        save_files(files, out)
     else:
-        shared.Output.of(out, to).write([exporting.exported(store, e, warnings) for e in entries])
+        shared.Output.of(out, to).write([exporting.exported(store, e) for e in entries])
     warn(warnings)
     note(f"Exported {counted(len(entries), 'document')}.")
-
-
-def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise CorefError(f"{folder}: cannot be made ({error.strerror}).") from None
-    for name, content in files.items():
-        write_atomically(folder / name, content)

@@ -1,11 +1,11 @@
 """Taking the result away."""
 
 import json
-import re
 
 import streamlit as st
 
 from coref_core import formats
+from coref_core.formats.output import as_one_file, file_stem, separate_files
 from coref_core.result import report_entry, result_of
 from coref_core.solvers import SOLVERS, textbook
 from coref_ui import markup
@@ -21,24 +21,25 @@ def menu(view: View) -> None:
 
 def _contents(view: View) -> None:
     run, source = view.run, view.run.source._source
-    stem = re.sub(r"[^\w-]+", "_", run.source.id).strip("_")[:80] or "document"
+    stem = file_stem(run.source.id)
     names = list(formats.WRITABLE)
     chosen = st.radio(
         "Format",
         names,
-        names.index(source.format) if source else 0,
+        names.index(source.format) if source else names.index("jsonl"),
         lambda name: formats.WRITABLE[name].label,
         horizontal=True,
     )
-    format = formats.WRITABLE[chosen]
-    data, warnings = formats.to_bytes([run.document()], format)
+    warnings: list[str] = []
+    files = separate_files([(run.document(), formats.WRITABLE[chosen])], warnings, ".resolved")
+    name, data = as_one_file(files, f"{stem}.resolved")
     for warning in warnings:
         markup.message(warning, "warning")
 
     def offer(label: str, data: object, name: str, **more: object) -> None:
         st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
 
-    offer("The result", data, f"{stem}.resolved{format.extensions[0]}", type="primary")
+    offer("The result", data, name, type="primary")
     command = "check --repair" if run.repairs else "resolve"
     offer(f"The settings, for `{command} --config`", run.settings.as_toml(), "corefscope.toml")
     offer(

@@ -5,13 +5,15 @@ from pathlib import PurePosixPath
 
 import streamlit as st
 
+from coref_core import formats
 from coref_core.display import counted
 from coref_core.errors import CorefError
-from coref_core.formats.archive import is_stray
+from coref_core.formats.archive import is_stray, is_unrelated
+from coref_core.formats.reading import OPTIONS
 from coref_core.workspace import Workspace
 from coref_ui import markup
 
-_FAULTS_SHOWN = 10
+_SHOWN = 10
 
 
 def controls(workspace: Workspace) -> None:
@@ -19,6 +21,8 @@ def controls(workspace: Workspace) -> None:
     st.file_uploader(
         "Import files or a zip",
         accept_multiple_files=True,
+        help=f"{', '.join(format.label for format in formats.WRITABLE.values())} or plain text. "
+        "For brat, choose the .ann and the .txt file together.",
         key=f"files_{turn}",
         on_change=_import,
         args=(workspace, f"files_{turn}"),
@@ -30,6 +34,7 @@ def controls(workspace: Workspace) -> None:
         on_change=_import,
         args=(workspace, f"folder_{turn}"),
     )
+    _options()
     st.download_button(
         "Back up the workspace",
         workspace.backup,
@@ -41,33 +46,76 @@ def controls(workspace: Workspace) -> None:
     )
 
 
+def _options() -> None:
+    state = st.session_state
+    chosen = sum(bool(state.get(f"reading_{name}")) for name in ("format", *OPTIONS))
+    with st.expander("Import options"):
+        st.caption("For a file that is ambiguous. Set them first, then import it.")
+        st.selectbox(
+            "Format",
+            list(formats.FORMATS),
+            None,
+            lambda name: formats.FORMATS[name].label,
+            key="reading_format",
+            placeholder="Detect",
+        )
+        for name, (label, help, choices) in OPTIONS.items():
+            key = f"reading_{name}"
+            if choices:
+                st.selectbox(label, choices, None, key=key, help=help, placeholder="Detect")
+            else:
+                st.text_input(label, key=key, help=help, placeholder="Detect")
+    if chosen:
+        st.caption(f"Imports use {counted(chosen, 'option')}.")
+
+
+def _reading() -> str:
+    values = {name: st.session_state.get(f"reading_{name}") or "" for name in ("format", *OPTIONS)}
+    options = (
+        f"{name}={'+'.join(map(str.strip, values[name].split(',')))}"
+        for name in OPTIONS
+        if values[name].strip()
+    )
+    return ",".join([values["format"], *options])
+
+
 def _import(workspace: Workspace, key: str) -> None:
     state = st.session_state
-    files = [
-        (file.name, file.getvalue())
-        for file in state[key]
-        if key.startswith("files") or not is_stray(PurePosixPath(file.name).parts)
-    ]
-    known = set()
+    files = [(file.name, file.getvalue()) for file in state[key]]
+    if key.startswith("folder"):
+        opening = dict(files).__getitem__
+        files = [
+            (name, content)
+            for name, content in files
+            if not is_stray(PurePosixPath(name).parts) and not is_unrelated(name, opening)
+        ]
+    warnings: list[str] = []
+    new = repeats = 0
     try:
         known = {entry.id for entry in workspace.entries()}
-        added, faults = workspace.add_all(files)
+        added, faults = workspace.add_all(files, _reading(), warnings=warnings)
+        documents = {entry.id: entry.document for entry in workspace.entries()}
+        new, repeats = (
+            len({documents[id] for id in ids}) for ids in ({*added} - known, {*added} & known)
+        )
     except CorefError as error:
-        added, faults = [], [str(error)]
-    state.imported = len(set(added) - known), len(set(added) & known), faults
+        faults = [str(error)]
+    state.imported = new, repeats, list(dict.fromkeys(faults)), list(dict.fromkeys(warnings))
     state.imports += 1
 
 
 def report() -> None:
-    added, repeats, faults = st.session_state.pop("imported", (0, 0, []))
+    added, repeats, faults, warnings = st.session_state.pop("imported", (0, 0, [], []))
     with st.container(key="imported"):
         if added or repeats:
             already = f" Here already: {repeats:,}." if repeats else ""
             markup.message(f"Imported {counted(added, 'document')}.{already}")
-        for fault in faults[:_FAULTS_SHOWN]:
-            markup.message(fault, "error")
-        if len(faults) > _FAULTS_SHOWN:
-            markup.message(
-                f"And {counted(len(faults) - _FAULTS_SHOWN, 'more file')} that could not be read.",
-                "error",
-            )
+        _list(faults, "error", "more file", " that could not be read")
+        _list(warnings, "warning", "more warning")
+
+
+def _list(messages: list[str], kind: str, noun: str, ending: str = "") -> None:
+    for message in messages[:_SHOWN]:
+        markup.message(message, kind)
+    if len(messages) > _SHOWN:
+        markup.message(f"And {counted(len(messages) - _SHOWN, noun)}{ending}.", kind)

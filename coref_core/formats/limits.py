@@ -1,0 +1,26 @@
+"""How much input is too much. Each limit is far above real use, and is checked before the work."""
+
+from typing import NamedTuple
+
+from coref_core.errors import FormatError
+
+
+class Limit(NamedTuple):
+    most: int
+    what: str
+
+    def check(self, amount: int, file: str, line: int | None = None) -> None:
+        if amount > self.most:
+            raise self.error(file, line)
+
+    def error(self, file: str, line: int | None = None) -> FormatError:
+        return FormatError(file, line, f"over the limit of {self.most:,} {self.what}.")
+
+
+FILE_BYTES = Limit(250_000_000, "bytes in a file")
+TOKENS = Limit(2_000_000, "tokens in a document")
+NESTING = Limit(500, "levels of nesting")
+PAIRS = Limit(5_000_000, "pairs in a solve")
+ZIP_MEMBERS = Limit(50_000, "files in a zip")
+ZIP_BYTES = Limit(2_000_000_000, "bytes unpacked from a zip")
+ZIP_NESTING = Limit(3, "levels of zips within zips")

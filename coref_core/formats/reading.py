@@ -1,0 +1,80 @@
+"""The options that settle an ambiguous file, written as in `brat,links=Coref+Alias`."""
+
+import codecs
+from dataclasses import dataclass, fields
+from typing import NamedTuple, Self
+
+from coref_core.errors import CorefError
+
+
+class ReadingOption(NamedTuple):
+    label: str
+    help: str
+    choices: tuple[str, ...] = ()
+
+
+OPTIONS = {
+    "encoding": ReadingOption("Encoding", "Such as cp1251 or shift_jis."),
+    "layer": ReadingOption("Layer", "Which annotation to read, where a file holds several."),
+    "links": ReadingOption("Links", "The types of link that mean identity, joined by +."),
+    "entities": ReadingOption(
+        "Entities", "Whether brat's entities come from links or labels.", ("links", "labels")
+    ),
+    "offsets": ReadingOption(
+        "Offsets", "What a table's start and end count.", ("characters", "tokens")
+    ),
+    "ends": ReadingOption("Ends", "Whether a span includes its end.", ("included", "excluded")),
+    "speakers": ReadingOption(
+        "Speakers", "Whether “Name:” starts a speaker's turn in plain text.", ("yes", "no")
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An empty value leaves the choice to the reader."""
+
+    format: str = ""
+    encoding: str = ""
+    layer: str = ""
+    links: str = ""
+    entities: str = ""
+    offsets: str = ""
+    ends: str = ""
+    speakers: str = ""
+
+    @classmethod
+    def parse(cls, given: str | None) -> Self:
+        values = {}
+        for item in filter(str.strip, (given or "").split(",")):
+            name, equals, value = (part.strip() for part in item.partition("="))
+            if not equals:
+                values["format"] = name.lower()
+                continue
+            if name not in OPTIONS:
+                raise CorefError(f"“{name}” is not among the options {', '.join(OPTIONS)}.")
+            if (choices := OPTIONS[name].choices) and value not in choices:
+                raise CorefError(f"The option {name} is {' or '.join(choices)}, not “{value}”.")
+            values[name] = value
+        if encoding := values.get("encoding"):
+            values["encoding"] = _text_encoding(encoding)
+        return cls(**values)
+
+    @property
+    def options(self) -> str:
+        """All but the format, as `parse` takes them."""
+        values = ((field.name, getattr(self, field.name)) for field in fields(self)[1:])
+        return ",".join(f"{name}={value}" for name, value in values if value)
+
+
+def remedy(*options: str) -> str:
+    listed = " or ".join(f"--from {option}" for option in options)
+    return f"To settle it, use {listed} (in the Library: Import options)."
+
+
+def _text_encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise CorefError(f"“{name}” is not an encoding. Try utf-8, cp1252 or shift_jis.") from None
+    return codecs.lookup(name).name

@@ -1,0 +1,36 @@
+"""What the two formats with a token on each line share: their lines, kept as they were read."""
+
+import re
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+from coref_core.formats import limits
+from coref_core.formats.base import TextFile
+
+
+def check_length(file: TextFile, header: str) -> None:
+    """Count the rows between headers without splitting the file, so that a refusal is quick."""
+    text = file.text
+    if file.stored is not None or text.count("\n") <= limits.TOKENS.most:
+        return
+    starts = [found.start() for found in re.finditer(header, text)]
+    for start, end in pairwise([0, *starts, len(text)]):
+        rows = text.count("\n", start, end)
+        if rows > limits.TOKENS.most:
+            rows -= sum(text.count(other, start, end) for other in ("\n\n", "\n\r\n", "\n#"))
+            limits.TOKENS.check(rows, file.name, text.count("\n", 0, start) + 1)
+
+
+def joined(lines: Sequence[str], ends: Sequence[str] | None) -> str:
+    """With the line ends that the file had, or else with LF."""
+    if ends is None:
+        return "\n".join(lines) + "\n"
+    return "".join(chain.from_iterable(zip(lines, ends, strict=True)))
+
+
+def with_last_cell(row: str, old: str, new: str) -> str:
+    """Whatever white space parts and follows the cells stays."""
+    if not old:
+        return row + new if row.rstrip(" ").endswith("\t") else f"{row}\t{new}"
+    before, _, after = row.rpartition(old)
+    return before + new + after

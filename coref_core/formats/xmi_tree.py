@@ -1,0 +1,70 @@
+"""An XMI file as a tree. Reading it needs no type system."""
+
+import io
+import re
+from typing import Any, NamedTuple
+
+from coref_core.errors import FormatError
+from coref_core.formats import limits
+from coref_core.formats.base import TextFile
+
+XMI = "http://www.omg.org/XMI"
+CAS = "http:///uima/cas.ecore"
+ID = f"{{{XMI}}}id"
+
+Element = Any
+
+_DECLARATION = re.compile(r"\s*(<\?xml[^>]*\?>)?")
+_CONTROL_REFERENCE = re.compile(r"&#0*([1-8]|1[124-9]|2\d|3[01]|x0*(?:[1-8bcef]|1[0-9a-f]));", re.I)
+
+
+class Tree(NamedTuple):
+    """`annotations` are those on the text in `sofa`. `controls` became spaces."""
+
+    root: Element
+    sofa: Element
+    annotations: list[Element]
+    declaration: str
+    controls: int
+
+
+def type_of(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def parsed(file: TextFile) -> Tree:
+    from lxml import etree
+
+    if (at := file.text.find("<!DOCTYPE")) >= 0:
+        cause = "XMI has no DOCTYPE. This one is refused, as it could define entities to expand."
+        raise FormatError(file.name, file.line_at(at), cause)
+    file.check(limits.TOKENS, file.text.count(":Token "))
+    opening = _DECLARATION.match(file.text)
+    assert opening
+    # The text is decoded already, so the declared encoding must go. XML 1.1 allows the controls.
+    body, controls = _CONTROL_REFERENCE.subn(" ", file.text[opening.end() :])
+    data = ("\n" * opening[0].count("\n") + body).encode(errors="replace")
+    events = etree.iterparse(
+        io.BytesIO(data),
+        ("start", "end"),
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,  # The whole text is one attribute.
+    )
+    depth = 0
+    try:
+        for event, element in events:
+            depth += 1 if event == "start" else -1
+            if depth > limits.NESTING.most:
+                file.check(limits.NESTING, depth, element.sourceline)
+    except etree.XMLSyntaxError as error:
+        cause = str(error.msg).partition(", line ")[0]
+        raise FormatError(file.name, error.lineno or 1, f"not valid XML ({cause}).") from None
+    root = events.root
+    sofas = [sofa for sofa in root.findall(f"{{{CAS}}}Sofa") if sofa.get("sofaString") is not None]
+    if not sofas:
+        cause = "this XML is not UIMA XMI: it has no cas:Sofa with a sofaString."
+        raise FormatError(file.name, root.sourceline, cause)
+    sofa = next((sofa for sofa in sofas if sofa.get("sofaID") == "_InitialView"), sofas[0])
+    annotations = [e for e in root.iterchildren("*") if e.get("sofa") == sofa.get(ID) and e.get(ID)]
+    return Tree(root, sofa, annotations, opening[1] or "", controls)
