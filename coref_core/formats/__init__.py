@@ -14,14 +14,10 @@ from coref_core.formats.base import Companion, Format, Segmentation, TextFile, l
 from coref_core.formats.companions import unbundled
 from coref_core.formats.decoding import decoded, filled
 from coref_core.formats.disk import files_in, load
-from coref_core.formats.output import save, to_bytes
+from coref_core.formats.output import save
+from coref_core.formats.output import to_bytes as to_bytes
 from coref_core.formats.reading import Reading, remedy
 from coref_core.formats.standoff import check_nesting
-
-__all__ = [
-    *("FORMATS", "WRITABLE", "files_in", "from_bytes", "output_format"),
-    *("read", "read_file", "to_bytes", "write"),
-]
 
 # In the order of detection: plain text recognises anything.
 FORMATS = {
@@ -83,7 +79,7 @@ def from_bytes(
     data, beside = unbundled(data)
     text_file = None
     if beside is not None:
-        text_name = f"{name.rpartition('.')[0]}.txt"
+        text_name = f"{name.removesuffix(PurePath(name).suffix)}.txt"
         text_file = decoded(beside, text_name, reading.encoding, guesses=stored is None)
     guessed = text_file.encoding if text_file and text_file.warnings else ""
     found = decoded(data, name, reading.encoding or guessed, guesses=stored is None)

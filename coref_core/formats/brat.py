@@ -1,11 +1,11 @@
 """brat standoff: an .ann file of character offsets into the .txt file beside it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from coref_core.document import Document
+from coref_core.document import Document, Span
 from coref_core.errors import FormatError
 from coref_core.formats import links, losses
 from coref_core.formats.base import (
@@ -46,7 +46,7 @@ class _BratSource(StandoffSource):
     lines: Sequence[Line] = ()
     ruler: Ruler = field(default_factory=lambda: Ruler("", None))
     identity: Sequence[str] = ()
-    by_labels: bool = False
+    labelled: Collection[str] = ()  # The spans whose labels name their entities.
 
 
 def _recognises(lines: Sequence[str]) -> bool:
@@ -77,8 +77,18 @@ def _read(file: TextFile) -> list[Document]:
     labelled = {id: line for id, line in spans.items() if _ENTITY_LABEL.fullmatch(line.label)}
     chosen = file.reading.entities
     by_labels = chosen == "labels" or (not chosen and not identity and bool(labelled))
+    twins: dict[str, str] = {}
     if by_labels:
-        entities = {id: line.label for id, line in (labelled or spans).items()}
+        labelled = labelled or spans
+        entities = {id: line.label for id, line in labelled.items()}
+        # LitBank lists a span again to give its type. One that has only a type stands alone.
+        firsts = {line.offsets: id for id, line in reversed(labelled.items())}
+        entities |= {
+            id: id
+            for id, line in spans.items()
+            if firsts.setdefault(line.offsets, id) == id and id not in labelled
+        }
+        twins = {id: firsts[line.offsets] for id, line in spans.items() if id not in entities}
     else:
         places = {id: line.offsets for id, line in spans.items()}
         entities = links.entities_by_links(places, (k for k in all_links if k.kind in identity))
@@ -88,14 +98,15 @@ def _read(file: TextFile) -> list[Document]:
                 f"{file.name}: the spans' labels may name entities, but were read as types. "
                 + remedy("entities=labels", "entities=links")
             )
+        labelled = {}
 
     described: dict[str, dict[str, str]] = {id: {} for id in entities}
     for line in lines:
-        if line.id in entities and by_labels:
+        if line.id in labelled:
             name = _ENTITY_LABEL.sub(r"\1", line.label)
             described[line.id].setdefault(NAME, " ".join(name.replace("_", " ").split()))
-        elif line.id in entities and line.label != _UNTYPED:
-            described[line.id][TYPE] = line.label
+        elif line.offsets and line.label != _UNTYPED:
+            described[twins.get(line.id, line.id)][TYPE] = line.label
         elif line.attribute and line.targets[0] in entities:
             described[line.targets[0]].update([line.attribute])
     stretches = [
@@ -112,7 +123,7 @@ def _read(file: TextFile) -> list[Document]:
     unread = [
         line
         for line in lines
-        if line.id not in entities
+        if not line.offsets
         and not (line.is_link and line.label in identity and not by_labels)
         and not (line.attribute and line.targets[0] in entities)
     ]
@@ -120,14 +131,14 @@ def _read(file: TextFile) -> list[Document]:
         "brat",
         content=file.text,
         text=text,
-        spans=found,
+        spans=found | {id: found[first] for id, first in twins.items() if first in found},
         coreference=coreference_of(document),
         others=tuple(losses.named("other annotations", (line.label for line in unread))),
         text_bytes=file.companion.data,
         lines=lines,
         ruler=ruler,
         identity=identity,
-        by_labels=by_labels,
+        labelled=set(labelled),
     )
     return [document._annotated(_source=source, warnings=(*warnings, *document.warnings))]
 
@@ -175,9 +186,11 @@ class _Rewrite:
         self._document, self._source = document, source
         self._content: list[str | None] = [*lines_of(source.content)]
         self._added: list[str] = []
+        self._typed: set[tuple[Span, ...]] = set()  # Those whose label is their type.
         self._taken = {line.id for line in source.lines}
         self._numbers = {prefix: count(1) for prefix in "TRAN#"}
         marks = marks_of(document, new_name=lambda place: f"Entity-{place + 1}")
+        self._labels = {line.label for line in source.lines if line.id in source.labelled}
         now = successors(document, source.spans.values())
         by_spans = {mark.spans: mark for mark in marks}
         self._marks = {
@@ -192,7 +205,7 @@ class _Rewrite:
         self._write_spans()
         dropped = self._drop_orphans()
         losses.note_loss(warnings, self._document, "left out, as their mentions are gone", dropped)
-        if not self._source.by_labels:
+        if not self._source.labelled:
             self._write_links()
         self._write_attributes()
         lines = [line for line in self._content if line is not None]
@@ -206,13 +219,12 @@ class _Rewrite:
         self._added.append(f"{id}\t{rest}")
         return id
 
-    def _label(self, mark: Mark) -> str:
-        attributes = dict(mark.attributes)
-        if self._source.by_labels:
+    def _entity_label(self, mark: Mark) -> str:
+        if mark.entity in self._labels or _ENTITY_LABEL.fullmatch(mark.entity):
             return mark.entity
-        return _fitted(TYPE, attributes.get(TYPE, "")) or _UNTYPED
+        return f"{mark.entity}-0"
 
-    def _span(self, mark: Mark) -> str:
+    def _span(self, mark: Mark, label: str) -> str:
         """A span that runs over a line's end is written in pieces, as brat demands."""
         text, offset = self._document.text, self._source.ruler.offset
         pieces = [
@@ -221,26 +233,36 @@ class _Rewrite:
             for piece in [m.span() for m in _PIECE.finditer(text, start, end)] or [(start, end)]
         ]
         offsets = ";".join(f"{offset(start)} {offset(end)}" for start, end in pieces)
-        return f"{self._label(mark)} {offsets}\t{' '.join(text[a:b] for a, b in pieces)}"
+        return f"{label} {offsets}\t{' '.join(text[a:b] for a, b in pieces)}"
 
     def _write_spans(self) -> None:
-        for line in self._source.lines:
-            mark = self._marks.get(line.id) if line.offsets else None
-            if mark and (
-                mark.spans != self._source.spans[line.id] or self._is_relabelled(line, mark)
-            ):
-                self._content[line.number - 1] = f"{line.id}\t{self._span(mark)}"
+        source = self._source
+        lines = [line for line in source.lines if line.offsets and line.id in self._marks]
+        labelled = {self._marks[line.id].spans for line in lines if line.id in source.labelled}
+        types = (line for line in lines if line.id not in source.labelled)
+        typed = {self._marks[line.id].spans: line for line in types}
+        for line in lines:
+            mark, label = self._marks[line.id], line.label
+            kind = dict(mark.attributes).get(TYPE, label)
+            if line.id in source.labelled:
+                label = self._entity_label(mark)
+            elif kind != label and typed[mark.spans] is line:
+                label = _fitted(TYPE, kind)
+            if label != line.label or mark.spans != source.spans[line.id]:
+                self._content[line.number - 1] = f"{line.id}\t{self._span(mark, label)}"
         marks = (mark for marks in self._entities.values() for mark in marks)
         for mark in sorted(marks, key=lambda mark: mark.spans):
-            if mark.spans not in self._ids:
-                self._ids[mark.spans] = self._add("T", self._span(mark))
-                self._marks[self._ids[mark.spans]] = mark
-
-    def _is_relabelled(self, line: Line, mark: Mark) -> bool:
-        if self._source.by_labels:
-            return line.label != mark.entity
-        first = self._ids[mark.spans] == line.id
-        return first and line.label != dict(mark.attributes).get(TYPE, _UNTYPED)
+            labels = []
+            alone = mark.spans in typed and len(self._entities[mark.entity]) == 1
+            if source.labelled and mark.spans not in labelled and not alone:
+                labels.append(self._entity_label(mark))
+            kind = _fitted(TYPE, dict(mark.attributes).get(TYPE, ""))
+            if mark.spans not in typed and not source.labelled:
+                labels.append(kind or _UNTYPED)
+            for label in labels:
+                id = self._add("T", self._span(mark, label))
+                self._marks[self._ids.setdefault(mark.spans, id)] = mark
+        self._typed = {spans for spans in self._ids if spans in typed or not source.labelled}
 
     def _drop_orphans(self) -> list[str]:
         gone = self._source.spans.keys() - self._marks.keys()
@@ -293,7 +315,7 @@ class _Rewrite:
             in_label = _ENTITY_LABEL.sub(r"\1", entity).replace("_", " ").split()
             for name, raw in attributes.items():
                 value = _fitted(name, raw)
-                if not value or (name == TYPE and not self._source.by_labels):
+                if not value or (name == TYPE and self._marks[id].spans in self._typed):
                     continue
                 if name == NOTE:
                     self._add("#", f"AnnotatorNotes {id}\t{value}")
@@ -301,7 +323,7 @@ class _Rewrite:
                     self._add("A", f"Unsure {id}")
                 elif name != NAME:
                     self._add("A", f"{_fitted(TYPE, name)} {id} {value}")
-                elif not self._source.by_labels or value.split() != in_label:
+                elif not self._source.labelled or value.split() != in_label:
                     self._add("N", f"Reference {id} Entity:{numbers[entity]}\t{value}")
 
 

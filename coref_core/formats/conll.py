@@ -182,7 +182,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
 def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence[str] | None]:
     source = document._source
     own = isinstance(source, _ConllSource) and len(source.places) == len(document._words)
-    losses.note_rest(warnings, document, own=own, holds={losses.SPEAKERS})
+    losses.note_rest(warnings, document, own=own, holds={losses.SPEAKERS, losses.TOKENS})
     if not own or any(len(mention.spans) > 1 for mention in document.mentions):
         document = losses.flatten(document, warnings)
     if not own or not isinstance(source, _ConllSource):
@@ -200,7 +200,18 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
         if old.get(at) != new.get(at):
             place, cell = source.places[at], "|".join(new.get(at, [blank]))
             lines[place] = with_last_cell(lines[place], source.last_cells[at], cell)
-    return lines, source.ends
+    if not own:
+        return lines, source.ends
+    table = _split([lines[place] for place in source.places])
+    column = _word_column(table[:200])
+    found = [(cells[column:][:1], "".join(cells[column + 1 :][-1:])) for cells in table]
+    if all(
+        word == [document._words[at]] and (cell not in _NO_MENTION) == (at in new)
+        for at, (word, cell) in enumerate(found)
+    ):
+        return lines, source.ends
+    warnings.append(f"{document.id}: its columns are too uneven to keep, and were laid out anew.")
+    return _lines(document._annotated(_source=None), warnings)
 
 
 def _cells_of(marks: Iterable[Mark]) -> dict[int, list[str]]:

@@ -168,11 +168,9 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
         if not own or not isinstance(source, _ConlluSource):
             source = _new_source(document, warnings)
         # An eid is global to its file, so two files' e1 would become one entity.
-        names = filter(None, document.partition.names if document.partition else ())
-        clash = own and source.fields[0] == "eid"
-        clash = clash and any(
-            [files.setdefault(n, document._origin) != document._origin for n in names]
-        )
+        names = filter(None, document.partition.names if own and document.partition else ())
+        owners = {files.setdefault(name, document._origin) for name in names}
+        clash = source.fields[0] == "eid" and bool(owners - {document._origin})
         losses.note_rest(
             warnings,
             document,
@@ -329,6 +327,8 @@ def _new_source(document: Document, warnings: list[str]) -> _ConlluSource:
             rows.append(len(lines))
             lines.append("\t".join([id, word, *"_______", "SpaceAfter=No" if glued else "_"]))
         lines.append("")
+    changed = dict.fromkeys(w for w in document._words if w != (" ".join(w.split()) or "_"))
+    losses.note_loss(warnings, document, "words whose white space had to change", changed)
     return _ConlluSource("conllu", lines, None, rows, DEFAULT_FIELDS, ())
 
 

@@ -18,7 +18,7 @@ _BYTE_ORDER_MARKS = (
 _WESTERN = "cp1252"
 _COMMON = (
     *(_WESTERN, "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "koi8_r"),
-    *("mac_roman", "cp932", "euc_jp", "gb18030", "big5", "cp949"),
+    *("mac_roman", "cp932", "euc_jp", "gb18030", "big5", "euc_kr"),
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _XML_ENCODING = re.compile(rb"<\?xml[^>]{0,80}encoding=[\"']((?:iso|windows)-[\d-]+)", re.I)
@@ -112,7 +112,11 @@ def _guess(data: bytes) -> str:
     sample = b" ".join(words[:2000])
     if _reads_as_western(sample):
         return _WESTERN
-    for match in from_bytes(sample, cp_isolation=list(_COMMON), preemptive_behaviour=False):
+    matches = from_bytes(sample, cp_isolation=list(_COMMON), preemptive_behaviour=False)
+    # Japanese also decodes as Korean or Chinese, but nothing else decodes as hiragana.
+    for match in sorted(
+        matches, key=lambda m: 5 * len(re.findall("[ぁ-ん]", str(m))) < len(str(m))
+    ):
         with suppress(UnicodeError):
             data.decode(match.encoding)
             return codecs.lookup(match.encoding).name

@@ -52,7 +52,8 @@ def words_of(record: Record, ends: str, doubts: list[str]) -> Words:
     starts = (
         _guessed_starts(words) if is_flat else (0, *accumulate(map(len, filter(None, value))))[:-1]
     )
-    layers, keys = LAYERS, () if key == "sentences" else (key,)
+    layers: tuple[str, ...] = LAYERS
+    keys: tuple[str, ...] = () if key == "sentences" else (key,)
     if "clusters_token_offsets" in record:
         layers = ("clusters_token_offsets",)
         keys += (*layers, "clusters_char_offsets", "clusters_token_text", "clusters_text_mentions")

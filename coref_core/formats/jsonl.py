@@ -24,7 +24,7 @@ from coref_core.formats.json_records import (
 )
 from coref_core.formats.reading import remedy
 from coref_core.formats.spacing import lay_out_cells
-from coref_core.formats.standoff import Stretch, assemble
+from coref_core.formats.standoff import Stretch, assemble, coreference_of
 
 _LINKS = ("scores", "must_link", "cannot_link")
 _OWN_KEYS = {"doc_key", "sentences", "speakers", "mentions", *LAYERS, *_LINKS}
@@ -94,6 +94,10 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
     )
     marks = [Mark(entity, (found.span(span, layer),)) for entity, span in _listed(record, layer)]
     document = with_marks(document, marks)
+    if listed:
+        mentions = {id: Mention(id, (span,)) for id, span in zip(ids, listed, strict=True)}
+        mentions.update(document._by_id)
+        document = document._annotated(mentions=tuple(sorted(mentions.values(), key=reading_order)))
     source = _JsonSource(
         "jsonl",
         other_layers=unread,
@@ -101,14 +105,9 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
         is_ours=not found.keys and not file.reading.ends,
         mention_order=ids,
         both_layers={key: record[key] for key in (layer, *unread) if unread},
-        entities=document.partition,
+        entities=coreference_of(document) if unread else None,
     )
-    if not listed:
-        return document._annotated(_source=source)
-    mentions = {id: Mention(id, (span,)) for id, span in zip(ids, listed, strict=True)}
-    mentions.update(document._by_id)
-    ordered = tuple(sorted(mentions.values(), key=reading_order))
-    return document._annotated(mentions=ordered, _source=source)
+    return document._annotated(_source=source)
 
 
 def _check_characters(*texts: str) -> None:
@@ -224,7 +223,7 @@ def _line(document: Document, warnings: list[str]) -> str:
     if not own or not isinstance(source, _JsonSource):
         source = _JsonSource("jsonl", mention_order=getattr(source, "mention_order", ()))
     # Beside changed entities, the file's other layer would pass for the result.
-    both_layers = source.both_layers if source.entities == document.partition else {}
+    both_layers = source.both_layers if source.entities == coreference_of(document) else {}
     more = losses.named("keys", () if both_layers else source.other_layers)
     losses.note_rest(
         warnings,

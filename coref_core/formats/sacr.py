@@ -38,7 +38,8 @@ def _recognises(lines: Sequence[str]) -> bool:
 
 def _read(file: TextFile) -> list[Document]:
     pieces: list[str] = []
-    comments, stretches, opened = [], [], []
+    stretches: list[Stretch] = []
+    comments, opened = [], []
     length = consumed = 0
     for found in _MARKUP.finditer(file.text):
         pieces.append(file.text[consumed : found.start()])
@@ -129,7 +130,8 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
         for mark in members:
             ((start, end),) = ranges_of(document, mark)
             inserts += (start, 2, -end, _opening(label, mark)), (end, 0, 0, "}")
-    pieces, consumed = [], 0
+    pieces: list[str] = []
+    consumed = 0
     for at, _, _, markup in sorted(inserts, key=lambda insert: insert[:3]):
         pieces += text[consumed:at], markup
         consumed = at

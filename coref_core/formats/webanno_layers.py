@@ -28,9 +28,13 @@ class Relation(NamedTuple):
     values: dict[str, str]
 
 
+def _is_slot(feature: str) -> bool:
+    return "." in feature or feature.startswith("ROLE_")
+
+
 def attribute_names(layer: Layer) -> dict[str, str]:
     """Each feature that holds a plain value, and the attribute that it is read into."""
-    names = {name: name for name in layer.columns if re.fullmatch(r"(?!ROLE_)\w+", name)}
+    names = {name: name for name in layer.columns if name and not _is_slot(name)}
     if kind := next((name for name in _TYPE_FEATURES if name in names), None):
         names[kind] = TYPE
     return names | ({"referenceRelation": RELATION} if "referenceRelation" in names else {})
@@ -74,7 +78,7 @@ def spans(table: Table, layer: Layer) -> dict[str, Annotation]:
     for row in table.rows:
         for feature, column in layer.columns.items():
             for value, number in map(numbered, stacked(row.cells[column])):
-                if "." in feature or feature.startswith("ROLE_"):  # A slot's numbers are others'.
+                if _is_slot(feature):  # Its numbers are those of other spans.
                     continue
                 span = found.setdefault(number or row.id, Annotation(number))
                 span.values[feature] = value
@@ -86,7 +90,7 @@ def spans(table: Table, layer: Layer) -> dict[str, Annotation]:
 def relations(
     file: str, table: Table, layer: Layer, known: dict[str, Annotation]
 ) -> list[Relation]:
-    """A relation stands on its target's first row, as in `3-1[10_1]`: source row, source, target."""
+    """One stands on its target's first row, as in `3-1[10_1]`: source row, source, target."""
     column = layer.columns[f"BT_{layer.base}"]
     starting = {span.rows[0].id: key for key, span in reversed(known.items())}
     found = []

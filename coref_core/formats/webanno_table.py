@@ -37,7 +37,7 @@ class Layer(NamedTuple):
 
 @dataclass
 class Row:
-    """A token, or a piece of one. `begin` is the file's offset; `start` and `end` index the text."""
+    """A token, or a piece of one. `begin` is the file's offset; `start` and `end` are indexes."""
 
     line: int
     id: str
@@ -88,7 +88,8 @@ def filler(length: int) -> str:
 
 def parsed(file: TextFile) -> Table:
     check_length(file, "#FORMAT=")
-    table, pieces, length, reached = Table(), [], 0, 0
+    pieces: list[str] = []
+    table, length, reached = Table(), 0, 0
     for sentence, rows in _sentences(file, table):
         first = rows[0][1]
         if sentence is None:
@@ -108,12 +109,15 @@ def _sentences(file: TextFile, table: Table) -> Iterator[tuple[str | None, list[
     """Each sentence's text, and its rows with their words."""
     texts: list[str] = []
     rows: list[tuple[str, Row]] = []
-    width = 0
+    width, ids = 0, set()
     for number, line in enumerate(file.lines, 1):
         if not line.strip():
             continue
         if not line.startswith("#"):
             word, row = _row(file, number, line, width)
+            if row.id in ids:
+                raise FormatError(file.name, number, f"the id {row.id} is used twice.")
+            ids.add(row.id)
             if rows and not row.is_piece and row.id.split("-")[0] != rows[0][1].id.split("-")[0]:
                 yield "\n".join(texts) or None, rows
                 texts, rows = [], []
@@ -161,7 +165,8 @@ def _row(file: TextFile, number: int, line: str, width: int) -> tuple[str, Row]:
 
 
 def _sentence_from_words(rows: list[tuple[str, Row]]) -> str:
-    pieces, reached = [], rows[0][1].begin
+    pieces: list[str] = []
+    reached = rows[0][1].begin
     for word, row in rows:
         if not row.is_piece:
             pieces += " " * min(row.begin - reached, _LONGEST_GAP), unescaped(word)

@@ -62,7 +62,17 @@ def _read(file: TextFile) -> list[Document]:
             if entities
             else {}
         )
+        loose = [
+            e for e in by_id.values() if e.tag == tags.get("link_tag") and e.get(ID) not in entities
+        ]
+        if loose:
+            where = f"{file.name}, line {loose[0].sourceline}"
+            warnings.append(f"{where}: a link in no chain is not read. Such links: {len(loose)}.")
     else:
+        if layer and not file.reading.layer:
+            warnings.append(
+                f"{file.name}: has no chains, so the spans of {layer} are its mentions."
+            )
         entities = _linked_spans(file, members, tree.annotations, warnings)
         tags = {"span_layer": layer or ""}
     features = _FEATURES if chained else {"value": TYPE}
@@ -121,7 +131,7 @@ def _chains(file: TextFile, chains: list[Element], by_id: dict[str, Element]) ->
     for number, element in enumerate(chains, 1):
         id = element.get("first")
         while id and id != "0":
-            if id in entities or id not in by_id:
+            if id in entities or id not in by_id or by_id[id].tag == chains[0].tag:
                 fault = "is reached twice" if id in entities else "does not exist"
                 raise FormatError(file.name, element.sourceline, f"the link {id} {fault}.")
             entities[id], element = str(number), by_id[id]

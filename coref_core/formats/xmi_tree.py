@@ -66,5 +66,12 @@ def parsed(file: TextFile) -> Tree:
         cause = "this XML is not UIMA XMI: it has no cas:Sofa with a sofaString."
         raise FormatError(file.name, root.sourceline, cause)
     sofa = next((sofa for sofa in sofas if sofa.get("sofaID") == "_InitialView"), sofas[0])
+    ids: set[str] = set()
+    for element in root.iterchildren("*"):
+        id = element.get(ID)
+        if id in ids or (not id and (element is sofa or element.get("first"))):
+            cause = f"the xmi:id {id} is used twice." if id else "an xmi:id is missing."
+            raise FormatError(file.name, element.sourceline, cause)
+        ids.update([id] if id else ())
     annotations = [e for e in root.iterchildren("*") if e.get("sofa") == sofa.get(ID) and e.get(ID)]
     return Tree(root, sofa, annotations, opening[1] or "", controls)
