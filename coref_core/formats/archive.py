@@ -50,13 +50,11 @@ def is_zip(name: str) -> bool:
 
 def members(files: Iterable[File], faults: list[str]) -> Iterator[File]:
     """Each file, with those of a zip in place of the zip, and offsets bundled with their text."""
-    found: list[File] = []
-    for name, content in files:
+    for name, content in paired(list(files)):
         try:
-            found += unzipped(name, content) if is_zip(name) else [(name, content)]
+            yield from paired(unzipped(name, content)) if is_zip(name) else [(name, content)]
         except CorefError as error:
             faults.append(str(error))
-    return paired(found)
 
 
 def paired(files: list[File]) -> Iterator[File]:

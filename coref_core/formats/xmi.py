@@ -17,7 +17,7 @@ from coref_core.formats.webanno_layers import RELATION
 from coref_core.formats.xmi_tree import CAS, ID, XMI, Element, Tree, parsed, type_of
 
 _DKPRO = "http:///de/tudarmstadt/ukp/dkpro/core/api/{}/type.ecore"
-_SPACES = {name: _DKPRO.format(name) for name in ("coref", "metadata", "segmentation")}
+_SPACES = {name: _DKPRO.format(name) for name in ("coref", "segmentation")}
 _FEATURES = {"referenceType": TYPE, "referenceRelation": RELATION}
 _STRUCTURE = ("Token", "Sentence", "DocumentMetaData", "DocumentAnnotation")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -192,19 +192,14 @@ def _new_tree(document: Document) -> Tree:
     )
     etree.SubElement(root, f"{{{CAS}}}NULL", {ID: "0"})
 
-    def add(space: str, name: str, start: int, end: int, **more: str) -> Element:
-        values = {ID: next(ids), "sofa": 1, "begin": offset(start), "end": offset(end), **more}
-        tag = f"{{{_SPACES[space]}}}{name}"
+    def add(name: str, start: int, end: int) -> Element:
+        values = {ID: next(ids), "sofa": 1, "begin": offset(start), "end": offset(end)}
+        tag = f"{{{_SPACES['segmentation']}}}{name}"
         return etree.SubElement(root, tag, {key: str(value) for key, value in values.items()})
 
-    name = _NOT_XML.sub(" ", document.id)
     annotations = [
-        add("metadata", "DocumentMetaData", 0, len(text), documentTitle=name, documentId=name),
-        *(
-            add("segmentation", "Sentence", tokens[a].start, tokens[b - 1].end)
-            for a, b in document.sentences
-        ),
-        *(add("segmentation", "Token", token.start, token.end) for token in tokens),
+        *(add("Sentence", tokens[a].start, tokens[b - 1].end) for a, b in document.sentences),
+        *(add("Token", token.start, token.end) for token in tokens),
     ]
     values = {ID: "1", "sofaNum": "1", "sofaID": "_InitialView", "mimeType": "text"}
     sofa = etree.SubElement(root, f"{{{CAS}}}Sofa", values, sofaString=text)

@@ -32,7 +32,8 @@ def store(
 ) -> list[int]:
     """A document with the name and words of one that is there becomes another layer of it."""
     digest = hashlib.sha256(content).hexdigest()
-    file, layers = None, []
+    files: dict[str, int] = {}  # One for each way in which the content was read.
+    layers = []
     for position, document, wanted in _layers(name, content, documents, layer):
         assert document._origin
         words = hashlib.sha256(ascii(list(document._words)).encode()).hexdigest()
@@ -50,7 +51,7 @@ def store(
         if repeats := [old for old, record in same_file if _choices(_options(record)) == options]:
             layers.append(repeats[0])
             continue
-        file = file or _insert(
+        files[document._origin.options] = file = files.get(document._origin.options) or _insert(
             database,
             "files (name, format, sha256, content)",
             (name, document._origin.format, digest, content),
@@ -133,20 +134,8 @@ def _record(document: Document) -> str | None:
     return json.dumps(record, separators=(",", ":")) if record else None
 
 
-def document_of(folder: Path, layer: int) -> Document:
-    with transaction(folder) as database:
-        file, digest, position, record = database.execute(
-            "SELECT file, sha256, position, segmentation FROM layers "
-            "JOIN files ON files.id = file WHERE layers.id = ?",
-            (layer,),
-        ).fetchone()
-    return documents_of(folder, file, digest, _options(record))[position]
-
-
 @lru_cache(maxsize=8)
-def documents_of(
-    folder: Path, file: int, digest: str, options: str | None = None
-) -> list[Document]:
+def documents_of(folder: Path, file: int, digest: str) -> list[Document]:
     """The digest is part of the cache's key, in case the workspace is replaced."""
     with transaction(folder) as database:
         name, format, content = database.execute(
@@ -156,10 +145,10 @@ def documents_of(
             "SELECT position, segmentation FROM layers WHERE file = ? ORDER BY id", (file,)
         )
         records = [(position, json.loads(record or "{}")) for position, record in rows]
-    options = records[0][1].get("options", "") if options is None else options
+    options = records[0][1].get("options", "")
     stored = {
         position: Segmentation(record["tokens"], record["sentences"], record.get("speakers", ()))
         for position, record in records
-        if "tokens" in record and record.get("options", "") == options
+        if "tokens" in record
     }
     return formats.from_bytes(content, name, f"{format},{options}", stored=stored)

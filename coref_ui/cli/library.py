@@ -68,6 +68,6 @@ def export(
         )
         save_files(files, out)
     else:
-        shared.Output.of(out, to).write([exporting.exported(store, e) for e in entries])
+        shared.Output.of(out, to).write([store.document(e.id) for e in entries])
     warn(warnings)
     note(f"Exported {counted(len(entries), 'document')}.")

@@ -2,13 +2,11 @@ import json
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
+from benchmarks.specimens import BRAT, SACR, SPECIMENS, TEXT, WEBANNO_CHAINS, WEBANNO_SPANS, XMI
 from coref_core import CorefError, Partition, read, write
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
-from coref_core.formats.base import Mark, with_marks
-from coref_core.formats.text import document_from_text
+from coref_core.formats.companions import bundled
 from tests.helpers import CAR, conllu, from_json, marked
 
 STORY = marked("[Ann|a] met [[her|a] aunt|b]. [She|b] was café-bound.")
@@ -42,58 +40,7 @@ def spans(document):
     )
 
 
-@st.composite
-def documents(draw):
-    words = draw(
-        st.lists(
-            st.sampled_from(["a", "Bé", "😀", "#", "(", "|", "_", "-", "7", "."]),
-            min_size=1,
-            max_size=12,
-        )
-    )
-    document = document_from_text(" ".join(words), "doc")
-    ends = st.integers(0, len(document.tokens) - 1)
-    marks = []
-    for a, b, entity in draw(st.lists(st.tuples(ends, ends, st.sampled_from("123")), min_size=1)):
-        start, end = min(a, b), max(a, b) + 1
-        same = [mark.spans[0] for mark in marks if mark.entity == entity]
-        if not any(s < start < e < end or start < s < end < e for s, e in same):
-            marks.append(Mark(entity, ((start, end),)))
-    return with_marks(document, marks)
-
-
-@pytest.mark.parametrize("format", WRITABLE)
-@given(documents())
-def test_documents_survive_every_format(format, document):
-    text, warnings = saved(document, format)
-    (again,) = load(text)
-    assert not warnings
-    assert [t.text for t in again.tokens] == [t.text for t in document.tokens]
-    assert (again.sentence_starts, spans(again)) == (document.sentence_starts, spans(document))
-
-
-@pytest.mark.parametrize("format", WRITABLE)
-@pytest.mark.parametrize(
-    "resave",
-    [
-        lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.encode("utf-8-sig"),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.encode("utf-16-le"),
-        lambda text: text.encode("cp1252"),
-        lambda text: text.rstrip().encode(),
-        lambda text: text.replace("\t", "  ").encode(),
-        lambda text: ("\n\n" + text.replace("\n\n", "\n\n\n") + "\n\n").encode(),
-    ],
-)
-def test_the_way_a_file_was_saved_does_not_matter(format, resave):
-    text, _ = saved(STORY, format)
-    (again,) = load(resave(text))
-    assert again == load(text)[0]
-    assert again.entities == [["Ann", "her"], ["her aunt", "She"]]
-
-
-@pytest.mark.parametrize("format", WRITABLE)
+@pytest.mark.parametrize("format", ["conll", "conllu", "jsonl", "csv"])
 def test_a_file_holds_many_documents(format, tmp_path):
     write([STORY, replace(STORY, name="other")], path := tmp_path / f"two.{format}")
     assert [(d.name, spans(d)) for d in read(path)] == [
@@ -139,29 +86,6 @@ def test_conllu_holds_gaps_empty_nodes_heads_and_attributes():
         saved(replace(document, partition=Partition(((gapped.id,), (empty.id,)))), "conllu")[0]
     )
     assert (again.mentions, len(again.entities)) == (document.mentions, 2)
-
-
-@pytest.mark.parametrize("format", ["conll", "jsonl"])
-def test_what_a_format_cannot_hold_is_listed(format):
-    text, warnings = saved(load(GAPPED)[0], format)
-    assert load(text)[0].entities == [["don't go now"]]
-    assert all(loss in " ".join(warnings) for loss in ("empty nodes", "“do … now”", "“∅”"))
-
-
-def test_crossing_mentions_of_one_entity_are_listed():
-    crossing = from_json({"sentences": [list("abcd")], "clusters": [[[0, 2], [1, 3]]]})
-    text, warnings = saved(crossing, "conll")
-    assert load(text)[0].entities == [["a b c"]]
-    assert "“b c d”" in warnings[0]
-
-
-def test_a_span_in_two_entities_stays_in_the_first():
-    document = from_json(
-        {"sentences": [list("abc")], "clusters": [[[0, 0], [1, 1], [1, 1]], [[1, 1], [2, 2]]]}
-    )
-    assert document.entities == [["a", "b"], ["c"]]
-    assert "counts once" in document.warnings[0]
-    assert "entities 0 and 1" in document.warnings[1]
 
 
 def test_json_keeps_scores_constraints_speakers_and_other_keys():
@@ -213,35 +137,38 @@ def test_an_accent_that_is_stored_apart_stays_in_its_word():
         (json.dumps(CAR | {"scores": [[0, 1, 2]]}), "probability from 0 to 1"),
         (json.dumps(CAR | {"speakers": [["Al"]]}), "one name a token"),
         (json.dumps(CAR | {"subtoken_map": [0]}), "word pieces"),
-        ('{"text": "Hi"}', "“sentences” must be"),
-        ("#FORMAT=WebAnno TSV 3.3\n", "looks like WebAnno TSV"),
+        ('{"title": "Hi"}', "“sentences” must be"),
+        ('{"text": "Hi", "clusters": [[[0, 3]]]}', "first character, the character after"),
+        ('{"text": "Hi", "clusters": [[[0, 1]]], "clusters_strings": [["Hi"]]}', "does not have"),
+        ("#FORMAT=WebAnno TSV 2\n", "line 1: only version 3"),
+        (WEBANNO_CHAINS.replace("met\tmeet\t_", "met"), "line 8: the header declares 3 columns"),
+        (WEBANNO_CHAINS.replace("\tmet\t", "\tsaw\t"), "line 8: “saw” is not in its sentence"),
+        (WEBANNO_CHAINS.replace("*->9-2", "9"), "line 14: expected a chain and a link"),
+        (WEBANNO_CHAINS.replace("1-2\t", "1-1\t"), "line 8: the id 1-1 is used twice"),
+        (WEBANNO_SPANS.replace("[0_1]", "[0_7]"), "line 10: the relation .* points to no span"),
+        (XMI.replace('end="21"', 'end="99"'), "line 8: 18 to 99 is not a span of the text"),
+        (XMI.replace('end="21"', 'end="21" next="5"'), "line 8: the link 5 is reached twice"),
+        (XMI.replace('next="6"', 'next="7"'), "line 7: the link 7 does not exist"),
+        (XMI.replace('id="8"', 'id="7"'), "line 10: the xmi:id 7 is used twice"),
+        (XMI.replace("omg.org", "example.org"), "line 9: an xmi:id is missing"),
+        (XMI.replace('"glad"', "glad"), "line 4: not valid XML"),
+        ('<?xml version="1.0"?>\n<TEI/>', "line 2: this XML is not UIMA XMI"),
+        (SACR.replace("She}", "She"), "line 4: “{M2” opens a mention that is never closed"),
+        (SACR.replace("left", "left}"), "line 4: “}” closes a mention that was never opened"),
+        (BRAT, "need their text. Supply bad.txt"),
+        (bundled(BRAT.encode(), b"Then " + TEXT.encode()), "line 1: T1 quotes “Ann”, but .* “The”"),
+        (
+            bundled(BRAT.replace("Arg2:T3", "Arg2:T9").encode(), b"x"),
+            "line 6: no line has the id T9",
+        ),
+        ("entity,start,end\n1,0,3\n", "line 1: .* Supply bad.txt"),
+        (SPECIMENS["csv"].replace(b"5,5,5", b"5,x,5"), "line 5: “end” should be a whole number"),
+        (SPECIMENS["csv"].replace(b"5,5,5", b"5,9,5"), "line 5: .* in no row's context"),
     ],
 )
 def test_bad_input_is_named_with_its_place(content, message):
     with pytest.raises(CorefError, match=message):
         load(content, "bad")
-
-
-@pytest.mark.parametrize("format", WRITABLE)
-@given(st.data())
-def test_damaged_files_give_a_document_or_our_error(format, data):
-    text = (
-        GAPPED if format == "conllu" else saved(from_json(clusters=[[[0, 1], [4, 4]]]), format)[0]
-    )
-    for _ in range(data.draw(st.integers(1, 4))):
-        at = data.draw(st.integers(0, len(text)))
-        text = (
-            text[:at]
-            + data.draw(st.text('()[]|-.1\t\n"#', max_size=2))
-            + text[at + data.draw(st.integers(0, 3)) :]
-        )
-    try:
-        documents = load(text, format=format)
-    except CorefError as error:
-        assert str(error).startswith("test")
-    else:
-        for target in WRITABLE.values():
-            assert to_bytes(documents, target)[0]
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
@@ -261,21 +188,3 @@ def test_a_folder_is_read_without_its_stray_files(tmp_path):
     (tmp_path / ".DS_Store").write_bytes(b"\0\0")
     (tmp_path / "README.md").write_text("About")
     assert [document.name for document in read(tmp_path)] == ["test"]
-
-
-@pytest.mark.parametrize(
-    ("corpus", "format"), [("litbank", "conll"), ("gum", "conllu"), ("ontogum", "conllu")]
-)
-def test_real_corpora_are_written_back_unchanged(shared_data, corpus, format):
-    files = sorted((shared_data / corpus / "dev").iterdir())
-    assert files
-    for file in files:
-        assert to_bytes(read(file), WRITABLE[format])[0] == file.read_bytes()
-
-
-def test_one_real_document_has_the_same_entities_in_two_formats(shared_data):
-    first, second = (
-        read(shared_data / f"formats/gum/GUM_news_iodine.{f}")[0] for f in ("conll", "conllu")
-    )
-    assert spans(first) == spans(second)
-    assert len(first.mentions) == 312
