@@ -64,7 +64,7 @@ def _recognises(lines: Sequence[str]) -> bool:
 
 
 def _read(file: TextFile) -> list[Document]:
-    check_length(file, "(?i)begin document")
+    check_length(file, r"#\s*(?i:begin document)")
     return [_read_document(file, first, lines) for first, lines in _blocks(file.lines)]
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +19,7 @@ from coref_core.formats.base import (
     with_marks,
     without_entity_names,
 )
-from coref_core.formats.brackets import without_crossing, write_brackets
+from coref_core.formats.brackets import Bracket, without_crossing, write_brackets
 from coref_core.formats.bridging import LinkMover, bridging_pairs
 from coref_core.formats.conllu_tokens import cells_of, lay_out
 from coref_core.formats.corefud import (
@@ -28,6 +28,7 @@ from coref_core.formats.corefud import (
     Listed,
     attributes_held,
     entity_brackets,
+    needs_head,
 )
 from coref_core.formats.rows import check_length, joined, with_last_cell
 
@@ -220,13 +221,18 @@ def _lines(document: Document, source: _ConlluSource, warnings: list[str]) -> li
         attributes = tuple(sorted(pair for pair in mark.attributes if pair[0] in held))
         return Mark(*mark[:2], mark.head if "head" in source.fields else None, attributes)
 
+    def brackets(mark: Mark) -> Iterable[Bracket]:
+        if mark.head is None and needs_head(mark.attributes, source.fields):
+            mark = mark._replace(head=_head_by_tree(document, mark))
+        return entity_brackets(mark, source.fields)
+
     marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}", taken=read)
     marks = list(map(fitted, marks))
     lines = list(source.lines)
     if {*marks} == {*map(fitted, marks_of(with_marks(document._with_mentions((), None), read)))}:
         return lines
 
-    spelled = {fitted(mark): brackets for mark, brackets in reversed(source.listed)}
+    spelled = {fitted(mark): pieces for mark, pieces in reversed(source.listed)}
     _, crossing = without_crossing(marks)
     # Entities that are as the file had them fit it, whatever their shape.
     edited = {mark.entity for mark in marks if mark not in spelled}
@@ -234,9 +240,7 @@ def _lines(document: Document, source: _ConlluSource, warnings: list[str]) -> li
     losses.note_crossing(warnings, document, crossing)
     marks = sorted({*marks} - {*crossing}, key=lambda mark: mark.spans)
     old = write_brackets(bracket for entry in source.listed for bracket in entry.brackets)
-    new = write_brackets(
-        bracket for m in marks for bracket in spelled.get(m) or entity_brackets(m, source.fields)
-    )
+    new = write_brackets(bracket for m in marks for bracket in spelled.get(m) or brackets(m))
     for position in old.keys() | new.keys():
         if old.get(position) != new.get(position):
             row = source.rows[position]
@@ -252,6 +256,13 @@ def _lines(document: Document, source: _ConlluSource, warnings: list[str]) -> li
         )
         losses.note_loss(warnings, document, what, map(document.text_of, long))
     return lines
+
+
+def _head_by_tree(document: Document, mark: Mark) -> int:
+    """Without a tree it is the first word, as other readers assume."""
+    positions = Mention("", mark.spans).positions
+    trees = ((at, document.tokens[at]._syntax) for at in positions)
+    return next((at for at, tree in trees if tree and tree.parent not in positions), positions[0])
 
 
 def _move_links(lines: list[str], rows: Sequence[int], mover: LinkMover) -> list[str]:
@@ -329,7 +340,13 @@ def _new_source(document: Document, warnings: list[str]) -> _ConlluSource:
         lines.append("")
     changed = dict.fromkeys(w for w in document._words if w != (" ".join(w.split()) or "_"))
     losses.note_loss(warnings, document, "words whose white space had to change", changed)
-    return _ConlluSource("conllu", lines, None, rows, DEFAULT_FIELDS, ())
+    fields: tuple[str, ...] = DEFAULT_FIELDS
+    mentions = document.mentions
+    if all(m.head is None for m in mentions) and any(
+        needs_head(m.attributes, fields) for m in mentions
+    ):
+        fields = tuple(field for field in fields if field != "head")
+    return _ConlluSource("conllu", lines, None, rows, fields, ())
 
 
 def _starts_outside_mentions(document: Document, warnings: list[str]) -> list[int]:

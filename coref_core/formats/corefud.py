@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from coref_core.document import spans_of
 from coref_core.errors import FormatError
-from coref_core.formats.base import NAME, NOTE, UNSURE, Mark, TextFile
+from coref_core.formats.base import NAME, NOTE, UNSURE, Attributes, Mark, TextFile
 from coref_core.formats.brackets import Bracket, BracketReader
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
@@ -91,6 +91,12 @@ class EntityReader:
 
 def attributes_held(fields: Sequence[str]) -> set[str]:
     return {*fields[1:], *(_IN_OTHER if "other" in fields else ())} - {"head"}
+
+
+def needs_head(attributes: Attributes, fields: Sequence[str]) -> bool:
+    """Other readers refuse an empty head before a field that is filled."""
+    later = attributes_held(fields[fields.index("head") :]) if "head" in fields else ()
+    return any(value and name in later for name, value in attributes)
 
 
 def entity_brackets(mark: Mark, fields: Sequence[str]) -> Iterable[Bracket]:

@@ -14,9 +14,9 @@ from coref_core.formats.standoff import StandoffSource, Stretch, assemble, coref
 
 _FEATURE = r'(\w+)=(?:"([^"]*)"|(\w*))'
 _MARKUP = re.compile(
-    r"(?P<comment>(?<![^\r\n])#[^\r\n]*(?:\r\n?|\n){0,2})"
+    r"#(?<![^\r\n]#)[^\r\n]*(?:\r\n?|\n){0,2}"
     rf"|\{{(?P<name>[^\s:{{}}]+)(?::(?P<features>(?:{_FEATURE},?)*+))?(?:\r\n|\s)"
-    r"|[{}]"
+    r"|\{|\}"
 )
 _SIGNATURE = re.compile(r'\{[^\s:{}]{1,200}:\w+="|\{[MC]\d+ |^#(text_?id|TOKENIZATION-TYPE):')
 _SETTING = re.compile(r"#\s*(text_?id|speaker)\s*:(.*)", re.I)
@@ -44,7 +44,7 @@ def _read(file: TextFile) -> list[Document]:
     for found in _MARKUP.finditer(file.text):
         pieces.append(file.text[consumed : found.start()])
         length, consumed = length + len(pieces[-1]), found.end()
-        if found["comment"]:
+        if found[0][0] == "#":
             comments.append((length, found[0]))
         elif found["name"]:
             opened.append((found, length, len(stretches)))

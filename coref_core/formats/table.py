@@ -90,6 +90,9 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
         first = passages.setdefault(numbers_in(file, row, "context_start")[0], row)
         if first.cells["context"].split() != row.cells["context"].split():
             raise FormatError(file.name, row.line, f"the context differs from line {first.line}'s.")
+    estimate = sum(row.cells["context"].count(" ") + 1 for row in passages.values())
+    estimate -= sum(row.cells["context"].count(f" {_SENTENCE_BREAK}") for row in passages.values())
+    file.check(limits.TOKENS, estimate, rows[-1].line)
     words: list[str] = []
     places: dict[int, int] = {}
     starts, warnings, reached = {0}, [], 0
@@ -107,7 +110,6 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
             else:
                 places[reached], reached = len(words), reached + 1
                 words.append(_word(item) if "\\" in item else item)
-        file.check(limits.TOKENS, len(words), row.line)
 
     marks = []
     for row in (row for row in rows if row.cells.get("start") or row.cells.get("end")):

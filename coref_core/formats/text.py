@@ -59,14 +59,17 @@ def token_ranges(text: str) -> list[Span]:
 
 
 def check_length(file: TextFile, text: str, line: int | None = None) -> None:
-    """Count roughly and from below, as making the tokens would take a minute."""
+    """Count roughly, as making the tokens would take a minute."""
     most = limits.TOKENS.most
     if len(text) > most:
         unspaced = 0
         for start in range(0, 0 if text.isascii() else min(len(text), 4 * most), 100_000):
             unspaced += sum(map(len, re.findall(f"{UNSPACED}+", text[start : start + 100_000])))
             file.check(limits.TOKENS, unspaced, line)
-        file.check(limits.TOKENS, len(text.split(None, most)), line)
+        words = len(text.split(None, most))
+        file.check(limits.TOKENS, words, line)
+        marks = sum(text.count(f"{mark} ") - text.count(f" {mark} ") for mark in ",.;?!")
+        file.check(limits.TOKENS, words + marks, line)
 
 
 def sentence_starts(text: str, ranges: Sequence[Span]) -> list[int]:

@@ -5,6 +5,7 @@ import difflib
 import io
 import random
 from dataclasses import replace
+from functools import partial
 from unittest import mock
 
 import cassis
@@ -366,6 +367,13 @@ def test_udapi_sees_the_same_entities(document):
 def test_cassis_sees_the_same_text_and_entities(by_cassis, document):
     data, _ = to_bytes([document], WRITABLE["xmi"])
     assert by_cassis(data) == (document.text, sorted(document.entities))
+
+
+def test_udapi_accepts_a_note_on_a_mention_without_a_head():
+    steps = (operations.create, "new", (0, 2)), (partial(operations.describe, note="a, b"), "new")
+    data, _ = to_bytes([edit(from_bytes(CONLLU.encode(), "file")[0], *steps)], WRITABLE["conllu"])
+    assert b"--2-note:a%2C%20b(" in data
+    assert [[0, 1]] in by_udapi(data)
 
 
 def test_udapi_accepts_a_rich_file_after_any_edit():

@@ -1,0 +1,135 @@
+"""Reading speed against udapi, growth with size, and how soon each limit refuses a file.
+
+python -m benchmarks.formats [speed] [growth] [limits]
+"""
+
+import gc
+import json
+import logging
+import sys
+import tempfile
+import time
+import tracemalloc
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks.common import DATA, print_table, timed
+from coref_core import CorefError, Document, read, write
+from coref_core.formats import WRITABLE, from_bytes, limits
+
+_FILES = sorted((DATA / "gum" / "train").glob("*.conllu"))
+
+
+def fastest(work: Callable[[], object], times: int = 3) -> float:
+    def once() -> float:
+        gc.collect()
+        started = time.process_time()
+        work()
+        return time.process_time() - started
+
+    return min(once() for _ in range(times))
+
+
+def whole(path: Path) -> list[Document]:
+    """With the text, tokens and trees, which `read` leaves until they are asked for."""
+    return [document for document in read(path) if document.tokens]
+
+
+def speed(folder: Path) -> None:
+    import udapi
+
+    logging.disable(logging.WARNING)
+    (path := folder / "gum.conllu").write_bytes(b"".join(file.read_bytes() for file in _FILES))
+    baseline = fastest(lambda: udapi.Document(str(path)).coref_entities)
+    rows = [("udapi, with entities", f"{baseline:.2f}", "1.00")]
+    for name, work in (("words and entities", read), ("with text and trees", whole)):
+        seconds = fastest(partial(work, path))
+        rows.append((name, f"{seconds:.2f}", f"{seconds / baseline:.2f}"))
+    tokens = sum(len(document.tokens) for document in read(path))
+    print_table([f"{tokens:,} tokens", "CPU seconds", "Ratio"], rows)
+
+
+def growth(folder: Path) -> None:
+    """One document, and the same ten times over as one document."""
+    lines = [line for file in _FILES[:12] for line in file.read_text().splitlines(True)]
+    header = "".join(lines[:2])
+    body = "".join(line for line in lines if not line.startswith(("# newdoc", "# global")))
+    sizes = [from_bytes((header + body * times).encode(), "gum")[0] for times in (1, 10)]
+    rows = []
+    for format in WRITABLE.values():
+        figures = []
+        for document in sizes:
+            path = folder / f"{len(document.tokens)}{format.extensions[0]}"
+            writing = fastest(partial(write, replace(document, _source=None), path), 2)
+            write(document, path)
+            reading = fastest(partial(whole, path), 2)
+            tracemalloc.start()
+            whole(path)
+            figures.append((reading, tracemalloc.get_traced_memory()[1], writing))
+            tracemalloc.stop()
+        ratios = [large / small for small, large in zip(*figures, strict=True)]
+        rows.append((format.label, f"{figures[1][0]:.2f}", *ratios))
+    title = " to ".join(f"{len(document.tokens):,}" for document in sizes)
+    print_table([f"{title} tokens", "Seconds to read", "Reading ×", "Memory ×", "Writing ×"], rows)
+
+
+def _too_much(folder: Path) -> Iterator[Path]:
+    tokens, deep = limits.TOKENS.most + 100, 100_000
+    texts = {
+        "tokens.txt": lambda: "word " * tokens,
+        "unspaced.txt": lambda: "她走了" * (tokens // 3),
+        "tokens.conll": lambda: "#begin document\n" + "a\t0\t0\tword\t-\n" * tokens,
+        "tokens.conllu": lambda: "1\tword\t_\t_\t_\t_\t_\t_\t_\t_\n" * tokens,
+        "tokens.jsonl": lambda: json.dumps({"sentences": [["word"] * tokens]}),
+        "tokens.tsv": lambda: "#FORMAT=WebAnno TSV 3.3\n" + "1-1\t0-4\tword\n" * tokens,
+        "tokens.xmi": lambda: "<xmi:XMI>" + '<t:Token begin="0" end="4"/>' * tokens,
+        "tokens.sacr": lambda: "{M1 a} " + "word " * tokens,
+        "tokens.csv": lambda: (
+            "entity,start,end,context_start,context\n"
+            + "".join(f",,,{at},{'word ' * 1000}\n" for at in range(0, tokens, 1000))
+        ),
+        "nesting.sacr": lambda: "{M1 a " * deep,
+        "nesting.conll": lambda: "#begin document\n" + "0\ta\t(1\n" * deep,
+        "nesting.jsonl": lambda: '{"sentences": ' + "[" * deep,
+        "pairs.jsonl": lambda: '{"scores": [' + "[0, 1, 0.5], " * (limits.PAIRS.most + 9) + "[]]}",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text())
+        yield folder / name
+    with (folder / "bytes.txt").open("wb") as file:
+        file.truncate(limits.FILE_BYTES.most + 1)
+    yield folder / "bytes.txt"
+    with zipfile.ZipFile(folder / "members.zip", "w") as archive:
+        for number in range(limits.ZIP_MEMBERS.most + 1):
+            archive.writestr(f"{number}.txt", "a")
+    yield folder / "members.zip"
+    with zipfile.ZipFile(folder / "unpacked.zip", "w") as archive:
+        for number in range(11):
+            archive.writestr(f"{number}.txt", "a")
+            archive.getinfo(f"{number}.txt").file_size = limits.ZIP_BYTES.most // 10
+    yield folder / "unpacked.zip"
+
+
+def refusals(folder: Path) -> None:
+    def refusal(path: Path) -> str:
+        try:
+            return f"read {len(read(path))}"
+        except CorefError as error:
+            return str(error).rpartition(": ")[2]
+
+    rows = []
+    for path in _too_much(folder):
+        seconds, message = timed(partial(refusal, path))
+        rows.append((path.name, f"{seconds:.2f}", message))
+        path.unlink()
+    print_table(["File", "Seconds", "Message"], rows)
+
+
+if __name__ == "__main__":
+    parts = {"speed": speed, "growth": growth, "limits": refusals}
+    for part in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[part](Path(scratch))
