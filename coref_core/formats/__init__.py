@@ -11,6 +11,7 @@ from coref_core.errors import CorefError, FormatError
 from coref_core.formats import brat, conll, conllu, jsonl, limits, sacr, table, text, webanno, xmi
 from coref_core.formats.archive import is_zip, paired, unzipped
 from coref_core.formats.base import Companion, Format, Segmentation, TextFile, lines_of
+from coref_core.formats.collector import collector_paused
 from coref_core.formats.companions import unbundled
 from coref_core.formats.decoding import decoded, filled
 from coref_core.formats.disk import files_in, load
@@ -89,7 +90,8 @@ def from_bytes(
     companion = Companion(text_file.text, beside or b"") if text_file else None
     file = TextFile(name, found.text, predicted, reading, companion, stored)
     chosen = _named(reading.format, FORMATS) if reading.format else _detect(file)
-    documents = chosen.read(file)
+    with collector_paused():
+        documents = chosen.read(file)
     if not any(document._words for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if chosen.write and not any(document.mentions for document in documents):
