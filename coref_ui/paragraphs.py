@@ -1,5 +1,7 @@
 """Where a document's text is broken into paragraphs on the page."""
 
+import re
+
 from coref_core.document import Document
 
 _PARAGRAPH_TOKENS = 90  # Where the file has no paragraphs.
@@ -28,3 +30,12 @@ def _is_wrapped(text: str, offset: int) -> bool:
     """Whether the line before `offset` ends where a fixed width would have ended it."""
     end = text.rfind("\n", 0, offset)
     return 55 <= end - text.rfind("\n", 0, end) <= 82
+
+
+def speaker_heading(document: Document, start: int) -> str | None:
+    """None where the text itself names the speaker, as in "Ann: Hello"."""
+    token = document.tokens[start]
+    named = token.speaker and re.match(
+        f"{re.escape(token.speaker)} ?[:：]", document.text[token.start : token.start + 200]
+    )
+    return None if named else token.speaker

@@ -22,7 +22,6 @@ from coref_core.formats.json_records import (
     span_at,
     two_indexes,
 )
-from coref_core.formats.reading import remedy
 from coref_core.formats.spacing import lay_out_cells
 from coref_core.formats.standoff import Stretch, assemble, coreference_of
 
@@ -131,7 +130,10 @@ def _layer(
         layer = layers[-1 if wants_last else 0] if layers else keys[0]
     unread = tuple(key for key in filled if key != layer)
     if unread and not file.reading.layer:
-        doubts.append(f"has two layers, and “{layer}” is read. {remedy(f'layer={unread[0]}')}")
+        doubts.append(
+            f"has two layers. A workspace keeps both; elsewhere “{layer}” is read, "
+            f"unless you give --from layer={unread[0]}."
+        )
     return layer, unread
 
 

@@ -45,8 +45,8 @@ def identity_kinds(
     ]
     if unknown:
         warnings.append(
-            f"{file.name}: links of the types {', '.join(unknown[:10])} may mean identity, and "
-            f"were not taken for it. {remedy('links=' + '+'.join([*found, unknown[0]]))}"
+            f"{file.name}: it is unclear whether these types of link mean identity, so they join "
+            f"no mentions: {', '.join(unknown[:10])}. {remedy('links=' + '+'.join([*found, unknown[0]]))}"
         )
     return found
 

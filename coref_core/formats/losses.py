@@ -48,7 +48,7 @@ def note_rest(
     lost = [*more, *(source.extras() if source and not own else ())]
     has = {
         SPEAKERS: lambda: not own and any(token.speaker for token in document.tokens),
-        HEADS: lambda: any(mention.head is not None for mention in document.mentions),
+        HEADS: lambda: _has_own_heads(document),
         SCORES: lambda: document.scores or document.must_link or document.cannot_link,
         SPACING: lambda: not own and _has_own_spacing(document),
         TOKENS: lambda: not own and source and source.format not in ("brat", "sacr"),
@@ -68,6 +68,12 @@ def named(what: str, names: Iterable[str]) -> list[str]:
     """As in "links (cop, appos)", or nothing if there are none."""
     listed = shortened(", ".join(dict.fromkeys(names)), 200)
     return [f"{what} ({listed})"] if listed else []
+
+
+def _has_own_heads(document: Document) -> bool:
+    """The resolver finds heads too, but those were never the user's to lose."""
+    may_have = document._source is not None and document._source.format in ("conllu", "csv")
+    return may_have and any(mention.head is not None for mention in document.mentions)
 
 
 def _has_own_spacing(document: Document) -> bool:
