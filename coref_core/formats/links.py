@@ -45,8 +45,9 @@ def identity_kinds(
     ]
     if unknown:
         warnings.append(
-            f"{file.name}: it is unclear whether these types of link mean identity, so they join "
-            f"no mentions: {', '.join(unknown[:10])}. {remedy('links=' + '+'.join([*found, unknown[0]]))}"
+            f"{file.name}: these types of link may or may not mean identity, and join no "
+            f"mentions: {', '.join(unknown[:10])}. "
+            + remedy(f"links={'+'.join([*found, unknown[0]])}")
         )
     return found
 
