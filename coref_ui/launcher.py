@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coref_core.errors import CorefError
-from coref_core.files import read_bytes
+from coref_core.formats.disk import load
 from coref_core.workspace import team
 from coref_ui.access.modes import DEMO_VARIABLE, is_demo, is_loopback
 from coref_ui.paths import FIRST_DOCUMENT_VARIABLE, SITE, WORKSPACE_VARIABLE, local_workspace
@@ -92,7 +92,7 @@ def _prepare(files: Sequence[Path], folder: Path | None, shared: bool) -> Path:
             "Any address but loopback needs sign-in or --demo, and this workspace has no members. "
             "Add one with: corefscope team add NAME --lead"
         )
-    added, faults = workspace.add_all((str(file), read_bytes(file)) for file in files)
+    added, faults = workspace.add_all((str(file), load(file)) for file in files)
     if faults:
         raise CorefError("\n".join(faults))
     os.environ[WORKSPACE_VARIABLE] = str(workspace.folder)

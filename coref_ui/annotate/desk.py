@@ -20,7 +20,7 @@ from coref_core.language.words import PRONOUNS
 from coref_core.run import Run
 from coref_core.workspace import ConflictError
 from coref_ui.annotate.requests import SOLVES_AGAIN, Request, operation_for
-from coref_ui.paragraphs import paragraph_starts
+from coref_ui.paragraphs import paragraph_starts, speaker_heading
 
 _QUEUE_AHEAD, _CANDIDATES_AHEAD = 40, 4
 
@@ -164,7 +164,7 @@ class Desk:
                 "01"[end < t.start or t.empty] for end, t in zip(ends, tokens, strict=False)
             ),
             "paragraphs": starts,
-            "speakers": [tokens[start].speaker for start in starts],
+            "speakers": [speaker_heading(source, start) for start in starts],
             "pronouns": list(PRONOUNS),
             "palette": PALETTE,
         }

@@ -10,7 +10,8 @@ class TextView {
     this.page.ariaLabel = "The text. Press the question mark for the keys.";
     const watcher = new IntersectionObserver((entries) => this.onView(entries), { root: this.page, rootMargin: "500px" });
     this.paragraphs = store.paragraphs.map((_, number) => {
-      const paragraph = Object.assign(element("p"), { dir: "auto", number });
+      const dir = directionOf(store.words.slice(store.paragraphs[number], store.paragraphs[number + 1]).join(""));
+      const paragraph = Object.assign(element("p"), { dir, number });
       watcher.observe(paragraph);
       return paragraph;
     });

@@ -9,6 +9,13 @@ function element(tag, className, ...children) {
   return made;
 }
 
+// By most of the letters: dir="auto" goes by the first, which may be a name in Latin script.
+function directionOf(text) {
+  const count = (letters) => text.match(letters)?.length ?? 0;
+  const fromRight = count(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/gu);
+  return fromRight && 2 * fromRight > count(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
 // A widget's function runs again whenever its data changes, but its elements stay.
 function rootOf(component, setUp) {
   let root = component.parentElement.querySelector(".root");

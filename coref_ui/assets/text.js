@@ -7,7 +7,7 @@ function layOut(root, text) {
   const content = document.createDocumentFragment();
   for (const { runs, speaker } of paragraphs) {
     const stack = [element("p")];
-    stack[0].dir = "auto";
+    stack[0].dir = directionOf(runs.filter((run) => typeof run === "string").join(""));
     if (speaker) stack[0].append(element("span", "speaker", speaker));
     for (const run of runs) {
       if (typeof run === "string") {

@@ -66,6 +66,8 @@ def resolve(
             documents += [(file, document) for document in shared.read_all([file], from_)]
         except CorefError as error:
             failures.append(str(error))
+    if documents:
+        output.check_fits(len(documents))
     if model or any(document.scores is None for _, document in documents):
         load_model(settings.model)
 

@@ -11,7 +11,7 @@ from coref_core.document import Document, Mention, Partition
 from coref_ui import components, selection
 from coref_ui.entity_numbers import EntityNumbers
 from coref_ui.inspect.view import View
-from coref_ui.paragraphs import paragraph_starts
+from coref_ui.paragraphs import paragraph_starts, speaker_heading
 
 
 def show(view: View) -> None:
@@ -84,7 +84,7 @@ def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str
                 "runs": [
                     waiting[run] if isinstance(run, int) else run for run in runs if run != ""
                 ],
-                "speaker": speaker if speaker != previous else None,
+                "speaker": speaker_heading(document, start) if speaker != previous else None,
             }
         )
     return result
