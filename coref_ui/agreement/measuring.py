@@ -8,6 +8,7 @@ from coref_core.agreement import adjudication
 from coref_core.agreement.measures import Agreement, measure
 from coref_core.display import counted
 from coref_core.errors import CorefError
+from coref_core.formats.archive import paired
 from coref_core.job import Job
 from coref_core.workspace import Workspace
 from coref_ui import corpora, markup, runner, table_downloads
@@ -97,9 +98,9 @@ def _take(workspace: Workspace, field: str) -> None:
     state = st.session_state
     state.corpus_uploads += 1
     state.upload_problems = []
-    for file in state[field]:
+    for file in paired([(own.name, own.getvalue()) for own in state[field]]):
         try:
-            corpus = corpora.upload(workspace, [(file.name, file.getvalue())])
+            corpus = corpora.upload(workspace, [file])
             state[_CHOSEN] = [*state[_CHOSEN], corpus.author]
         except CorefError as error:
             state.upload_problems.append(str(error))

@@ -97,8 +97,8 @@ def test_nothing_is_clipped_or_overlaps_and_axe_finds_nothing_serious(page, view
 
 def test_those_checks_can_fail(page):
     page.evaluate(Axe().axe_script)
-    page.locator(".figures").evaluate("e => e.style.cssText = 'translate: 0 4.5rem; color: #eee'")
+    page.locator(".figures").evaluate("e => e.style.cssText = 'color: #eee'")
+    page.locator(".st-key-solver").evaluate("e => e.style.translate = '-100%'")
     page.locator(".steps").evaluate("e => e.style.cssText = 'width: 3rem; overflow: hidden'")
     assert {fault.split(":")[0] for fault in page.evaluate(LAYOUT)} == {"clipped", "overlap"}
-    page.locator(".figures").evaluate("e => e.style.translate = 'none'")
     assert serious_findings(page)

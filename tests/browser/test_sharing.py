@@ -124,8 +124,10 @@ def test_no_page_shows_data_to_the_wrong_person(browser, shared):
     ann.get_by_role("link", name="Annotate").click()
     wait_until_saved(ann)
 
+    settle(ann)
+    accept = ann.get_by_role("button", name="Accept").element_handle()
     team.revoke(folder, "ann")
-    ann.get_by_role("button", name="Accept").click()
+    accept.evaluate("button => button.click()")
     expect(ann.get_by_text("Sign in to Corefscope")).to_be_visible()
     assert Workspace(folder).entry(2).revision == 0
     stranger = sign_in(browser, url, secrets["ann"])
