@@ -3,21 +3,24 @@
 scorch is installed from PyPI into a temporary environment, as it pins old libraries.
 """
 
+import compileall
 import json
 import random
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from benchmarks.browser import COMMAND
 from benchmarks.common import DATA, print_table, timed
-from coref_core import Document, Partition, read, write
+from coref_core import Document, Partition, read, score, write
 from coref_core.formats import from_bytes
 
-REPEATS = 5
+REPEATS = 3
 
 
 def with_errors(key: Document, chance: random.Random) -> Document:
@@ -59,6 +62,10 @@ def pair_of_files(folder: Path, name: str, keys: list[Document]) -> list[Path]:
     chance, paths = random.Random(0), [folder / f"{name}.{side}.conll" for side in ("key", "out")]
     write(keys, paths[0])
     write([with_errors(key, chance) for key in keys], paths[1])
+    for path in paths:
+        numbered = (f"#begin document ({number}_" for number in count())
+        text = re.sub(r"#begin document \(", lambda _, own=numbered: next(own), path.read_text())
+        path.write_text(text)
     return paths
 
 
@@ -88,7 +95,10 @@ def scorch_seconds(folder: Path, files: list[Path]) -> tuple[float, float]:
 
 def main() -> None:
     corpus = read(DATA / "litbank")
-    many = [corpus[n % len(corpus)]._annotated(name=f"document{n}") for n in range(1000)]
+    many = [corpus[n % len(corpus)] for n in range(1000)]
+    # As after an installation, whatever PYTHONDONTWRITEBYTECODE says.
+    for package in ("coref_core", "coref_ui"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         sets = {
@@ -115,11 +125,12 @@ def main() -> None:
         report = seconds([COMMAND, "errors", *hundred, "--html", folder / "report.html"], repeats=1)
         print(f"\nerrors --html on 100 documents: {report:.1f} s")
         converting, scoring = scorch_seconds(folder, hundred)
-        ours = times["100 documents"][0]
+        ours, sides = times["100 documents"][0], [read(file) for file in hundred]
+        metrics = statistics.median(timed(lambda: score(*sides))[0] for _ in range(REPEATS))
         print(
             f"scorch: {converting:.1f} s to convert and {scoring:.1f} s to score: "
             f"{(converting + scoring) / ours:.1f} times ours, "
-            f"or {scoring / ours:.1f} without converting"
+            f"and its scoring alone {scoring / metrics:.1f} times our {metrics:.2f} s once read"
         )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 
 class Extent(NamedTuple):
@@ -80,6 +79,9 @@ def _best_pairs(
     pairs = []
     for rows, columns in sentences.values():
         if rows and columns:
+            # Slow to import, but it breaks ties as the CorefUD scorer does.
+            from scipy.optimize import linear_sum_assignment
+
             matrix = np.array([[similarity(key[r], response[c]) for c in columns] for r in rows])
             best = zip(*linear_sum_assignment(matrix, maximize=True), strict=True)
             pairs += [(rows[row], columns[column]) for row, column in best if matrix[row, column]]

@@ -8,11 +8,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+from numpy.typing import NDArray
 
-from coref_core.graph import Floats, Ints
+from coref_core.evaluation.assignment import heaviest_matching
 
+# Not those of `graph`, which would import SciPy.
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 Entities = Sequence[Sequence[Hashable]]
 Counts = dict[str, Floats]
 """For each metric: the numerator and denominator of recall, then those of precision."""
@@ -132,19 +134,7 @@ COUNTED = (*_RECALLS, "ceaf_m", "ceaf_e")
 
 
 def _best_alignment(table: _Overlap, similarity: Floats) -> float:
-    """The best one-to-one map of entities.
-
-    The solver must match every row and takes 0 for no edge. So each row gets a spare column,
-    and every weight is raised by 1.
-    """
-    size, width = len(table.row_sizes), len(table.column_sizes)
-    if not len(similarity):
-        return 0.0
-    spare = np.arange(size)
-    cells = np.append(table.rows, spare), np.append(table.columns, width + spare)
-    matrix = csr_array(
-        (np.append(similarity + 1, np.ones(size)), tuple(side.astype(np.int32) for side in cells)),
-        shape=(size, width + size),
-    )
-    _, partners = min_weight_full_bipartite_matching(matrix, maximize=True)
-    return float(similarity[partners[table.rows] == table.columns].sum())
+    """The total similarity of the best one-to-one map of entities."""
+    cells = list(zip(table.rows.tolist(), table.columns.tolist(), similarity.tolist(), strict=True))
+    partners = heaviest_matching(cells)
+    return sum(weight for row, column, weight in cells if partners.get(row) == column)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_core.evaluation.metrics import Counts, rates
-from coref_core.graph import Floats
+from coref_core.evaluation.metrics import Counts, Floats, rates
 
 RESAMPLES = 2000
 _SWAPS = 10_000

@@ -13,6 +13,7 @@ from coref_core.diagnosis.experiments import Experiment
 from coref_core.diagnosis.kinds import KINDS
 from coref_core.diagnosis.study import contrast, examine
 from coref_core.evaluation import uncertainty
+from coref_core.evaluation.assignment import heaviest_matching
 from coref_core.evaluation.metrics import count
 from coref_core.job import Job
 from coref_core.settings import Settings
@@ -95,6 +96,19 @@ def test_ceaf_finds_the_best_map_of_entities(key, response):
     dice = np.array([[2 * len(a & b) / (len(a) + len(b)) for b in sides[1]] for a in sides[0]])
     best = dice[linear_sum_assignment(dice, maximize=True)].sum()
     assert count(*sides)["ceaf_e"][0] == pytest.approx(best)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 25), st.sampled_from([2, 5, 1000]))
+def test_the_matching_is_as_heavy_as_scipys(seed, size, levels):
+    chance = np.random.default_rng(seed)
+    shape = size, chance.integers(1, 25)
+    weights = (
+        chance.integers(1, levels + 1, shape) / levels * (chance.random(shape) < chance.random())
+    )
+    found = heaviest_matching((r, c, weights[r, c]) for r, c in np.argwhere(weights).tolist())
+    assert len(set(found.values())) == len(found)
+    best = weights[linear_sum_assignment(weights, maximize=True)].sum()
+    assert sum(weights[cell] for cell in found.items()) == pytest.approx(best)
 
 
 @given(
