@@ -42,13 +42,15 @@ function bindPointer(editor) {
   let from = null;
   root.onpointerdown = (event) => {
     const usable = event.button === 0 && !event.target.closest("button, input, .dialog") && !editor.questions.length;
-    from = usable ? { ...under(event), x: event.clientX, y: event.clientY } : null;
+    from = usable ? { ...under(event), x: event.clientX, y: event.clientY, inText: event.target.closest(".page p") } : null;
   };
   root.onpointermove = (event) => {
     if (!from || !event.buttons) return;
     from.dragging ||= Math.hypot(event.clientX - from.x, event.clientY - from.y) > DRAG_PIXELS;
     if (!from.dragging) return;
     const to = under(event);
+    // A drag that starts in a space starts at the first token that it reaches.
+    if (from.inText) from.token ??= to.token;
     from.last = to.token ?? from.last;
     const { range, partner, entity } = gesture(editor, from, to, event);
     Object.assign(editor, { range, dropTarget: partner ?? entity });
