@@ -42,9 +42,8 @@ class Row(NamedTuple):
 def header_in(lines: Sequence[str]) -> Header | None:
     for place, line in enumerate(lines[:_LINES_ABOVE_THE_HEADER]):
         for delimiter in ",;\t|":
-            cells = [
-                unguarded(cell.strip().strip('"').strip()) for cell in line[:5000].split(delimiter)
-            ]
+            parted = csv.reader([line[:5000]], delimiter=delimiter, skipinitialspace=True)
+            cells = [unguarded(cell.strip()) for cell in next(parted, [])]
             spelled = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             columns: list[str] = []
             for cell, key in zip(cells, spelled, strict=True):

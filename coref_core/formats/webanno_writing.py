@@ -210,9 +210,8 @@ class Sheet:
         column = max((at + 1 for layer in earlier for at in layer.columns.values()), default=0)
         layer = Layer("CH", _CHAINS, {"referenceRelation": column, "referenceType": column + 1})
         headers = ("#FORMAT=", "#T_SP=", "#T_CH=")
-        last = max(
-            (at for at, line in enumerate(self._lines) if line.startswith(headers)), default=-1
-        )
+        opening = self._lines[: self.table.rows[0].line - 1] if self.table.rows else self._lines
+        last = max((at for at, line in enumerate(opening) if line.startswith(headers)), default=-1)
         self._lines.insert(last + 1, f"#T_CH={'|'.join([_CHAINS, *layer.columns])}")
         for row in self.table.rows:
             row.line += row.line > last + 1

@@ -122,7 +122,7 @@ def _layer(file: TextFile, by_type: dict[str, list[Element]], warnings: list[str
         if not name.endswith("Link")
     ]
     plausible = [n for n in spans if "/custom" in by_type[n][0].tag or n == "NamedEntity"]
-    return chosen_layer(file, chains or plausible, chains + spans, warnings)
+    return chosen_layer(file, sorted(chains or plausible), chains + spans, warnings)
 
 
 def _chains(file: TextFile, chains: list[Element], by_id: dict[str, Element]) -> dict[str, str]:

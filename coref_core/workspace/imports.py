@@ -1,7 +1,8 @@
 """Storing files, and reading documents back from them.
 
 Edits count tokens, so a stored file must always give the tokens that it first gave. A layer's
-`segmentation` records whatever was guessed or chosen on import, and is null where nothing was.
+`segmentation` records the options, a guessed encoding, and the tokens of a file with a text.
+Where it is null, a file that is not Unicode is Windows-1252.
 """
 
 import hashlib

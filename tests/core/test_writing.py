@@ -212,6 +212,32 @@ def test_conll_that_is_too_uneven_to_edit_is_laid_out_anew():
     assert (again.entities, "uneven" in warnings[0]) == ([["2"]], True)
 
 
+@pytest.mark.parametrize(
+    ("name", "changes", "format"),
+    [
+        ("conllu", {b"-other": b"-oth,er"}, "csv"),
+        ("webanno spans", {b"infstat": b"in)fstat"}, "webanno"),
+        (
+            "webanno spans",
+            {b"BT_": b"BT_x", b"\n#Text=She": b"#FORMAT=WebAnno TSV 3\n#Text=She"},
+            "webanno",
+        ),
+        ("xmi", {b'PeopleChain xmi:id="7"': b'OtherChain xmi:id="7"'}, "xmi"),
+        ("conll", {b"\t1\tleft": b"\t1\t\nleft"}, "conll"),
+    ],
+)
+def test_odd_files_that_the_fuzzer_found_survive_edits(name, changes, format):
+    data = SPECIMENS[name]
+    for old, new in changes.items():
+        data = data.replace(old, new)
+    (document,) = from_bytes(data, "file")
+    for seed in range(25):
+        changed = edited(document, random.Random(seed))
+        again, warnings = reread(changed, WRITABLE[format])
+        if changed.mentions and not any("crossing" in warning for warning in warnings):
+            assert entities_of(again) == entities_of(changed)
+
+
 def test_two_files_in_one_keep_their_entities_apart():
     pair = [from_bytes(CONLLU.replace("= a", f"= {name}").encode(), name)[0] for name in "ab"]
     data, warnings = to_bytes(pair, WRITABLE["conllu"])
