@@ -150,7 +150,12 @@ def _own_source(document: Document) -> _BratSource | None:
 
 def _companion(document: Document) -> bytes:
     source = _own_source(document)
-    return source.text_bytes if source else document.text.encode(errors="replace")
+    if source:
+        return source.text_bytes
+    # A reader takes the first such character for a byte-order mark.
+    return document.text.encode(
+        "utf-8-sig" if document.text[:1] == "\ufeff" else "utf-8", "replace"
+    )
 
 
 def _write(documents: Sequence[Document], warnings: list[str]) -> str:

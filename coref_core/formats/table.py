@@ -59,7 +59,9 @@ def _read(file: TextFile) -> list[Document]:
         raise FormatError(file.name, 1, cause)
     documents: dict[str, list[Row]] = {}
     for row in rows_of(file, header):
-        documents.setdefault(row.cells.get("document") or file.stem, []).append(row)
+        # A remark below the table has no offsets and no context.
+        if any(map(row.cells.get, ("entity", "start", "end", "context"))):
+            documents.setdefault(row.cells.get("document") or file.stem, []).append(row)
     if "context_start" in header.columns:
         return [_with_context(file, name, rows) for name, rows in documents.items()]
     if file.companion is None or len(documents) > 1:

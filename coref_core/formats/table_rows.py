@@ -42,7 +42,7 @@ class Row(NamedTuple):
 def header_in(lines: Sequence[str]) -> Header | None:
     for place, line in enumerate(lines[:_LINES_ABOVE_THE_HEADER]):
         for delimiter in ",;\t|":
-            parted = csv.reader([line[:5000]], delimiter=delimiter, skipinitialspace=True)
+            parted = csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)
             cells = [unguarded(cell.strip()) for cell in next(parted, [])]
             spelled = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             columns: list[str] = []

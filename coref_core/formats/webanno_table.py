@@ -181,7 +181,7 @@ def _place(file: TextFile, sentence: str, rows: list[tuple[str, Row]], shift: in
         start, end = (ruler.index(row.begin - first + size) for size in (0, row.end))
         floor = 0 if row.is_piece else reached
         if not floor <= start <= end <= len(sentence) or (
-            sentence[start:end].strip() not in (word.strip(), unescaped(word).strip())
+            word and sentence[start:end].strip() not in (word.strip(), unescaped(word).strip())
         ):
             spelling = word if word in sentence else unescaped(word)
             start = sentence.find(spelling, reached - len(spelling) * row.is_piece)

@@ -172,6 +172,8 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     tree = parsed(TextFile("", source.content, stored={})) if source else _new_tree(document)
     if tree.controls:
         warnings.append(f"{document.id}: XML holds no control characters. They became spaces.")
+    if source and source.others and not document.mentions:
+        warnings.append(f"{document.id}: no chain is left, so another layer may be read instead.")
     if source and source.span_layer:
         what = f"the entities are in a new chain layer; {source.span_layer} stays as it was"
         warnings.append(f"{document.id}: {what}.")

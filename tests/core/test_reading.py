@@ -72,7 +72,7 @@ def test_the_way_a_file_was_saved_does_not_matter(way, tmp_path):
 @pytest.mark.parametrize("title", ["", "Mentions of the story, checked;;\n\n", "sep=;\n"])
 def test_a_table_may_have_a_title_any_delimiter_and_sorted_rows(delimiter, title):
     header, *rows = csv.reader(io.StringIO(SPECIMENS["csv"].decode()))
-    table = [[cell.upper() for cell in header], *rows[::-1], [""] * 8]
+    table = [[cell.upper() for cell in header], *rows[::-1], [""] * 8, ["Checked by Bo"]]
     csv.writer(saved := io.StringIO(), delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(table)
     assert load(title + saved.getvalue()) == load(SPECIMENS["csv"])
 

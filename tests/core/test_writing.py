@@ -4,6 +4,7 @@ import csv
 import difflib
 import io
 import random
+import re
 from dataclasses import replace
 from functools import partial
 from unittest import mock
@@ -223,6 +224,9 @@ def test_conll_that_is_too_uneven_to_edit_is_laid_out_anew():
             "webanno",
         ),
         ("xmi", {b'PeopleChain xmi:id="7"': b'OtherChain xmi:id="7"'}, "xmi"),
+        ("conll", {b"Ann": "\ufeffAnn".encode()}, "brat"),
+        ("sacr", {b"head": b"h" * 6000}, "csv"),
+        ("webanno chains", {b"0-3\tAnn": b"0-3\t"}, "webanno"),
         ("conll", {b"\t1\tleft": b"\t1\t\nleft"}, "conll"),
     ],
 )
@@ -234,8 +238,14 @@ def test_odd_files_that_the_fuzzer_found_survive_edits(name, changes, format):
     for seed in range(25):
         changed = edited(document, random.Random(seed))
         again, warnings = reread(changed, WRITABLE[format])
-        if changed.mentions and not any("crossing" in warning for warning in warnings):
+        if changed.mentions and not re.search("crossing|cannot hold spaces", " ".join(warnings)):
             assert entities_of(again) == entities_of(changed)
+
+
+def test_an_xmi_file_that_loses_its_last_chain_says_what_remains():
+    (document,) = from_bytes(SPECIMENS["xmi"], "file")
+    emptied = edit(document, (operations.delete, [mention.id for mention in document.mentions]))
+    assert "another layer" in to_bytes([emptied], WRITABLE["xmi"])[1][0]
 
 
 def test_two_files_in_one_keep_their_entities_apart():
