@@ -224,7 +224,6 @@ def test_conll_that_is_too_uneven_to_edit_is_laid_out_anew():
             "webanno",
         ),
         ("xmi", {b'PeopleChain xmi:id="7"': b'OtherChain xmi:id="7"'}, "xmi"),
-        ("conll", {b"Ann": "\ufeffAnn".encode()}, "brat"),
         ("sacr", {b"head": b"h" * 6000}, "csv"),
         ("webanno chains", {b"0-3\tAnn": b"0-3\t"}, "webanno"),
         ("conll", {b"\t1\tleft": b"\t1\t\nleft"}, "conll"),
@@ -246,6 +245,12 @@ def test_an_xmi_file_that_loses_its_last_chain_says_what_remains():
     (document,) = from_bytes(SPECIMENS["xmi"], "file")
     emptied = edit(document, (operations.delete, [mention.id for mention in document.mentions]))
     assert "another layer" in to_bytes([emptied], WRITABLE["xmi"])[1][0]
+
+
+def test_a_text_that_starts_like_a_byte_order_mark_keeps_its_offsets():
+    document = with_marks(document_from_text("\ufeffAnn met", "doc"), [Mark("1", ((1, 2),))])
+    again, _ = reread(document, WRITABLE["brat"])
+    assert (again.text, again.entities) == (document.text, [["met"]])
 
 
 def test_two_files_in_one_keep_their_entities_apart():
