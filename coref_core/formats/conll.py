@@ -31,6 +31,9 @@ _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
 _NO_MENTION = frozenset(("", "-", "_", "*"))
 
+_Columns = tuple[int, list[str], list[str], list[str]]
+"""The place of the words' column; then the words, the last cells and the speakers."""
+
 
 @dataclass(frozen=True)
 class _ConllSource(Source):
@@ -103,20 +106,16 @@ def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Documen
 
     places = _row_places(lines)
     file.check(limits.TOKENS, len(places), first_line)
-    table = _split([lines[place] for place in places])
-    column = _word_column(table[:200])
-    if min(map(len, table), default=column + 1) <= column:
-        short = next(p for p, cells in zip(places, table, strict=True) if len(cells) <= column)
-        cause = f"expected a word in column {column + 1} and coreference in the last."
-        raise FormatError(file.name, first_line + short, cause)
-    words = [cells[column] for cells in table]
-    last_cells = [cells[-1] if len(cells) > column + 1 else "" for cells in table]
-    speakers = [cells[9] if len(cells) >= 12 else "" for cells in table]
+    rows = [lines[place] for place in places]
+    column, words, last_cells, speakers = _regular_columns(rows) or _columns(
+        rows, file, [first_line + place for place in places]
+    )
     brackets: BracketReader[None] = BracketReader(file)
     for at in [at for at, cell in enumerate(last_cells) if cell not in _NO_MENTION]:
         _read_cell(last_cells[at], brackets, at, file.name, first_line + places[at])
     marks = [Mark(label, (span,)) for label, span, _ in brackets.finish()]
-    after_blank = (bisect(places, place) for place, line in enumerate(lines) if not line.strip())
+    others = set(range(len(lines))).difference(places)
+    after_blank = (bisect(places, place) for place in others if not lines[place].strip())
     starts = sorted({0, *after_blank} - {len(words)})
 
     ends = file.line_ends[first_line - 1 : first_line - 1 + len(lines)]
@@ -129,6 +128,41 @@ def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Documen
         _source=_ConllSource("conll", lines, ends, places, last_cells, marks, column),
     )
     return with_marks(document, marks)
+
+
+def _columns(rows: list[str], file: TextFile, line_numbers: list[int]) -> _Columns:
+    table = _split(rows)
+    column = _word_column(table[:200])
+    for line, cells in zip(line_numbers, table, strict=True):
+        if len(cells) <= column:
+            cause = f"expected a word in column {column + 1} and coreference in the last."
+            raise FormatError(file.name, line, cause)
+    return (
+        column,
+        [cells[column] for cells in table],
+        [cells[-1] if len(cells) > column + 1 else "" for cells in table],
+        [cells[9] if len(cells) >= 12 else "" for cells in table],
+    )
+
+
+def _regular_columns(rows: list[str]) -> _Columns | None:
+    """The same, several times faster, if all rows have equally many tabs and no spaces."""
+    text = "\t\n\t".join(rows)
+    width = rows[0].count("\t") + 1 if rows else 0
+    if width < 5 or " " in text:
+        return None
+    cells, stride = text.split("\t"), width + 1
+    firsts, lasts = cells[::stride], cells[width - 1 :: stride]
+    even = len(cells) + 1 == stride * len(rows) and set(cells[width::stride]) <= {"\n"}
+    if not even or not any(lasts) or not all(first[:1].strip() for first in set(firsts)):
+        return None
+    column = _word_column([cells[at : at + width] for at in range(0, len(cells), stride)[:200]])
+    return (
+        column,
+        cells[column::stride],
+        lasts,
+        cells[9::stride] if width >= 12 else [""] * len(rows),
+    )
 
 
 def _word_column(rows: list[list[str]]) -> int:

@@ -9,6 +9,8 @@ from coref_core.formats.output import as_one_file, file_stem, separate_files
 from coref_core.result import report_entry, result_of
 from coref_core.solvers import SOLVERS, textbook
 from coref_ui import markup
+from coref_ui.access import demo
+from coref_ui.access.modes import is_demo
 from coref_ui.inspect.view import View
 
 
@@ -49,7 +51,8 @@ def _contents(view: View) -> None:
     )
     objective = SOLVERS[run.settings.solver].objective
     if objective and run.settings.solver.startswith("ilp"):
-        fits = 2 <= run.graph.size <= textbook.MOST_MENTIONS
+        most = demo.MOST_LP_MENTIONS if is_demo() else textbook.MOST_MENTIONS
+        fits = 2 <= run.graph.size <= most
 
         def model() -> bytes:
             return textbook.as_lp(
@@ -60,4 +63,4 @@ def _contents(view: View) -> None:
 
         offer("The textbook ILP, as .lp", model, f"{stem}.lp", disabled=not fits)
         if not fits:
-            st.caption(f"The textbook model is written for 2 to {textbook.MOST_MENTIONS} mentions.")
+            st.caption(f"The textbook model is written for 2 to {most} mentions.")

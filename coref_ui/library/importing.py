@@ -17,6 +17,8 @@ _SHOWN = 10
 
 
 def controls(workspace: Workspace) -> None:
+    if not workspace.leads():
+        return
     turn = st.session_state.setdefault("imports", 0)
     st.file_uploader(
         "Import files or a zip",
@@ -35,6 +37,8 @@ def controls(workspace: Workspace) -> None:
         args=(workspace, f"folder_{turn}"),
     )
     _options()
+    if workspace.quota:
+        return
     st.download_button(
         "Back up the workspace",
         workspace.backup,
