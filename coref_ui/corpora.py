@@ -43,7 +43,7 @@ def available(workspace: Workspace) -> dict[str, Corpus]:
     state = st.session_state
     layers: dict[str, list[Entry]] = defaultdict(list)
     for entry in workspace.entries():
-        if entry.mentions:
+        if entry.mentions and (entry.revision or not entry.member):
             layers[entry.name].append(entry)
     found = [
         *state.get("uploaded_corpora", ()),

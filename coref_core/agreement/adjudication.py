@@ -1,10 +1,9 @@
 """An adjudicated layer. It always holds the current proposal, and each decision is an edit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from coref_core.agreement.proposal import SPAN, Decision, Option, Proposal
+from coref_core.agreement.proposal import LINK, SPAN, Decision, Option, Proposal
 from coref_core.agreement.votes import Votes
 from coref_core.display import shortened
 from coref_core.editing.editor import Editor
@@ -18,7 +17,7 @@ def start(workspace: Workspace, text_layer: int, votes: Votes) -> int:
     """The votes are copied, so that later edits by the annotators cannot unsettle a decision."""
     layer = Layer()
     layer.put_adjudication(_VOTES, votes.as_data())
-    _adopt(layer, Proposal(votes), ())
+    _adopt(layer, Proposal(votes))
     return workspace.start_layer(text_layer, layer, mode="manual", name="adjudicated")
 
 
@@ -26,7 +25,7 @@ class Adjudication:
     def __init__(self, workspace: Workspace, id: int, seconds: float = 10.0) -> None:
         self.editor = Editor(workspace, id)
         self.votes = Votes.from_data(self.editor.layer.adjudication[_VOTES])
-        self._proposal = lru_cache(8)(lambda decisions: Proposal(self.votes, decisions, seconds))
+        self._proposal = lru_cache(8)(partial(Proposal, self.votes, seconds=seconds))
 
     @property
     def decisions(self) -> tuple[Decision, ...]:
@@ -35,17 +34,17 @@ class Adjudication:
 
     @property
     def proposal(self) -> Proposal:
-        return self._proposal(self.decisions)
+        return self._proposal(self.decisions, self._edited_by_hand())
 
     def decide(self, *options: Option) -> None:
         """As one edit."""
         earlier, new = self.decisions, [_hashable(option.decision) for option in options]
-        kept = self._edited_by_hand() - {self.votes.ids[decision.item] for decision in new}
+        by_hand = self._edited_by_hand()
 
         def operation(layer: Layer) -> str:
             for number, decision in enumerate(new, len(earlier) + 1):
                 layer.put_adjudication(str(number), decision)
-            _adopt(layer, self._proposal((*earlier, *new)), kept)
+            _adopt(layer, self._proposal((*earlier, *new), by_hand))
             if len(new) != 1:
                 return f"settled {len(new):,} disagreements"
             words = shortened(self.editor.source.text_of(self.votes.mention(new[0].item)))
@@ -53,45 +52,44 @@ class Adjudication:
 
         self.editor.edit(operation)
 
-    def _edited_by_hand(self) -> set[str]:
-        """What was last changed in Annotate, which later proposals leave alone."""
-        ids: set[str] = set()
+    def _edited_by_hand(self) -> frozenset[tuple[str, int]]:
+        """The spans and entities that were changed in Annotate, which proposals leave alone."""
+        items, found = {f"mention {id}": item for item, id in enumerate(self.votes.ids)}, set()
         for edit in self.editor.undoable:
-            changed = {
-                key.removeprefix("mention ")
-                for key, (old, new) in edit.changes.items()
-                if key.startswith("mention ") and _place(old) != _place(new)
-            }
-            decides = any(key.startswith("adjudication ") for key in edit.changes)
-            ids = ids - changed if decides else ids | changed
-        return ids
+            if not any(key.startswith("adjudication ") for key in edit.changes):
+                for key in edit.changes.keys() & items.keys():
+                    old, new = map(_place, edit.changes[key])
+                    found |= {(kind, items[key]) for kind in old if old[kind] != new[kind]}
+        return frozenset(found)
 
 
-def _place(state: Marked | None) -> object:
-    return state and (list(map(tuple, state[0])), state[1])
+def _place(state: Marked | None) -> dict[str, object]:
+    """A state that was read from the history has lists for tuples."""
+    return {SPAN: state and list(map(tuple, state[0])), LINK: state and state[1]}
 
 
 def _hashable(decision: Decision) -> Decision:
     return decision._replace(together=tuple(decision.together), apart=tuple(decision.apart))
 
 
-def _adopt(layer: Layer, proposal: Proposal, kept: Collection[str]) -> None:
+def _adopt(layer: Layer, proposal: Proposal) -> None:
     """Change the layer as little as gives it the proposal's mentions and entities."""
-    ids = proposal.votes.ids
-    taken = {layer.mentions[id].spans for id in kept if id in layer.mentions}
+    ids, by_hand = proposal.votes.ids, proposal.answered
+    proposed = {id for item, id in enumerate(ids) if (SPAN, item) not in by_hand}
+    taken = {state.spans for id, state in layer.mentions.items() if id not in proposed}
     entities = defaultdict(list)
     for item, id in enumerate(ids):
-        if id in kept:
-            continue
-        if item in proposal.marked and proposal.marked[item].spans not in taken:
+        vote = proposal.marked.get(item)
+        if vote and (vote.spans not in taken if id in proposed else id in layer.mentions):
             entities[proposal.labels[item]].append(item)
-        else:
+        elif id in proposed:
             layer.put_mention(id, None)
     unsettled = {question.item for question in proposal.questions}
     used: set[int] = set()
     highest = max(layer.entities, default=0)
     for items in sorted(entities.values(), key=len, reverse=True):
-        held = Counter(layer.mentions[ids[i]].entity for i in items if ids[i] in layer.mentions)
+        placed = (ids[i] for i in items if (LINK, i) not in by_hand)
+        held = Counter(layer.mentions[id].entity for id in placed if id in layer.mentions)
         number = next((own for own, _ in held.most_common() if own not in used), None)
         if number is None:
             number = highest = highest + 1
@@ -100,11 +98,13 @@ def _adopt(layer: Layer, proposal: Proposal, kept: Collection[str]) -> None:
         used.add(number)
         for item in items:
             vote, old = proposal.marked[item], layer.mentions.get(ids[item])
-            if old is None or old.spans != vote.spans:
+            if old is None or (old.spans != vote.spans and ids[item] in proposed):
                 rest = dict(vote.attributes)
                 _, _, note = (rest.pop(key, "") for key in ("entity_name", "unsure", "note"))
-                old = Marked(vote.spans, number, False, False, note, vote.head, tuple(rest.items()))
-            state = old._replace(entity=number, reviewed=item not in unsettled)
+                own = old.entity if old else number
+                old = Marked(vote.spans, own, False, False, note, vote.head, tuple(rest.items()))
+            entity = old.entity if (LINK, item) in by_hand else number
+            state = old._replace(entity=entity, reviewed=item not in unsettled)
             if state != layer.mentions.get(ids[item]):
                 layer.put_mention(ids[item], state)
     for number in layer.entities.keys() - layer.members.keys():

@@ -54,8 +54,11 @@ class Question(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
+    """`answered` are the questions, as kind and item, that were settled outside the decisions."""
+
     votes: Votes
     decisions: Sequence[Decision] = ()
+    answered: frozenset[tuple[str, int]] = frozenset()
     seconds: float = 10.0
 
     @cached_property
@@ -112,6 +115,11 @@ class Proposal:
         pairs = self._pairs
         for_, against = self._tally(pairs)
         gains = ((for_ - against) * sizes[pairs].prod(axis=1)).astype(float)
+        # Together, these nudges towards the earliest voter weigh less than one vote.
+        first, second = rows[pairs[:, 0]], rows[pairs[:, 1]]
+        leanings = np.where(first == second, 1, -1) * ((first != ABSENT) & (second != ABSENT))
+        earliest = leanings[np.arange(len(pairs)), (leanings != 0).argmax(axis=1)]
+        gains += earliest / (len(pairs) + 1)
         return Problem(
             graph=Graph(len(rows), pairs, for_ / np.maximum(for_ + against, 1)),
             weights=gains,
@@ -157,7 +165,9 @@ class Proposal:
     def _span_questions(self) -> Iterable[Question]:
         settled = {decision.item for decision in self.decisions if decision.kind == SPAN}
         for item in self.votes.differing:
-            if item not in settled and len(choices := self.votes.span_choices(item)) > 1:
+            if item in settled or (SPAN, item) in self.answered:
+                continue
+            if len(choices := self.votes.span_choices(item)) > 1:
                 options = [Option(Decision(SPAN, item, own[0]), own, vote) for vote, own in choices]
                 yield Question(SPAN, item, options)
 
@@ -187,9 +197,9 @@ class Proposal:
             if overruled:
                 contested.add(later)
         for group in contested:
-            question = self._link_question(
-                items[group], [items[own] for own in sorted(partners[group])]
-            )
+            if not (asked := [i for i in items[group] if (LINK, i) not in self.answered]):
+                continue
+            question = self._link_question(asked, [items[own] for own in sorted(partners[group])])
 
             # If all would choose the proposal's entity, they differ only on an earlier mention.
             if any(option.annotators for option in question.options[1:]):

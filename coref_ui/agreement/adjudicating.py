@@ -40,7 +40,7 @@ class _Seat:
     def __init__(self, workspace: Workspace, entry: Entry) -> None:
         limit = float(FIXED_OPTIONS["time_limit"]) if is_demo() else 10.0
         self.work = Adjudication(workspace, entry.id, limit)
-        self.place, self.news, self.problem = (0, False), "", ""
+        self.place, self.news, self.problem, self.answers = (0, False), "", "", 0
 
     @property
     def questions(self) -> list[Question]:
@@ -53,7 +53,7 @@ class _Seat:
     @property
     def turn(self) -> str:
         """Names what is on the screen, so that a late or doubled key settles nothing else."""
-        return f"{self.work.editor.revision}.{self.index}"
+        return f"{self.work.editor.revision}.{self.index}.{self.answers}"
 
     def act(self, pick: str) -> None:
         turn, _, action = pick.partition(" ")
@@ -61,6 +61,7 @@ class _Seat:
             return
         work, questions, before = self.work, self.questions, self.work.decisions
         self.news = self.problem = ""
+        self.answers += 1
         try:
             if action in ("next", "previous") and questions:
                 step = 1 if action == "next" else -1

@@ -6,7 +6,7 @@ import streamlit as st
 
 from coref_core.agreement import adjudication
 from coref_core.agreement.measures import Agreement, measure
-from coref_core.display import counted
+from coref_core.display import counted, shortened
 from coref_core.errors import CorefError
 from coref_core.formats.archive import paired
 from coref_core.job import Job
@@ -55,6 +55,13 @@ def show(workspace: Workspace) -> None:
         _figures(agreement)
     with right:
         _offer_adjudication(workspace, agreement, chosen)
+    unfinished = [
+        f"{entry.name} on {entry.document_name}"
+        for entry in workspace.entries()
+        if entry.member and entry.name in chosen and entry.reviewed < max(entry.mentions, 1)
+    ]
+    if unfinished:
+        markup.message(f"Not fully reviewed: {shortened(', '.join(unfinished), 200)}.", "warning")
     for warning in agreement.warnings[:_MOST_WARNINGS]:
         markup.message(warning, "warning")
     if (more := len(agreement.warnings) - _MOST_WARNINGS) > 0:
@@ -73,13 +80,15 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
     del known[corpora.SAMPLES.name]
     known = {corpus.author: corpus for corpus in reversed(known.values())}
     assigned = list(dict.fromkeys(entry.name for entry in workspace.entries() if entry.member))
-    state[_CHOSEN] = [name for name in state.get(_CHOSEN, assigned) if name in known]
+    wanted = state.get(_CHOSEN, ()) if state.get("annotations_chosen") else assigned
+    state[_CHOSEN] = [name for name in wanted if name in known]
     names = st.multiselect(
         "Annotations",
         sorted(known),
         key=_CHOSEN,
         persist_state="session",
         placeholder="Layers or uploads",
+        on_change=lambda: state.update(annotations_chosen=True),
     )
     field = f"annotations_{state.setdefault('corpus_uploads', 0)}"
     st.file_uploader(
@@ -98,6 +107,10 @@ def _take(workspace: Workspace, field: str) -> None:
     state = st.session_state
     state.corpus_uploads += 1
     state.upload_problems = []
+    # Layers that were chosen by default are seldom of the same texts.
+    if not state.get("annotations_chosen"):
+        state[_CHOSEN] = []
+    state.annotations_chosen = True
     for file in paired([(own.name, own.getvalue()) for own in state[field]]):
         try:
             corpus = corpora.upload(workspace, [file])

@@ -53,7 +53,7 @@ def heading(document: Document, proposal: Proposal, question: Question) -> list[
         unmarked = any(option.vote is None for option in question.options)
         return [node("h4", f"Is {words} a mention?" if unmarked else f"Which span has {words}?")]
     more = counted(len(question.followers), "later mention")
-    remark = node("p", f"The answer also places {more}, dashed in the text.", style="quiet")
+    remark = node("p", f"The answer also places {more}, dashed where in view.", style="quiet")
     return [node("h4", f"Which entity is {words}?"), *[remark] * bool(question.followers)]
 
 
@@ -89,7 +89,7 @@ def _described(
     if option.vote:
         return [node("b", f"“{shortened(document.text_of(Mention('', option.vote.spans)), 160)}”")]
     if not option.members:
-        return [node("b", "Not a mention" if question.kind == SPAN else "None of these")]
+        return [node("b", "Not a mention" if question.kind == SPAN else "A new entity")]
     entity = proposal.labels[option.members[0]]
     members = [item for item, label in proposal.labels.items() if label == entity]
     earlier = [_mention(proposal, item) for item in members if item < question.item]

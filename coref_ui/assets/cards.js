@@ -51,9 +51,23 @@ function pressShortcut(root, event) {
   if (typing || ownsEnter || event.altKey || event.repeat) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if ((event.ctrlKey || event.metaKey) && !"zy".includes(key)) return;
-  const button = [...root.querySelectorAll("[aria-keyshortcuts]")].find((own) => own.getAttribute("aria-keyshortcuts").split(" ").includes(key));
-  if (!button) return;
+  if (root.typedAhead ? !/^(.|Enter|ArrowLeft|ArrowRight)$/.test(key) : !buttonFor(root, key)) return;
   event.preventDefault();
+  if (root.typedAhead) root.typedAhead.push(key);
+  else pressNext(root, [key]);
+}
+
+function buttonFor(root, key) {
+  return [...root.querySelectorAll("[aria-keyshortcuts]")].find((own) => own.getAttribute("aria-keyshortcuts").split(" ").includes(key));
+}
+
+// Streamlit loses fast input, so each key waits until the one before it has been answered.
+function pressNext(root, keys) {
+  clearTimeout(root.patience);
+  const button = keys.length && buttonFor(root, keys[0]);
+  root.typedAhead = button ? keys.slice(1) : null;
+  if (!button) return;
+  root.patience = setTimeout(() => (root.typedAhead = null), 15000);
   button.click();
 }
 
@@ -66,6 +80,7 @@ export default function (component) {
     for (const button of root.querySelectorAll("[data-picks]")) {
       if (button.dataset.picks === focused) button.focus({ preventScroll: true });
     }
+    if (root.typedAhead) setTimeout(() => pressNext(root, root.typedAhead ?? []));
   }
   root.content = content;
   highlight(root);

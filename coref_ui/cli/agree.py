@@ -29,8 +29,11 @@ def agree(
     """Measure how far two or more annotations of the same texts agree."""
     if len(files) < 2:
         raise CorefError("agree needs two or more files, one for each annotator.")
+    short = not as_json and len({file.name for file in files}) == len(files)
     names = [
-        str(file) if file not in files[:place] else f"{file} ({place + 1})"
+        (file.name if short else str(file))
+        if file not in files[:place]
+        else f"{file} ({place + 1})"
         for place, file in enumerate(files)
     ]
     found = measure({name: read_side(file, from_) for name, file in zip(names, files, strict=True)})

@@ -11,7 +11,8 @@ from coref_ui.nodes import Node, as_html, node
 
 _LINK, _CUT, _FORBIDDEN, _QUIET = "#2f83bd", "#d98a00", "#d6334c", "#8b949e"
 _BOX, _GAP, _LEAST_WIDTH = 17, 26, 560
-_MOST_WEAK_EDGES = 8
+_MOST_WEAK_EDGES, _TALLEST_ARC, _LEAST_SCALE = 8, 140, 0.75
+MOST_DRAWN_WHOLE = 7
 
 
 def _shape(tag: str, *children: Node, **attributes: object) -> Node:
@@ -48,6 +49,15 @@ def picture(
         cut = [] if labels is None else [(i, j) for i, j in sketch.links if labels[i] != labels[j]]
     weak = sorted(set(sketch.scores) - set(sketch.links), key=sketch.scores.__getitem__)
     pairs = {*sketch.links, *sketch.forbidden, *sketch.forced, *weak[-_MOST_WEAK_EDGES:]}
+    if sketch.size > MOST_DRAWN_WHOLE:
+        best = {j: (i, j) for i, j in sorted(sketch.links, key=sketch.scores.__getitem__)}
+        near = {pair for pair in sketch.links if chosen and chosen[1] in pair}
+        pairs = {
+            *best.values(),
+            *near,
+            *sketch.forced,
+            *sketch.forbidden.intersection(sketch.links),
+        }
     arcs, captions, heights = [], [], [-_BOX - 8.0, _BOX + 26.0]
     for pair in sorted(pairs - set(hidden) | ({chosen} if chosen else set())):
         arc, caption, height = _arc(sketch, pair, xs, pair in cut, pair == chosen, clickable)
@@ -71,6 +81,7 @@ def picture(
         viewBox=f"0 {top:.0f} {edges[-1]:.0f} {bottom - top:.0f}",
         font_family="'Source Sans', Helvetica, Arial, sans-serif",
         class_="picture",
+        style=f"min-width:{_LEAST_SCALE * edges[-1]:.0f}px",
         role="img",
         aria_label=described if labels is None else f"{described} {sketch.entities(labels)}",
     )
@@ -110,7 +121,7 @@ def _arc(
         colour, dashes, caption = _CUT, "6 5", f"cut {caption}"
     above = pair in sketch.forced or (is_link and pair not in sketch.forbidden)
     sign, base = (-1, -_BOX) if above else (1, _BOX + 20)
-    rise = sign * (10 + 27 * (j - i) ** 0.9)
+    rise = sign * (10 + min(27, _TALLEST_ARC / (sketch.size - 1) ** 0.9) * (j - i) ** 0.9)
     # Longer arcs start nearer the middle of a box, so that those from one mention do not merge.
     left, right = xs[i] + 18 / (j - i), xs[j] - 18 / (j - i)
     bend = base + rise * 4 / 3

@@ -12,7 +12,7 @@ from coref_core.solvers import SOLVERS
 from coref_ui import frame, markup, runner
 from coref_ui.learn import widgets
 from coref_ui.learn.lessons import LESSONS
-from coref_ui.learn.picture import picture
+from coref_ui.learn.picture import MOST_DRAWN_WHOLE, picture
 from coref_ui.learn.scoring import sketch_of
 from coref_ui.learn.sketch import MOST_CHARACTERS, MOST_MENTIONS, Pair, Sketch
 from coref_ui.nodes import node
@@ -36,13 +36,14 @@ def show() -> None:
     with left:
         _typing()
         _editing(state.sketch)
-        if problem := state.pop("sandbox_problem", None):
-            markup.message(problem, "error")
         st.query_params.update(graph=state.sketch.as_code(), solver=state.sandbox_solver)
         with st.popover("Link to this state", icon=":material/link:"):
             link = f"{st.context.url}?{urlencode(st.query_params.to_dict())}"
             st.code(link, language=None, wrap_lines=True)
     with right:
+        with st.container(key="sandbox_problems"):
+            if problem := state.pop("sandbox_problem", None):
+                markup.message(problem, "error")
         _results(state.sketch)
 
 
@@ -145,6 +146,10 @@ def _results(sketch: Sketch) -> None:
         sketch, answers[state.sandbox_solver], chosen=state.sandbox_pair, clickable=True
     )
     widgets.show(sketch, drawing, lambda pair: state.update(sandbox_pair=pair))
+    if sketch.size > MOST_DRAWN_WHOLE:
+        st.caption(
+            "Drawn: each mention's best link, and the chosen pair's. Scroll sideways for more."
+        )
     rows = []
     for name, labels in answers.items():
         style = "cell" + " picked" * (name == state.sandbox_solver)

@@ -10,10 +10,13 @@ from coref_core.graph import as_pairs
 from coref_core.job import Job
 from coref_core.language.parse import looks_english
 from coref_core.language.spacy_model import MissingParserError
+from coref_core.language.words import PRONOUNS
 from coref_core.resolver import Pipeline
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_ui.learn.sketch import MOST_MENTIONS, Sketch, unbracketed
+
+_COMMON = {*PRONOUNS, "the", "and", "of", "is", "that"}
 
 
 def sketch_of(markup: str, settings: Settings, cache: StageCache, job: Job) -> tuple[Sketch, str]:
@@ -23,12 +26,17 @@ def sketch_of(markup: str, settings: Settings, cache: StageCache, job: Job) -> t
         raise CorefError("Type a sentence first.")
     document = document_from_text(text, "sandbox")
     tokens = document.tokens
+    # A sentence is too short for the usual test, so ask for one common English word as well.
+    english = looks_english(document) and any(t.text.lower() in _COMMON for t in tokens)
     if spans:
         unscored = Sketch(text, spans)
         starts, ends = [token.start for token in tokens], [token.end for token in tokens]
         ranges = [((bisect_right(ends, a), bisect_left(starts, b)),) for a, b in spans]
-        if not looks_english(document) or len(set(ranges)) < len(ranges):
-            return unscored, "The model cannot score this text, so set the scores yourself."
+        if not english or len(set(ranges)) < len(ranges):
+            return (
+                unscored,
+                "The model knows only English words, so set these scores yourself.",
+            )
         document = document._with_mentions((Mention(span_id(own), own) for own in ranges), None)
     try:
         chosen = settings.updated(mentions="given" if spans else "detect", solver="closure")
@@ -41,4 +49,5 @@ def sketch_of(markup: str, settings: Settings, cache: StageCache, job: Job) -> t
     pairs = as_pairs(list(combinations(range(min(len(spans), MOST_MENTIONS)), 2)))
     scored = zip(run.graph.pairs.tolist(), run.graph.scores.round(2).tolist(), strict=True)
     forbidden = frozenset((i, j) for i, j in pairs[run.problem.forbids(pairs)].tolist())
-    return Sketch(text, spans, {(i, j): score for (i, j), score in scored}, forbidden), ""
+    remark = "" if english else "This may not be English, which is all that the model knows."
+    return Sketch(text, spans, {(i, j): score for (i, j), score in scored}, forbidden), remark

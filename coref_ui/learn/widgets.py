@@ -36,7 +36,8 @@ def show(
             type="tertiary",
             icon=":material/download:",
         )
-    markup.cards(key, drawing, on_pick=on_pick)
+    frame = node("div", drawing, style="scrolls", attributes={"tabindex": 0})
+    markup.cards(key, frame, on_pick=on_pick)
 
 
 def say(key: str, text: str, good: bool | None = None) -> None:

@@ -116,6 +116,12 @@ def test_bracketed_text_needs_no_model(no_parser):
     assert "set them yourself" in remark
 
 
+def test_another_language_is_left_for_the_user_to_score():
+    sketch, remark = sketch_of("[Anna] sah [ihren Bruder].", Settings(), StageCache(), Job())
+    assert sketch.scores == {}
+    assert "only English" in remark
+
+
 def test_the_svg_holds_the_words_as_text():
     sketch = Sketch.of("[<b>&] saw [\x00$x$]", {(0, 1): 0.9})
     svg = ElementTree.fromstring(as_svg(picture(sketch, sketch.solve("ilp"), clickable=True)))

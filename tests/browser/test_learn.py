@@ -84,11 +84,11 @@ def test_every_lesson_shows_what_it_claims(learn):
 
     predict(page, "Metrics disagree", "MUC falls and CEAF rises")
     muc_and_ceaf = page.locator(".working tr:is(:nth-child(2), :nth-child(5)) b")
+    expect(muc_and_ceaf).to_have_text(["0.86", "0.60"])
+    page.get_by_role("button", name="Repaired").click()
     expect(muc_and_ceaf).to_have_text(["0.67", "0.80"])
     choose(page, "She", "A")
     expect(muc_and_ceaf).to_have_text(["1.00", "1.00"])
-    page.get_by_role("button", name="All in one").click()
-    expect(muc_and_ceaf).to_have_text(["0.86", "0.60"])
 
 
 def test_a_teacher_hands_out_a_sandbox_as_a_link(learn, browser):

@@ -102,9 +102,9 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
     lead.get_by_role("button", name="Adjudicate").click()
     expect(lead.get_by_text("Which entity is “She”?")).to_be_visible()
     key = lead.locator(".choice", has_text="ben").locator("kbd").inner_text()
-    for press, open_ in ((key, 0), ("z", 1), ("y", 0)):
-        lead.keyboard.press(press)
-        expect(lead.locator(".figures")).to_contain_text(f"{open_} open")
+    lead.keyboard.type(f"{key}zy")
+    expect(lead.locator(".news")).to_contain_text("Redone: settled the entity of “She”")
+    expect(lead.locator(".figures")).to_contain_text("0 open")
     lead.get_by_role("button", name="Export").click()
     with lead.expect_download() as download:
         lead.get_by_role("button", name="Download").click()

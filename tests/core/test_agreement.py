@@ -194,6 +194,21 @@ def test_one_decision_places_a_whole_block_and_survives_a_restart_and_undo(work)
     ]
 
 
+def test_a_question_that_was_settled_by_hand_is_not_asked_again(work):
+    doctor, *pronouns = work.votes.ids[1:5]
+    side_with(work, 0)
+    entity = work.editor.layer.mentions[doctor].entity
+    work.editor.edit(lambda layer: operations.move(layer, pronouns[:1], entity))
+    assert work.votes.ids[work.proposal.questions[0].item] == pronouns[1]
+    side_with(work, 0)
+    assert stored(work) == [["Ann", "she", "her"], ["the old doctor", "She"], ["key"]]
+
+
+@given(complete, complete)
+def test_a_tie_goes_to_the_earlier_annotator(first, second):
+    assert entities(labels_in(Proposal(measured([first, second]).votes[0]))) == entities(first)
+
+
 def test_a_later_decision_leaves_an_edit_by_hand_alone(work):
     her = work.votes.ids[4]
     work.editor.edit(lambda layer: operations.delete(layer, [her]))

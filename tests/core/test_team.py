@@ -10,6 +10,7 @@ from coref_core.agreement.adjudication import Adjudication
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
+from coref_core.formats.archive import zipped
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError
@@ -127,7 +128,7 @@ def test_a_quota_refuses_what_is_too_large_and_keeps_the_rest(tmp_path):
     assert "31 tokens" in faults[0]
     for name, content, cause in (
         ("big.txt", b"x" * 5001, "5,000 bytes"),
-        ("packed.txt", export.zipped({"a.txt": b"Hello."}), "no zips"),
+        ("packed.txt", zipped({"a.txt": b"Hello."}), "no zips"),
     ):
         with pytest.raises(CorefError, match=cause):
             workspace.add(name, content)

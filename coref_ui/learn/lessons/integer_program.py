@@ -15,8 +15,8 @@ def _answer() -> tuple[str, str]:
     return f"{program.textbook_rows(10 * SKETCH.size):,}", (
         "The triples grow with the cube: a story of 300 mentions needs "
         f"{program.textbook_rows(300):,}. Few of them ever matter. So the working solver starts "
-        "with none, adds only those that its solution breaks, and solves again until none is "
-        "broken. See “On demand”."
+        "with none. Whenever its solution joins a forbidden pair, it adds one inequality for the "
+        "path between them, and solves again. See “On demand”."
     )
 
 
@@ -44,7 +44,7 @@ def _explore() -> None:
         text = (
             f"{counted(len(rows), 'inequality', 'inequalities')} instead of {total}, for the same "
             f"optimum of {sketch.kept(found):.2f}. Each says that some link on a path between Tom "
-            "and Karl must go."
+            "and Karl must go. A long path's is the sum of those of the triangles along it."
         )
     widgets.say("result", text)
 

@@ -15,7 +15,7 @@ from coref_ui.learn.picture import picture
 from coref_ui.learn.sketch import Sketch
 from coref_ui.nodes import Node, node
 
-SKETCH = Sketch.of("[She] ran, as [Eva] had lost [her] key. [Ann] lent [hers].", {})
+SKETCH = Sketch.of("[She] ran, as [Eva] had lost [her] pen. [Ann] lent [hers].", {})
 KEY = "AAABB"
 RESPONSES = {"All in one": "AAAAA", "Repaired": "BAABB", "The key": KEY, "All apart": "ABCDE"}
 _CHOICES = ("Both rise", "Both fall", "MUC falls and CEAF rises", "MUC rises and CEAF falls")
@@ -52,7 +52,8 @@ def _answer() -> tuple[str, str]:
     return _CHOICES[choice[muc[1] > muc[0], ceaf[1] > ceaf[0]]], (
         f"MUC goes from {muc[0]:.2f} to {muc[1]:.2f}, and CEAF-m from {ceaf[0]:.2f} to "
         f"{ceaf[1]:.2f}. For MUC, merging two people is one wrong link, however large they are. "
-        "CEAF lets one entity stand for only one of them. Regroup the mentions yourself."
+        "CEAF lets one entity stand for only one of them. Press “Repaired”, and then "
+        "regroup the mentions yourself."
     )
 
 
@@ -82,11 +83,13 @@ def _sum(metric: str, ours: Sequence[str], theirs: Sequence[str]) -> str:
 
 def _working(letters: Sequence[str]) -> Node:
     counts, scores = scored(letters)
+    before = scored(RESPONSES["All in one"])[1].metrics
     rows = [
         [
             node("span", *glossary.explained(METRIC_LABELS[metric]), " ", node("small", text)),
             *(_sum(metric, *sides) for sides in ((KEY, letters), (letters, KEY))),
             node("b", f"{scores.metrics[metric].f1:.2f}"),
+            f"{before[metric].f1:.2f}",
         ]
         for metric, text in _WORKING.items()
     ]
@@ -100,9 +103,12 @@ def _working(letters: Sequence[str]) -> Node:
     name = node(
         "span", *glossary.explained("BLANC"), " ", node("small", "pairs joined, pairs apart")
     )
-    rows.append([name, *means, node("b", f"{scores.metrics['blanc'].f1:.2f}")])
+    rows.append(
+        [name, *means, node("b", f"{scores.metrics['blanc'].f1:.2f}"), f"{before['blanc'].f1:.2f}"]
+    )
     header = [
-        node("span", *glossary.explained(word)) for word in ("Metric", "Recall", "Precision", "F1")
+        node("span", *glossary.explained(word))
+        for word in ("Metric", "Recall", "Precision", "F1", "All in one")
     ]
     return widgets.table(header, rows, "working explained")
 
@@ -113,7 +119,7 @@ def _regroup(letters: str) -> None:
 
 def _explore() -> None:
     if "lesson_group_0" not in st.session_state:
-        _regroup(RESPONSES["Repaired"])
+        _regroup(RESPONSES["All in one"])
     top = st.container()
     letters = [
         column.selectbox(SKETCH.name(at), list("ABCDE"), key=f"lesson_group_{at}")

@@ -19,7 +19,7 @@ def _answer() -> tuple[str, str]:
         _CHOICES[SKETCH.solve("closure").max()],
         "Ida is “she” and “she” is Ruth, so Ida is Ruth, although the classifier gave that pair "
         f"{SKETCH.scores[0, 1]:.2f}. Now move the scores. How many of them must change before the "
-        "three decisions agree?",
+        "three decisions agree? Under each mention are its number and its entity's letter.",
     )
 
 

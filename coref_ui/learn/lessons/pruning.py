@@ -50,6 +50,7 @@ def _prune() -> None:
 
 def _reorder() -> None:
     top = st.container()
+    st.markdown("**Predict** first: what changes if Rita is placed before “he”?")
     reorder = st.toggle("Take names first, then pronouns")
     labels = ORDER.solve("relax", reorder=reorder)
     with top:
@@ -72,9 +73,10 @@ def _explore() -> None:
 
 LESSON = Lesson(
     title="Pruning and order",
-    prose="""Relaxation adds up support, so numbers can beat quality. Any two mentions “he” get a
-    score a little above the threshold, as they agree in gender and number. Sapena, Padró and Turmo
-    (2010) answer that with pruning: a mention keeps only its strongest edges.
+    prose="""Relaxation adds up support, so numbers can beat quality. Two mentions “he” agree in
+    gender and number, so even a distant pair scores a little above the threshold, as the last “he”
+    does here. Sapena, Padró and Turmo (2010) answer that with pruning: a mention keeps only its
+    strongest edges.
 
     A mention also hears only those before it. So they take the informative mentions first: names,
     then other nouns, then pronouns.""",

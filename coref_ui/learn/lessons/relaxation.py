@@ -91,10 +91,11 @@ def _arithmetic(step: int, place: int) -> list[Node]:
                 f"{old[label]:.2f}×{factors[label]:.2f} ÷ {total:.2f} = {new[label]:.2f}",
             ]
         )
+    support = terms.sum(axis=0)[: place + 1]
     remark = (
-        "Support adds each earlier neighbour's weight times its belief in the label. The factor is "
-        "1 + support, scaled to run from 0.1 to 2. Dividing makes the beliefs add up to 1, and a "
-        "small floor keeps every label alive."
+        "Support adds each earlier neighbour's weight × its belief in the label. The factor is "
+        f"1 + support ÷ {max(support.max(), 0):.2f}, the greatest support; a negative one is "
+        "scaled so that the worst gives 0.1. Dividing makes the beliefs add up to 1 again."
     )
     header = ("Label", "Support", "Factor", "Next belief")
     return [widgets.table(header, rows, "working"), node("p", remark, style="quiet remark")]
@@ -145,7 +146,7 @@ LESSON = Lesson(
 
     Every edge has a weight, its score less 0.5. At each step, earlier neighbours give support to
     the labels that they believe in, or take it away if the weight is negative. Beliefs shift until
-    they come to rest.""",
+    they come to rest. They start out even, except that a name counts its own label twice.""",
     sketch=SKETCH,
     question="Of the two names, “her” scores higher with Rosa. Where does it end?",
     choices=_CHOICES,
