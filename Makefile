@@ -18,8 +18,10 @@ lint: $(VENV)/ready
 
 DATA ?= ../shared/data
 models: $(VENV)/ready
-	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model
-	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model
+	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model --kind neural
+	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model --kind neural
+	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-light.model --kind boosted
+	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-light.model --kind boosted
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-rules.model --kind relaxcor
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-rules.model --kind relaxcor
 

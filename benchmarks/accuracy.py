@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
 from coref_core import resolve, score
 from coref_core.resolver import Pipeline
+from coref_core.scoring.model import load_model
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_core.training.excerpts import excerpts
@@ -15,7 +16,7 @@ SOLVERS = ("ilp", "relax", "closure", "closest-first", "best-first")
 def rows() -> Iterator[list[object]]:
     for name, model in MODELS.items():
         documents, cache = corpus(name), StageCache(100)
-        for variant in (model, f"{model}-rules"):
+        for variant in (model, f"{model}-light", f"{model}-rules"):
             for mentions in ("given", "detect"):
                 scores = []
                 for solver in SOLVERS:
@@ -33,6 +34,20 @@ def short_rows() -> Iterator[list[object]]:
         yield [name, model, len(passages), 100 * score(passages, found, singletons="drop").conll]
 
 
+def fold_rows() -> Iterator[list[object]]:
+    """As recorded in training: each document by the networks that did not learn from it."""
+    for name, model in MODELS.items():
+        folds = load_model(model).about["folds"]
+        for mentions in ("given", "detected"):
+            yield [
+                name,
+                model,
+                mentions,
+                *(100 * folds[s][mentions] for s in ("ilp", "best-first")),
+            ]
+
+
 if __name__ == "__main__":
     print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
     print_table(["Dev set", "Model", "Short passages", "CoNLL F1"], short_rows())
+    print_table(["Train set", "Model", "Mentions", "ilp", "best-first"], fold_rows())

@@ -12,6 +12,7 @@ from coref_core import resolve
 from coref_core.job import Job
 from coref_core.language.spacy_model import load_parser
 
+MODEL = "fiction-light"  # What `fiction` gives way to for a novel, but not for a tenth of one.
 NAME = "Captain Wentworth"
 
 
@@ -21,7 +22,7 @@ def peak_megabytes() -> float:
 
 def measure(text: str, solver: str | None) -> tuple[float, float, float, str]:
     """Seconds, peak memory, the part of it that came with the text, and a remark."""
-    resolve("Anne came. She left.", model="fiction")
+    resolve("Anne came. She left.", model=MODEL)
     idle = peak_megabytes()
     if solver is None:
         paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
@@ -29,7 +30,7 @@ def measure(text: str, solver: str | None) -> tuple[float, float, float, str]:
             lambda: sum(map(len, load_parser(Job()).pipe(paragraphs, batch_size=16)))
         )
         return seconds, peak_megabytes(), peak_megabytes() - idle, ""
-    seconds, result = timed(lambda: resolve(text, model="fiction", solver=solver))
+    seconds, result = timed(lambda: resolve(text, model=MODEL, solver=solver))
     counts = [entity.count(NAME) for entity in result.entities]
     remark = f"{result.status}, gap {result.gap:.2%}" if result.gap else result.status
     remark += f"; {len(result.document.mentions):,} mentions; {result.violations_after} violations"

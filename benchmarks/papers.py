@@ -23,6 +23,7 @@ from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_core.training.examples import make_examples
 from coref_core.training.soon import fit_soon, fit_tree
+from coref_core.training.texts import Text
 
 BINDING = "clause,noun-phrase"
 
@@ -31,10 +32,9 @@ class Bench:
     def __init__(self, name: str) -> None:
         self.name, self.documents, self.cache = name, corpus(name), StageCache(200)
         # As in the papers, the trees learn from gold mentions and link above 0.5.
-        parses = [parse(document, Job()) for document in corpus(name, "train")]
-        nothing = [Detection((), np.zeros(0))] * len(parses)
-        _, examples = make_examples(parses, range(len(parses)), nothing, Job())
-        shipped = load_model(MODELS[name])
+        texts = [Text(place, parse(d, Job())) for place, d in enumerate(corpus(name, "train"))]
+        _, examples = make_examples(texts, [Detection((), np.zeros(0))] * len(texts), Job())
+        shipped = load_model(f"{MODELS[name]}-light")
         untuned = replace(shipped, defaults={"antecedents": 3})
         self.models: dict[str, Model] = {
             "tree": replace(untuned, scorer=fit_tree(examples, Job())),

@@ -13,17 +13,19 @@ from coref_core.errors import CorefError
 from coref_core.graph import Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
 from coref_core.language.analysis import Analysis
+from coref_core.language.encoding import Encoding, encode
 from coref_core.language.parse import Parse, looks_english, parse
 from coref_core.language.spacy_model import MissingParserError, load_parser
-from coref_core.language.universal import own_parse
+from coref_core.language.universal import own_parse, without_english
 from coref_core.rules import RULES
 from coref_core.rules.base import OFF, SOFT, Finding
 from coref_core.rules.constraints import Applied, constrain
 from coref_core.run import Run
 from coref_core.scoring.detector import Detection
-from coref_core.scoring.edges import score_pairs
-from coref_core.scoring.model import Model, load_model
-from coref_core.scoring.scorers import RuleScorer, Scorer
+from coref_core.scoring.edges import Scorer, score_pairs
+from coref_core.scoring.model import Model, load_model, model_for
+from coref_core.scoring.neural.spans import candidates_of
+from coref_core.scoring.scorers import RuleScorer
 from coref_core.scoring.table import GIVEN, MentionTable
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
@@ -79,7 +81,13 @@ class Pipeline:
 
     @cached_property
     def model(self) -> Model:
-        return self.given_model or load_model(self.settings.model)
+        if self.given_model:
+            return self.given_model
+        limit = self.settings.values({})["encoder_limit"]
+        name, notice = model_for(self.settings.model, len(self.document.tokens), limit, self.job)
+        if notice:
+            self._warnings.append(notice)
+        return load_model(name)
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -94,11 +102,11 @@ class Pipeline:
     def _uses_model(self) -> bool:
         if self._detects or not self.repairs:
             return self._detects or self.document.scores is None
-        if (
-            self.document.scores is not None
-            or not self._english
-            or self.settings.solver == "closure"
-        ):
+        if self.document.scores is not None or self.settings.solver == "closure":
+            return False
+        if self._reads_own_syntax:
+            return self._own_parse is not None
+        if not self._english:
             return False
         try:
             load_parser(self.job)
@@ -106,6 +114,10 @@ class Pipeline:
             self._warnings.append("without spaCy's model, the repair follows the chains alone.")
             return False
         return True
+
+    @cached_property
+    def _reads_own_syntax(self) -> bool:
+        return (self.given_model or load_model(self.settings.model)).own_syntax
 
     @cached_property
     def _english(self) -> bool:
@@ -129,6 +141,32 @@ class Pipeline:
         key = self.document._text_digest, "own", self.document._bridging
         return self._stage("parse", key, lambda: own_parse(self.document))
 
+    @cached_property
+    def _model_parse(self) -> Parse:
+        if not self.model.own_syntax:
+            return self._parse
+        if (own := self._own_parse) is None:
+            raise CorefError(
+                f"{self.document.id}: this model was trained on a corpus's own syntax, and the "
+                "document has none. Give it as CoNLL-U, with dependency trees."
+            )
+        return self._stage("parse", (own, "without English"), lambda: without_english(own))
+
+    @cached_property
+    def _encoding(self) -> Encoding | None:
+        if not self.model.needs_encoder:
+            return None
+        return self._stage(
+            "encode",
+            self.document._text_digest,
+            lambda: encode(self.document, self.job, meanwhile=self._read_syntax),
+        )
+
+    def _read_syntax(self) -> None:
+        parse = self._model_parse
+        if self._detects:
+            candidates_of(parse)
+
     # Mentions
 
     @cached_property
@@ -138,12 +176,12 @@ class Pipeline:
     @cached_property
     def _detection(self) -> Detection:
         if self._detects:
-            return self._stage(
-                "mentions",
-                self._mentions_key,
-                lambda: self.model.detector.detect(self._parse, self.job),
-            )
+            return self._stage("mentions", self._mentions_key, self._detect)
         return Detection(self.document.mentions, np.full(len(self.document.mentions), GIVEN))
+
+    def _detect(self) -> Detection:
+        encoding = self._encoding  # First, so that the text is parsed meanwhile.
+        return self.model.detector.detect(self._model_parse, self.job, encoding)
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -158,9 +196,9 @@ class Pipeline:
     @cached_property
     def _table(self) -> MentionTable:
         def build() -> MentionTable:
-            return MentionTable(
-                self._analysis(self._parse), self._detection.confidence, self.model.lexicon
-            )
+            encoding = self._encoding
+            analysis, confidence = self._analysis(self._model_parse), self._detection.confidence
+            return MentionTable(analysis, confidence, self.model.lexicon, encoding)
 
         return self._stage("features", (self._mentions_key, self.model), build)
 
@@ -183,7 +221,7 @@ class Pipeline:
 
     @cached_property
     def _graph(self) -> Graph:
-        if self._uses_model and not self._english:
+        if self._uses_model and not self._english and not self.model.own_syntax:
             self._warnings.append(
                 "the text does not look like English, which is all that the model knows."
             )

@@ -11,7 +11,7 @@ from coref_core.run import Run
 
 _REPORTED_STAGES = {
     "parse": ("parse",),
-    "score": ("mentions", "traits", "features", "score"),
+    "score": ("encode", "mentions", "traits", "features", "score"),
     "solve": ("rules", "solve"),
 }
 

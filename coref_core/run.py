@@ -11,7 +11,7 @@ from coref_core.display import shortened
 from coref_core.document import Document, Mention, Partition
 from coref_core.graph import Graph, Ints, components
 from coref_core.rules.constraints import Applied
-from coref_core.scoring.scorers import Scorer
+from coref_core.scoring.edges import Scorer
 from coref_core.scoring.table import MentionTable
 from coref_core.settings import Settings
 from coref_core.solvers.problem import Problem, Solution

@@ -63,7 +63,17 @@ TIME_LIMIT = Option(
     maximum=86400.0,
     step=1.0,
 )
-GENERAL_OPTIONS = (THRESHOLD, ANTECEDENTS, SOFT_WEIGHT, SYNTAX, TIME_LIMIT)
+ENCODER_LIMIT = Option(
+    name="encoder_limit",
+    label="Most tokens for the encoder",
+    help="For a longer text, general and fiction give way to their light versions, which are "
+    "several times faster.",
+    default=10_000,
+    minimum=0,
+    maximum=1_000_000,
+    step=1000,
+)
+GENERAL_OPTIONS = (THRESHOLD, ANTECEDENTS, SOFT_WEIGHT, SYNTAX, TIME_LIMIT, ENCODER_LIMIT)
 OPTIONS = {
     option.name: option
     for options in (

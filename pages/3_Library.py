@@ -4,7 +4,8 @@ import streamlit as st
 
 from coref_core.errors import CorefError
 from coref_ui import frame, markup
-from coref_ui.library import importing, shelf
+from coref_ui.access.modes import is_demo
+from coref_ui.library import importing, shelf, training
 
 workspace = frame.start("Library")
 try:
@@ -12,5 +13,7 @@ try:
         importing.controls(workspace)
     importing.report()
     shelf.show(workspace)
+    if not is_demo() and workspace.leads():
+        training.show(workspace)
 except CorefError as error:
     markup.message(str(error), "error")

@@ -15,7 +15,7 @@ from coref_core.explain.violations import Violations
 from coref_core.explain.what_if import Outcome
 from coref_core.graph import Flags, as_pairs, together
 from coref_core.run import Run
-from coref_core.scoring.edges import explain_score
+from coref_core.scoring.edges import Account, explain_score
 from coref_core.scoring.scorers import Evidence
 from coref_core.solvers import SOLVERS
 
@@ -25,6 +25,7 @@ STATES = (
     "A link is kept or cut. A spare pair passes the threshold but is not among its mention's "
     "best few; a rejected one does not pass."
 )
+_STALE = 0.005
 
 
 class Antecedent(NamedTuple):
@@ -40,6 +41,7 @@ class Explanation:
     evidence: list[Evidence]
     outcome: list[Sentence]
     path: list[Step]
+    first_pass: list[Evidence]
 
 
 def edge_states(run: Run, edges: Sequence[int] | np.ndarray) -> list[str]:
@@ -68,22 +70,23 @@ def antecedents(run: Run, place: int) -> list[Antecedent]:
 
 def explain(run: Run, i: int, j: int) -> Explanation:
     i, j = sorted((i, j))
-    score, evidence = _score(run, i, j)
+    account = None
+    if run.table is not None and run.scorer is not None:
+        account = explain_score(run.table, run.scorer, run.graph, i, j)
+    score = _score(run, i, j, account)
+    evidence, first_pass = (account.evidence, account.first_pass) if account else ([], [])
     if run.after[i] != run.after[j]:
-        return Explanation(False, score, evidence, _apart(run, i, j), [])
+        return Explanation(False, score, evidence, _apart(run, i, j), [], first_pass)
     obeys = SOLVERS[run.settings.solver].obeys_rules
     path = Paths(run.problem, _holding(run), run.problem.must_link if obeys else None).strongest(
         i, j
     )
-    return Explanation(True, score, evidence, _together(run, i, j, path), path)
+    return Explanation(True, score, evidence, _together(run, i, j, path), path, first_pass)
 
 
-def _score(run: Run, i: int, j: int) -> tuple[list[Sentence], list[Evidence]]:
+def _score(run: Run, i: int, j: int, account: Account | None) -> list[Sentence]:
     edge, threshold = int(run.graph.find(as_pairs([i, j]))[0]), run.options["threshold"]
-    would_be = None
-    evidence: list[Evidence] = []
-    if run.table is not None and run.scorer is not None:
-        would_be, evidence = explain_score(run.table, run.scorer, run.graph, i, j)
+    would_be = account.score if account else None
     if edge < 0:
         said = "The pair has no score, and so no edge."
         if would_be is not None:
@@ -116,7 +119,19 @@ def _score(run: Run, i: int, j: int) -> tuple[list[Sentence], list[Evidence]]:
         pairs, amounts = rule.nudges(run.graph)
         if amount := amounts[(pairs == (i, j)).all(axis=1)].sum():
             sentences.append([f"The soft rule {rule.name} adds {amount:+.2f} to its weight."])
-    return sentences, evidence
+    if (
+        account
+        and edge >= 0
+        and not run.repairs
+        and abs(account.score - run.graph.scores[edge]) > _STALE
+    ):
+        sentences.append(
+            [
+                "That score is from before the mentions around it were edited. "
+                f"The terms below are for the present ones, and come to {account.score:.2f}."
+            ]
+        )
+    return sentences
 
 
 def _holding(run: Run) -> Flags:

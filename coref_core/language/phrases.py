@@ -8,7 +8,9 @@ from coref_core.language.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
 
 NOMINAL = ("NOUN", "PROPN", "PRON")
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "dative", "attr", "appos", "poss")
+_ATTACHED = ("prep", "relcl", "acl", "appos")
 _LONGEST_MENTION = 60
+_LONGEST_ASIDE = 20
 
 
 def head_of(parse: Parse, positions: Sequence[int]) -> int:
@@ -54,6 +56,47 @@ def candidate_spans(parse: Parse) -> list[Span]:
             spans.add((start, end + 1))
     return sorted(
         ((start, end) for start, end in spans if 0 < end - start <= _LONGEST_MENTION),
+        key=lambda span: (span[0], -span[1]),
+    )
+
+
+def generous_spans(parse: Parse) -> list[Span]:
+    """The candidates, and the spans that a misparse or another convention would make of them."""
+    spans = set(candidate_spans(parse))
+    size, word = len(parse), parse.word
+    spans.update((t, t + 1) for t in range(size) if _may_head(parse, t) or parse.pos[t] == "VERB")
+    spans.update((t, t + 2) for t in range(size - 1) if parse.tag[t] == "PRP$")
+    starts, ends = {start for start, _ in spans}, {end for _, end in spans}
+    attached: dict[int, int] = {}
+    for token, (start, end) in enumerate(parse.subtree):
+        if parse.dep[token] in _ATTACHED and start > 0:
+            attached[start] = _trim(parse, start, end, token)
+    for start, end in list(spans):
+        if parse.pos[start] == "VERB":
+            continue
+        after_comma = end + (word[end : end + 1] == [","])
+        if after_comma in attached:
+            spans.add((start, attached[after_comma]))
+        opened = word[end : end + 1] == ["("] or word[start:end].count("(") > word[start:end].count(
+            ")"
+        )
+        if opened and ")" in word[end : end + _LONGEST_ASIDE]:
+            spans.add((start, word.index(")", end) + 1))
+        if word[end : end + 1] == ['"'] and word[start:end].count('"') % 2:
+            spans.add((start, end + 1))
+    for start in starts:
+        if parse.pos[start] in ("DET", "ADJ", "PROPN", "NUM") or parse.tag[start] == "PRP$":
+            spans.update(
+                (start, end)
+                for end in range(start + 2, start + 6)
+                if end in ends and parse.pos[end - 1] in ("NOUN", "PROPN", "ADJ", "NUM")
+            )
+    return sorted(
+        (
+            (start, end)
+            for start, end in spans
+            if end - start <= _LONGEST_MENTION and parse.sentence[start] == parse.sentence[end - 1]
+        ),
         key=lambda span: (span[0], -span[1]),
     )
 

@@ -1,6 +1,8 @@
 """A file's own Universal Dependencies syntax, in any language, as a parse."""
 
 from collections.abc import Mapping
+from dataclasses import fields
+from functools import cached_property
 
 from coref_core.document import Document, Syntax
 from coref_core.language.parse import Parse, looks_english
@@ -40,6 +42,30 @@ def own_parse(document: Document) -> Parse | None:
         english=looks_english(document) and _pronouns_are_english(document),
     )
     return parse if parse.is_a_forest() else None
+
+
+class _Unlisted(Parse):
+    @cached_property
+    def lower(self) -> list[str]:
+        return [_unlisted(word.lower()) for word in self.word]
+
+
+def without_english(parse: Parse) -> Parse:
+    """With its words marked, so that they equal one another but nothing in an English word list.
+
+    German “her” and Dutch “we” are then words like any other. Tags of the Penn Treebank go too.
+    """
+    columns = {field.name: getattr(parse, field.name) for field in fields(parse)}
+    lemmas = (
+        word.lower() if lemma in ("", "_") else lemma
+        for word, lemma in zip(parse.word, parse.lemma, strict=True)
+    )
+    columns.update(lemma=list(map(_unlisted, lemmas)), tag=parse.pos, english=False)
+    return _Unlisted(**columns)
+
+
+def _unlisted(word: str) -> str:
+    return f"·{word}"
 
 
 def _pronouns_are_english(document: Document) -> bool:

@@ -7,8 +7,8 @@ import numpy as np
 
 from coref_core.errors import CorefError
 from coref_core.graph import Graph, Ints, as_pairs
+from coref_core.scoring.candidates import batches
 from coref_core.scoring.conditions import Condition, describe
-from coref_core.scoring.edges import batches
 from coref_core.scoring.pairs import Pairs
 from coref_core.scoring.scorers import matcher_for
 from coref_core.scoring.table import MentionTable

@@ -1,11 +1,14 @@
 """Which pairs are scored: a bounded set for each mention, so that work grows with the text."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from coref_core.graph import Flags, Ints
 from coref_core.language.clauses import Role
 from coref_core.scoring.table import MentionTable
 
+ANAPHORS_AT_ONCE = 1000
 _WINDOW = 30
 
 
@@ -41,3 +44,10 @@ def _latest(keys: Ints, antecedents: Flags, anaphors: Flags, count: int) -> Ints
     picks = np.searchsorted(pool, places[asking])[:, None] - np.arange(1, count + 1)
     valid = picks >= np.searchsorted(pool, keys[asking] * size)[:, None]
     return np.column_stack([pool[picks[valid]] % max(size, 1), asking[np.nonzero(valid)[0]]])
+
+
+def batches(pairs: Ints, anaphors: int = ANAPHORS_AT_ONCE) -> Iterator[slice]:
+    """Some features look at all of an anaphor's candidates, so those are never parted."""
+    firsts = np.flatnonzero(np.diff(pairs[:, 1], prepend=-1))
+    bounds = [*firsts[::anaphors].tolist(), len(pairs)]
+    return map(slice, bounds, bounds[1:])

@@ -7,6 +7,7 @@ import numpy as np
 from coref_core.document import Mention, reading_order, span_id
 from coref_core.graph import Floats
 from coref_core.job import Job
+from coref_core.language.encoding import Encoding
 from coref_core.language.parse import Parse
 from coref_core.scoring.span_features import (
     Candidates,
@@ -29,7 +30,7 @@ class Detector:
     trees: Trees
     threshold: float
 
-    def detect(self, parse: Parse, job: Job) -> Detection:
+    def detect(self, parse: Parse, job: Job, encoding: Encoding | None = None) -> Detection:
         job.checkpoint("Finding mentions", 0)
         candidates = find_candidates(parse)
         if not len(candidates.head):

@@ -1,25 +1,38 @@
 """From a table of mentions to a graph of scored pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from coref_core.document import Mention
 from coref_core.graph import Floats, Graph, Ints
 from coref_core.job import Job
-from coref_core.scoring.candidates import candidate_pairs
+from coref_core.scoring.candidates import ANAPHORS_AT_ONCE, batches, candidate_pairs
+from coref_core.scoring.neural.scorer import NeuralScorer
 from coref_core.scoring.pairs import Pairs
-from coref_core.scoring.scorers import Evidence, Scorer
+from coref_core.scoring.scorers import BoostedScorer, Evidence, RuleScorer
 from coref_core.scoring.table import MentionTable
 
-_ANAPHORS_AT_ONCE = 1000
+Scorer = BoostedScorer | RuleScorer | NeuralScorer
+
+_ANAPHORS_RATED_AT_ONCE = 150
 
 
-def batches(pairs: Ints) -> Iterator[slice]:
-    """Some features look at all of an anaphor's candidates, so those are never parted."""
-    limits = np.arange(0, pairs[:, 1].max(initial=-1) + 1 + _ANAPHORS_AT_ONCE, _ANAPHORS_AT_ONCE)
-    bounds = np.unique(np.searchsorted(pairs[:, 1], limits)).tolist()
-    return map(slice, bounds, bounds[1:])
+@dataclass(frozen=True, eq=False)
+class _RatedGraph(Graph):
+    """Keeps the first pass's ratings, which are most of the work."""
+
+    ratings: Floats
+
+
+@dataclass(frozen=True)
+class Account:
+    """A score and the terms behind it. With two passes, also those of the first one's rating."""
+
+    score: float
+    evidence: list[Evidence]
+    first_pass: list[Evidence]
 
 
 def score_pairs(
@@ -31,32 +44,66 @@ def score_pairs(
 ) -> Graph:
     """Score each mention's candidates. Pairs of mentions that are `known` keep their scores."""
     pairs = candidate_pairs(table)
-    scores = (
-        _recalled(table.analysis.mentions, pairs, *known) if known else np.full(len(pairs), np.nan)
-    )
-    wanted = np.flatnonzero(np.isin(pairs[:, 1], pairs[np.isnan(scores), 1]))
-    for batch in batches(pairs[wanted]):
+    scores, ratings = _recalled(table.analysis.mentions, pairs, known)
+    if not isinstance(scorer, NeuralScorer):
+        _fill(scores, table, pairs, scorer.scores, ANAPHORS_AT_ONCE, job)
+        return Graph(len(table), pairs, scores)
+    _fill(ratings, table, pairs, scorer.ratings, _ANAPHORS_RATED_AT_ONCE, job)
+    if (unknown := np.isnan(scores)).any():
+        scores[unknown] = scorer.scores(Pairs(table, pairs), ratings, unknown)
+    return _RatedGraph(len(table), pairs, scores, ratings)
+
+
+def _fill(
+    values: Floats,
+    table: MentionTable,
+    pairs: Ints,
+    compute: Callable[[Pairs], Floats],
+    at_once: int,
+    job: Job,
+) -> None:
+    wanted = np.flatnonzero(np.isin(pairs[:, 1], pairs[np.isnan(values), 1]))
+    for batch in batches(pairs[wanted], at_once):
         job.checkpoint("Scoring pairs", batch.start / len(wanted))
         rows = wanted[batch]
-        fresh = scorer.scores(Pairs(table, pairs[rows]))
-        scores[rows] = np.where(np.isnan(scores[rows]), fresh, scores[rows])
-    return Graph(len(table), pairs, scores)
+        fresh = compute(Pairs(table, pairs[rows]))
+        values[rows] = np.where(np.isnan(values[rows]), fresh, values[rows])
 
 
 def _recalled(
-    mentions: Sequence[Mention], pairs: Ints, earlier: Sequence[Mention], graph: Graph
+    mentions: Sequence[Mention], pairs: Ints, known: tuple[Sequence[Mention], Graph] | None
 ) -> Floats:
-    places = {(mention.id, mention.spans): place for place, mention in enumerate(earlier)}
-    was = np.array([places.get((m.id, m.spans), -1) for m in mentions], dtype=np.int64)
-    edges = graph.find(was[pairs])
-    return np.append(graph.scores, np.nan)[edges]
+    """Each pair's earlier score and rating, or NaN."""
+    values = np.full((2, len(pairs)), np.nan)
+    if known:
+        earlier, graph = known
+        places = {(mention.id, mention.spans): place for place, mention in enumerate(earlier)}
+        was = np.array([places.get((m.id, m.spans), -1) for m in mentions], dtype=np.int64)
+        edges = graph.find(was[pairs])
+        values[0] = np.append(graph.scores, np.nan)[edges]
+        if isinstance(graph, _RatedGraph):
+            values[1] = np.append(graph.ratings, np.nan)[edges]
+    return values
 
 
-def explain_score(
-    table: MentionTable, scorer: Scorer, graph: Graph, i: int, j: int
-) -> tuple[float, list[Evidence]]:
-    """The score of any pair, a candidate or not, and the terms behind it."""
+def explain_score(table: MentionTable, scorer: Scorer, graph: Graph, i: int, j: int) -> Account:
+    """For any pair, a candidate or not."""
     antecedents = np.union1d(graph.pairs[graph.pairs[:, 1] == j, 0], [i])
-    pairs = Pairs(table, np.column_stack([antecedents, np.full(len(antecedents), j)]))
+    own = np.column_stack([antecedents, np.full(len(antecedents), j)])
     row = int(np.searchsorted(antecedents, i))
-    return float(scorer.scores(pairs)[row]), scorer.evidence(pairs, row)
+    if not isinstance(scorer, NeuralScorer):
+        rivals = Pairs(table, own)
+        return Account(float(scorer.scores(rivals)[row]), scorer.evidence(rivals, row), [])
+
+    candidates = candidate_pairs(table)
+    first, last = np.searchsorted(candidates[:, 1], [j, j + 1]).tolist()
+    pairs = np.vstack([candidates[:first], own, candidates[last:]])
+    mentions = table.analysis.mentions
+    _, ratings = _recalled(mentions, pairs, (mentions, graph))
+    _fill(ratings, table, pairs, scorer.ratings, _ANAPHORS_RATED_AT_ONCE, Job())
+    everything = Pairs(table, pairs)
+    return Account(
+        float(scorer.scores(everything, ratings, np.array([first + row]))[0]),
+        scorer.evidence(everything, ratings, first + row),
+        scorer.first_evidence(Pairs(table, own), row),
+    )

@@ -32,6 +32,12 @@ class Feature:
     labels: tuple[str, ...]
     compute: Callable[[Pairs], Any]
 
+    def describe(self, value: float) -> str:
+        shown = self.labels[int(value)] if self.labels else f"{value:.3g}"
+        if self.name.endswith("_confidence") and value > 1:
+            shown = "given"
+        return f"{self.description}: {shown}"
+
 
 def _names(kinds: Any) -> tuple[str, ...]:
     return tuple(kind.name.lower().replace("_", " ") for kind in kinds)

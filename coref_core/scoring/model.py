@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,21 +14,30 @@ import numpy as np
 
 from coref_core.errors import CorefError
 from coref_core.files import read_bytes
+from coref_core.job import Job
+from coref_core.language.encoder_model import encoder_obstacle
 from coref_core.scoring.conditions import Condition
 from coref_core.scoring.detector import Detector
+from coref_core.scoring.edges import Scorer
 from coref_core.scoring.features import FEATURES
 from coref_core.scoring.lexicon import Lexicon
-from coref_core.scoring.scorers import BoostedScorer, LearnedRule, RuleScorer, Scorer
+from coref_core.scoring.neural import storage
+from coref_core.scoring.neural.scorer import NeuralScorer
+from coref_core.scoring.neural.spans import NeuralDetector
+from coref_core.scoring.scorers import BoostedScorer, LearnedRule, RuleScorer
 from coref_core.scoring.span_features import CONTEXT_FEATURES, HASH_BUCKETS
 from coref_core.scoring.trees import Trees
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = {
     "general": "News, speech and essays, under OntoNotes conventions.",
     "fiction": "Novels, under LitBank's conventions: people and places only.",
+    "general-light": "As general, but without the encoder: faster and less accurate.",
+    "fiction-light": "As fiction, but without the encoder: faster and less accurate.",
     "general-rules": "As general, but scored by readable rules.",
     "fiction-rules": "As fiction, but scored by readable rules.",
 }
+LIGHTER = {"general": "general-light", "fiction": "fiction-light"}
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "models"
 _TREE_ARRAYS = {
     "feature": np.int64,
@@ -42,14 +51,35 @@ _MOST_UNPACKED_BYTES = 500_000_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model:
-    """`defaults` are the option values that were tuned for it. `about` records its training."""
+    """`defaults` are the option values that were tuned for it. `about` records its training.
 
-    detector: Detector
+    One with `own_syntax` is for another language than English, and reads a file's UD trees.
+    """
+
+    detector: Detector | NeuralDetector
     lexicon: Lexicon
     scorer: Scorer
     singletons: bool
     defaults: Mapping[str, Any]
     about: Mapping[str, Any]
+    own_syntax: bool = False
+
+    @property
+    def needs_encoder(self) -> bool:
+        return isinstance(self.scorer, NeuralScorer) and self.scorer.reader.scale is not None
+
+
+def model_for(name: str, tokens: int, limit: int, job: Job | None) -> tuple[str, str]:
+    """The model that will serve a text and, if it is not the one named, a notice that says why.
+
+    Without a `job` the encoder is not fetched, and counts as present unless that has failed.
+    """
+    if name not in LIGHTER:
+        return name, ""
+    reason = f"the text has over {limit:,} tokens (the option encoder_limit)"
+    if tokens <= limit and not (reason := encoder_obstacle(job)):
+        return name, ""
+    return LIGHTER[name], f"the lighter model {LIGHTER[name]} is used, because {reason}."
 
 
 def load_model(name: str) -> Model:
@@ -90,6 +120,19 @@ def _from_zip(archive: zipfile.ZipFile) -> Model:
     def array(name: str, dtype: Any) -> Any:
         return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(dtype)
 
+    detector, scorer = (storage.read if "networks" in header else _read_classic)(header, array)
+    return Model(
+        detector=detector,
+        lexicon=Lexicon({str(key): int(count) for key, count in dict(header["lexicon"]).items()}),
+        scorer=scorer,
+        singletons=bool(header["singletons"]),
+        defaults=dict(header["defaults"]),
+        about=dict(header["about"]),
+        own_syntax=bool(header.get("own_syntax")),
+    )
+
+
+def _read_classic(header: Any, array: Callable[[str, Any], Any]) -> tuple[Detector, Scorer]:
     def trees(part: str, features: int) -> Trees:
         arrays = {name: array(f"{part}/{name}", dtype) for name, dtype in _TREE_ARRAYS.items()}
         result = Trees(**arrays, baseline=float(header[part]["baseline"]))
@@ -117,20 +160,13 @@ def _from_zip(archive: zipfile.ZipFile) -> Model:
     else:
         scorer = BoostedScorer(tuple(pairs["features"]), trees("pairs", len(pairs["features"])))
     weights = array("mentions/weights", float).reshape(HASH_BUCKETS)
-    return Model(
-        detector=Detector(
-            weights, trees("mentions", CONTEXT_FEATURES), float(header["mentions"]["threshold"])
-        ),
-        lexicon=Lexicon({str(key): int(count) for key, count in dict(header["lexicon"]).items()}),
-        scorer=scorer,
-        singletons=bool(header["singletons"]),
-        defaults=dict(header["defaults"]),
-        about=dict(header["about"]),
-    )
+    threshold = float(header["mentions"]["threshold"])
+    return Detector(weights, trees("mentions", CONTEXT_FEATURES), threshold), scorer
 
 
-def to_bytes(model: Model) -> bytes:
-    detector, scorer = model.detector, model.scorer
+def _classic_parts(
+    detector: Detector, scorer: BoostedScorer | RuleScorer
+) -> tuple[dict[str, Any], dict[str, Any]]:
     arrays: dict[str, Any] = {"mentions/weights": detector.weights.astype(np.float16)}
     arrays |= {f"mentions/{name}": getattr(detector.trees, name) for name in _TREE_ARRAYS}
     pairs: dict[str, Any]
@@ -148,13 +184,27 @@ def to_bytes(model: Model) -> bytes:
             for r in scorer.rules
         ]
         pairs = {"rules": rules, "slope": scorer.slope, "intercept": scorer.intercept}
+    mentions = {"threshold": detector.threshold, "baseline": detector.trees.baseline}
+    return {"mentions": mentions, "pairs": pairs}, arrays
+
+
+def to_bytes(model: Model) -> bytes:
+    """In version 1 of the format where that can hold the model, so that older releases read it."""
+    detector, scorer = model.detector, model.scorer
+    if isinstance(scorer, NeuralScorer):
+        assert isinstance(detector, NeuralDetector)
+        parts, arrays = storage.parts(detector, scorer)
+    else:
+        assert isinstance(detector, Detector)
+        parts, arrays = _classic_parts(detector, scorer)
+    if model.own_syntax:
+        parts["own_syntax"] = True
     header = {
-        "version": FORMAT_VERSION,
+        "version": 1 if parts.keys() == {"mentions", "pairs"} else FORMAT_VERSION,
         "about": dict(model.about),
         "singletons": model.singletons,
         "defaults": dict(model.defaults),
-        "mentions": {"threshold": detector.threshold, "baseline": detector.trees.baseline},
-        "pairs": pairs,
+        **parts,
         "lexicon": dict(sorted(model.lexicon.counts.items())),
     }
     members = {"model.json": json.dumps(header, indent=1).encode()}

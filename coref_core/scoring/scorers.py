@@ -42,11 +42,7 @@ class BoostedScorer:
         start, shares = self.trees.contributions(values)
         terms = [Evidence("prior", "any pair, before its features are seen", start)]
         for name, value, share in zip(self.features, values.tolist(), shares.tolist(), strict=True):
-            feature = FEATURES[name]
-            shown = feature.labels[int(value)] if feature.labels else f"{value:.3g}"
-            if name.endswith("_confidence") and value > 1:
-                shown = "given"
-            terms.append(Evidence(name, f"{feature.description}: {shown}", share))
+            terms.append(Evidence(name, FEATURES[name].describe(value), share))
         return terms
 
 
@@ -115,9 +111,6 @@ class RuleScorer:
             for rule in self.rules
             if matcher.matches(rule.conditions)[row]
         ]
-
-
-Scorer = BoostedScorer | RuleScorer
 
 
 def matcher_for(pairs: Pairs) -> Matcher:

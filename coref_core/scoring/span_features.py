@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from coref_core.graph import Floats, Ints
 from coref_core.language import words
 from coref_core.language.parse import Parse
-from coref_core.language.phrases import candidate_spans, head_of, is_coordinated
+from coref_core.language.phrases import candidate_spans, generous_spans, head_of, is_coordinated
 from coref_core.language.traits import NOUN_CLASSES
 from coref_core.scoring.trees import Matrix
 
@@ -33,8 +33,8 @@ class Candidates:
     slot: Ints
 
 
-def find_candidates(parse: Parse) -> Candidates:
-    spans = candidate_spans(parse)
+def find_candidates(parse: Parse, *, generous: bool = False) -> Candidates:
+    spans = generous_spans(parse) if generous else candidate_spans(parse)
     heads = [head_of(parse, range(*span)) for span in spans]
     slots = [
         2 * h + is_coordinated(parse, h, end) for h, (_, end) in zip(heads, spans, strict=True)
@@ -43,7 +43,7 @@ def find_candidates(parse: Parse) -> Candidates:
     return Candidates(parse, start, end, *(np.array(a, dtype=np.int64) for a in (heads, slots)))
 
 
-def _hashed(values: Iterable[str]) -> Ints:
+def hashed(values: Iterable[str]) -> Ints:
     """With one more entry, which offsets -1 and len(parse) both reach."""
     return np.array([zlib.crc32(value.encode()) for value in (*values, "")], dtype=np.int64)
 
@@ -61,19 +61,19 @@ def word_features(candidates: Candidates) -> csr_array:
     """Indicators of words and labels, hashed into HASH_BUCKETS columns."""
     parse, first, head = candidates.parse, candidates.start, candidates.head
     last, before, after = candidates.end - 1, first - 1, candidates.end
-    word, lemma, tag, dep = map(_hashed, (parse.lower, parse.lemma, parse.tag, parse.dep))
-    name, shape = _hashed(parse.name_type), _hashed(map(_shape, parse.word))
-    suffix = _hashed(lemma[-3:] for lemma in parse.lemma)
-    short_suffix = _hashed(lemma[-2:] for lemma in parse.lemma)
-    listed = _hashed(str(int(NOUN_CLASSES.get(lemma, 0))) for lemma in parse.lemma)
-    title = _hashed(str(word.rstrip(".") in words.TITLES) for word in parse.lower)
-    child_deps = _hashed(" ".join(sorted({parse.dep[c] for c in cs})) for cs in parse.children)
-    relative = _hashed(_relative_word(parse, token) for token in range(len(parse)))
+    word, lemma, tag, dep = map(hashed, (parse.lower, parse.lemma, parse.tag, parse.dep))
+    name, shape = hashed(parse.name_type), hashed(map(_shape, parse.word))
+    suffix = hashed(lemma[-3:] for lemma in parse.lemma)
+    short_suffix = hashed(lemma[-2:] for lemma in parse.lemma)
+    listed = hashed(str(int(NOUN_CLASSES.get(lemma, 0))) for lemma in parse.lemma)
+    title = hashed(str(word.rstrip(".") in words.TITLES) for word in parse.lower)
+    child_deps = hashed(" ".join(sorted({parse.dep[c] for c in cs})) for cs in parse.children)
+    relative = hashed(_relative_word(parse, token) for token in range(len(parse)))
     parents = np.array([*parse.parent, -1])
     parent, subtree = parents[head], np.array(parse.subtree).reshape(-1, 2)[head]
     whole_left, whole_right = subtree[:, 0] >= first, subtree[:, 1] <= after
     next_child = _next_child(candidates)
-    is_name = _hashed(
+    is_name = hashed(
         parse.names.get(span, "") for span in zip(first.tolist(), after.tolist(), strict=True)
     )[:-1]
     length = np.minimum(np.log2(after - first).astype(np.int64), 5)

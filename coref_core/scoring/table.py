@@ -10,6 +10,7 @@ from coref_core.graph import Floats, Ints
 from coref_core.language import words
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role, understood_subject
+from coref_core.language.encoding import Encoding
 from coref_core.language.traits import Kind, SemanticClass
 from coref_core.language.words import Gender
 from coref_core.scoring.lexicon import Lexicon, first_name
@@ -28,7 +29,14 @@ def _ints(values: Iterable[object]) -> Ints:
 class MentionTable:
     """Columns of codes use -1 for "none", and may be compared with one another."""
 
-    def __init__(self, analysis: Analysis, confidence: Floats, lexicon: Lexicon) -> None:
+    def __init__(
+        self,
+        analysis: Analysis,
+        confidence: Floats,
+        lexicon: Lexicon,
+        encoding: Encoding | None = None,
+    ) -> None:
+        self.encoding = encoding
         self.analysis, self.confidence, self.lexicon = analysis, confidence, lexicon
         self._codes: dict[Hashable, int] = {}
         self._read_form()

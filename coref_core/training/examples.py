@@ -3,6 +3,7 @@
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from coref_core.document import Document, Mention
 from coref_core.graph import Flags, Ints, together
 from coref_core.job import Job
 from coref_core.language.analysis import Analysis
-from coref_core.language.parse import Parse
 from coref_core.scoring.candidates import candidate_pairs
 from coref_core.scoring.detector import Detection
 from coref_core.scoring.features import FEATURES, feature_matrix
@@ -18,6 +18,7 @@ from coref_core.scoring.lexicon import Lexicon
 from coref_core.scoring.pairs import Pairs
 from coref_core.scoring.table import GIVEN, MentionTable
 from coref_core.scoring.trees import Matrix
+from coref_core.training.texts import Text
 
 COLUMNS = {name: column for column, name in enumerate(FEATURES)}
 
@@ -32,7 +33,10 @@ class Example:
     detected: bool
     labels: Ints
     pairs: Ints
-    rows: Matrix
+
+    @cached_property
+    def rows(self) -> Matrix:
+        return feature_matrix(Pairs(self.table, self.pairs), list(FEATURES))
 
     def column(self, feature: str) -> Matrix:
         return self.rows[:, COLUMNS[feature]]
@@ -50,14 +54,15 @@ def gold_labels(document: Document, mentions: Sequence[Mention]) -> Ints:
 
 
 def make_examples(
-    parses: Sequence[Parse], sources: Sequence[int], detections: Sequence[Detection], job: Job
+    texts: Sequence[Text], detections: Sequence[Detection], job: Job, known: Lexicon | None = None
 ) -> tuple[Lexicon, list[Example]]:
-    gold = [Analysis(parse, parse.document.mentions) for parse in parses]
+    """Whole documents come first in `texts`. The lexicon adds to the `known` one."""
+    gold = [Analysis(text.parse, text.parse.document.mentions) for text in texts]
     own = [
         Counter(Lexicon.learn(a, gold_labels(a.parse.document, a.mentions).tolist()).counts)
-        for a in gold[: max(sources) + 1]
+        for a in gold[: max(text.source for text in texts) + 1]
     ]
-    total: Counter[str] = Counter()
+    total = Counter(known.counts if known else {})
     for counts in own:
         total.update(counts)
     # A document's own words would make the lexicon look better than it will be on new text.
@@ -66,18 +71,17 @@ def make_examples(
         for counts in own
     ]
     examples = []
-    for place, (parse, detection) in enumerate(zip(parses, detections, strict=True)):
-        job.checkpoint("Describing pairs", place / len(parses))
-        source = sources[place]
-        lexicon = lexicons[source]
-        given = MentionTable(gold[place], np.full(len(gold[place].mentions), GIVEN), lexicon)
-        found = MentionTable(Analysis(parse, detection.mentions), detection.confidence, lexicon)
-        for table in (given, found):
-            pairs = candidate_pairs(table)
-            labels = gold_labels(parse.document, table.analysis.mentions)
-            rows = feature_matrix(Pairs(table, pairs), list(FEATURES))
+    for place, (text, detection) in enumerate(zip(texts, detections, strict=True)):
+        job.checkpoint("Describing mentions", place / len(texts))
+        for analysis, confidence in (
+            (gold[place], np.full(len(gold[place].mentions), GIVEN)),
+            (Analysis(text.parse, detection.mentions), detection.confidence),
+        ):
+            table = MentionTable(analysis, confidence, lexicons[text.source], text.encoding)
+            labels = gold_labels(text.parse.document, analysis.mentions)
+            whole, detected = text.source == place, analysis is not gold[place]
             examples.append(
-                Example(source, source == place, table, table is found, labels, pairs, rows)
+                Example(text.source, whole, table, detected, labels, candidate_pairs(table))
             )
     return Lexicon(dict(total)), examples
 

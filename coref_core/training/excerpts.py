@@ -6,8 +6,9 @@ document it seldom is, so a model that saw only documents would leave such prono
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
-from coref_core.document import Document
+from coref_core.document import Document, Syntax
 from coref_core.formats.base import Mark, marks_of, with_marks
 from coref_core.language.words import PRONOUNS
 
@@ -22,7 +23,7 @@ def excerpts(document: Document) -> Iterator[Document]:
         end = sentences[min(first + _SENTENCES[first % len(_SENTENCES)], len(sentences)) - 1][1]
         inside = [mark for mark in marks if start <= mark.spans[0][0] and mark.spans[-1][1] <= end]
         if end - start <= _MOST_TOKENS and _stands_alone(document, inside):
-            yield _cut(document, start, end, inside)
+            yield passage(document, start, end, inside)
 
 
 def _stands_alone(document: Document, marks: list[Mark]) -> bool:
@@ -35,17 +36,36 @@ def _stands_alone(document: Document, marks: list[Mark]) -> bool:
     return len(introduced) < len(marks)
 
 
-def _cut(document: Document, start: int, end: int, marks: list[Mark]) -> Document:
+def parts(document: Document, count: int) -> list[Document]:
+    """Up to `count` stretches of whole sentences, of about equal length."""
+    starts, size = document.sentence_starts, len(document.tokens)
+    cuts = {min(starts, key=lambda start: abs(start - size * n / count)) for n in range(count)}
+    marks = list(marks_of(document))
+    return [
+        passage(document, a, b, [m for m in marks if a <= m.spans[0][0] and m.spans[-1][1] <= b])
+        for a, b in pairwise([*sorted(cuts), size])
+    ]
+
+
+def passage(document: Document, start: int, end: int, marks: list[Mark]) -> Document:
+    def shifted(syntax: Syntax | None) -> Syntax | None:
+        if syntax is None or syntax.parent is None:
+            return syntax
+        return replace(
+            syntax, parent=syntax.parent - start if start <= syntax.parent < end else None
+        )
+
     tokens = document.tokens[start:end]
     offset = tokens[0].start
-    passage = Document(
+    plain = Document(
         name=f"{document.id} from token {start}",
         text=document.text[offset : tokens[-1].end],
         tokens=tuple(
-            replace(t, start=t.start - offset, end=t.end - offset, _syntax=None) for t in tokens
+            replace(t, start=t.start - offset, end=t.end - offset, _syntax=shifted(t._syntax))
+            for t in tokens
         ),
         sentence_starts=tuple(s - start for s in document.sentence_starts if start <= s < end),
     )
     return with_marks(
-        passage, (Mark(m.entity, tuple((a - start, b - start) for a, b in m.spans)) for m in marks)
+        plain, (Mark(m.entity, tuple((a - start, b - start) for a, b in m.spans)) for m in marks)
     )

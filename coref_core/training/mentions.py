@@ -7,10 +7,10 @@ from scipy.sparse import csr_array, vstack
 
 from coref_core.graph import Flags, Floats
 from coref_core.job import Job
-from coref_core.language.parse import Parse
 from coref_core.scoring.detector import Detection, Detector, choose
 from coref_core.scoring.span_features import context_features, find_candidates, word_features
 from coref_core.training.boosting import fit_trees
+from coref_core.training.texts import Text
 
 _FOLDS = 5
 # Where a corpus marks no singletons, the pair model has the last word, so recall matters more.
@@ -18,14 +18,11 @@ _THRESHOLDS = {True: 0.35, False: 0.12}
 
 
 def fit_detector(
-    parses: Sequence[Parse], sources: Sequence[int], singletons: bool, job: Job
+    texts: Sequence[Text], singletons: bool, job: Job
 ) -> tuple[Detector, list[Detection]]:
-    """The detector, and what it finds in each text when its words were not learned from it.
-
-    `sources` has the place of the whole document that each text is, or is an excerpt of. Whole
-    documents come first.
-    """
-    candidates = [find_candidates(parse) for parse in parses]
+    """The detector, and what it finds in each text when its words were not learned from it."""
+    sources = [text.source for text in texts]
+    candidates = [find_candidates(text.parse) for text in texts]
     words = [word_features(found) for found in candidates]
     targets = []
     for found in candidates:
@@ -42,7 +39,7 @@ def fit_detector(
         weights = _fit_words([words[p] for p in others], [targets[p] for p in others])
         for place in (p for p, source in enumerate(sources) if source % folds == fold):
             contexts[place] = context_features(candidates[place], words[place] @ weights)
-    rows = [contexts[place] for place in range(len(parses))]
+    rows = [contexts[place] for place in range(len(texts))]
     trees = fit_trees(np.vstack(rows), np.concatenate(targets), trees=150, rate=0.05, leaf_size=60)
     threshold = _THRESHOLDS[singletons]
     detections = [

@@ -61,12 +61,9 @@ def hill_climb(examples: Sequence[Example], job: Job) -> tuple[str, ...]:
 
 def _opening(example: Example) -> Example:
     kept = example.pairs[:, 1] < _SEARCH_MENTIONS
-    return replace(
-        example,
-        labels=example.labels[:_SEARCH_MENTIONS],
-        pairs=example.pairs[kept],
-        rows=example.rows[kept],
-    )
+    opening = replace(example, labels=example.labels[:_SEARCH_MENTIONS], pairs=example.pairs[kept])
+    _ = opening.rows  # Worked out here, and not again in every worker.
+    return opening
 
 
 def cross_validate(examples: Sequence[Example], features: Sequence[str]) -> float:

@@ -7,53 +7,72 @@ import numpy as np
 
 from coref_core.evaluation import scores_from
 from coref_core.evaluation.metrics import count
-from coref_core.graph import Graph
+from coref_core.graph import Floats, Graph
 from coref_core.job import Job
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD
 from coref_core.rules.constraints import Applied, constrain
-from coref_core.scoring.pairs import Pairs
-from coref_core.scoring.scorers import Scorer
+from coref_core.scoring.edges import Scorer
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import Problem
 from coref_core.training.examples import Example
 
-# Each is tried in turn with the best of those before it.
-_SEARCH = (
-    ("ilp", "threshold", (0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2)),
-    ("ilp", "antecedents", (3, 2, 4)),
-    ("relax", "pruning", (6, 2, 4, 10)),
-    ("relax", "reorder", (False, True)),
+Search = Sequence[tuple[str, str, Sequence[Any], int]]
+"""Solver, option, values, and on every how many documents they are tried.
+
+Each option is tried in turn with the best of those before it.
+"""
+
+CLASSIC_SEARCH: Search = (
+    ("ilp", "threshold", (0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2), 1),
+    ("ilp", "antecedents", (3, 2, 4), 1),
+    ("relax", "pruning", (6, 2, 4, 10), 1),
+    ("relax", "reorder", (False, True), 1),
+)
+NEURAL_SEARCH: Search = (
+    ("ilp", "antecedents", (2, 1, 3), 1),
+    ("ilp", "threshold", (0.4, 0.35, 0.45, 0.3, 0.5), 1),
+    ("relax", "pruning", (6, 2, 4, 10), 5),
+    ("relax", "reorder", (False, True), 5),
 )
 _WORTH_A_CHANGE = 0.001
 
 
-def tune(
-    scorer: Scorer, examples: Sequence[Example], singletons: bool, job: Job, fixed: dict[str, Any]
-) -> dict[str, Any]:
-    """The options with the best CoNLL F1, counting detected mentions twice as much as given."""
-    chosen = {name: values[0] for _, name, values in _SEARCH} | fixed
-    cases = [_Case(scorer, example, singletons) for example in examples]
-    for step, (solver, name, values) in enumerate(_SEARCH):
-        best = -1.0
-        for tried, value in enumerate(() if name in fixed else values):
-            job.checkpoint("Tuning", (step + tried / len(values)) / len(_SEARCH))
-            options = Settings().values(chosen | {name: value})
-            quality = (
-                _quality(cases, solver, options, True) * 2 / 3
-                + _quality(cases, solver, options, False) / 3
-            )
-            if quality > best + _WORTH_A_CHANGE:
-                best, chosen[name] = quality, value
-    return chosen
+class Trials:
+    """Solves documents whose pairs are `scored` already, under the default rules."""
+
+    def __init__(
+        self, scorer: Scorer, scored: Sequence[tuple[Example, Floats]], singletons: bool
+    ) -> None:
+        self._cases = [_Case(scorer, example, scores, singletons) for example, scores in scored]
+
+    def tune(self, search: Search, fixed: dict[str, Any], job: Job) -> dict[str, Any]:
+        """The options with the best CoNLL F1, counting detected mentions twice as much as given."""
+        chosen = {name: values[0] for _, name, values, _ in search} | fixed
+        for step, (solver, name, values, every) in enumerate(search):
+            best = -1.0
+            for tried, value in enumerate(() if name in fixed else values):
+                job.checkpoint("Tuning", (step + tried / len(values)) / len(search))
+                conll = self.conll(solver, chosen | {name: value}, every)
+                quality = conll["detected"] * 2 / 3 + conll["given"] / 3
+                if quality > best + _WORTH_A_CHANGE:
+                    best, chosen[name] = quality, value
+        return chosen
+
+    def conll(self, solver: str, chosen: dict[str, Any], every: int = 1) -> dict[str, float]:
+        options = Settings().values(chosen)
+        result = {}
+        for label, detected in (("given", False), ("detected", True)):
+            cases = [case for case in self._cases if case.example.detected == detected]
+            result[label] = scores_from(c.counts(solver, options) for c in cases[::every]).conll
+        return result
 
 
 class _Case:
-    def __init__(self, scorer: Scorer, example: Example, singletons: bool) -> None:
+    def __init__(self, scorer: Scorer, example: Example, scores: Floats, singletons: bool) -> None:
         self.example, self._scorer, self._least = example, scorer, 1 if singletons else 2
         table = example.table
-        scores = scorer.scores(Pairs(table, example.pairs)) if len(example.pairs) else np.zeros(0)
         self._graph = Graph(len(table), example.pairs, scores)
         defaults = Settings().values({})
         self._rules = [
@@ -81,9 +100,3 @@ class _Case:
             for label in np.unique(labels)
         ]
         return count(key, [entity for entity in response if len(entity) >= self._least])
-
-
-def _quality(cases: list[_Case], solver: str, options: dict[str, Any], detected: bool) -> float:
-    return scores_from(
-        case.counts(solver, options) for case in cases if case.example.detected == detected
-    ).conll

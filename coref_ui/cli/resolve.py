@@ -12,6 +12,7 @@ from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.files import check_writable, write_atomically
 from coref_core.job import Job
+from coref_core.language.encoder_model import MissingEncoderError
 from coref_core.language.spacy_model import MissingParserError
 from coref_core.resolver import Pipeline
 from coref_core.result import Result, report_entry, result_of
@@ -110,7 +111,7 @@ def _resolve_all(
 def _resolve_one(document: Document, settings: Settings, job: Job | None) -> Result | CorefError:
     try:
         return result_of(Pipeline(document, settings, job=job or Job()).run())
-    except MissingParserError:
+    except (MissingParserError, MissingEncoderError):
         raise  # It would fail every document alike.
     except CorefError as error:
         return error

@@ -6,18 +6,22 @@ from typing import Annotated
 import typer
 
 from coref_core import training
-from coref_core.evaluation import score
+from coref_core.display import counted
+from coref_core.errors import CorefError
 from coref_core.files import check_writable, write_atomically
-from coref_core.resolver import Pipeline
 from coref_core.scoring.model import to_bytes
-from coref_core.settings import Settings
+from coref_core.training import course, trial
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.terminal import note, progress, say
 
 
 def train(
     corpus: Annotated[
-        list[Path], typer.Argument(metavar="CORPUS...", help="Annotated English files or folders.")
+        list[Path],
+        typer.Argument(
+            metavar="CORPUS...",
+            help="Annotated files or folders: English, or CoNLL-U with syntax in any language.",
+        ),
     ],
     out: Annotated[
         Path, typer.Option("-o", "--output", metavar="MODEL", help="The model file to write.")
@@ -29,28 +33,57 @@ def train(
         ),
     ] = None,
     kind: Annotated[
-        str, typer.Option(metavar="NAME", help=f"{', '.join(training.KINDS)}.")
-    ] = "boosted",
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"{', '.join(training.KINDS)}. Default: neural, or boosted without the encoder.",
+        ),
+    ] = None,
+    adapt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME|PATH", help="Start from this neural model. A few documents are enough."
+        ),
+    ] = None,
+    hold_back: Annotated[
+        bool | None,
+        typer.Option(
+            "--hold-back/--no-hold-back",
+            help="Report scores on a fifth of the corpus, which is then not learned from. "
+            "Default: only with --adapt and no --dev.",
+            show_default=False,
+        ),
+    ] = None,
     from_: shared.From = None,
 ) -> None:
-    """Train a mention detector and a pair model."""
+    """Train a model, or adapt one, and compare it with the old on held-back documents."""
     check_writable(out)
+    if dev and hold_back:
+        raise CorefError("Give either --dev or --hold-back, not both.")
     documents = shared.read_all(shared.input_files(corpus, out), from_)
     held_back = shared.read_all(shared.input_files([dev], out), from_) if dev else []
+    if hold_back or (hold_back is None and adapt and not dev):
+        documents, held_back = trial.hold_back(documents)
     with progress(log=True) as job:
-        model = training.train(documents, kind, job)
+        outcome = course.learn(documents, held_back, job, base=adapt, kind=kind)
+    model = outcome.model
     write_atomically(out, to_bytes(model))
+
+    for remark in outcome.notes:
+        note(remark)
     defaults = ", ".join(
         f"{name} {round(value, 3) if isinstance(value, float) else value}"
         for name, value in model.defaults.items()
     )
-    note(f"Wrote {out}, trained on {model.about['documents']} documents. Its defaults: {defaults}.")
-
+    learned_from = counted(model.about["documents"], "document")
+    note(f"Wrote {out}, trained on {learned_from}. Its defaults: {defaults}.")
+    if not outcome.after:
+        note("Nothing was held back, so there are no scores. --dev or --hold-back gives them.")
+        return
+    tested_on = dev or counted(len(held_back), "held-back document")
     singletons = "keep" if model.singletons else "drop"
-    for mentions, label in (("given", "given"), ("detect", "detected")) if held_back else ():
-        settings = Settings(model=str(out), mentions=mentions)
-        found = [Pipeline(document, settings).run().document() for document in held_back]
-        conll = score(held_back, found, singletons=singletons).conll
-        say(
-            f"CoNLL F1 on {dev} with {label} mentions (singletons: {singletons}): {100 * conll:.1f}"
-        )
+    for mentions in ("given", "detected"):
+        line = f"CoNLL F1 on {tested_on} with {mentions} mentions (singletons: {singletons}): "
+        say(f"{line}{100 * outcome.after[mentions]:.1f}")
+        if outcome.before:
+            say(f"  before, with {outcome.compared_with}: {100 * outcome.before[mentions]:.1f}")

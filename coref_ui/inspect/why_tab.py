@@ -5,7 +5,7 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.explain import why
 from coref_core.explain.what_if import force
-from coref_core.scoring.scorers import Evidence
+from coref_core.scoring.scorers import Evidence, RuleScorer
 from coref_ui import markup, runner, selection
 from coref_ui.inspect.view import View
 from coref_ui.markup import Node, node
@@ -73,6 +73,7 @@ def _pair(view: View, first: int, second: int) -> None:
         node("h4", "Their score"),
         view.prose(explanation.score),
         _evidence(explanation.evidence, view.run.scorer.unit) if view.run.scorer else None,
+        *_first_pass(explanation.first_pass),
     )
     joined = not explanation.together
     title = f"What if they were forced {'together' if joined else 'apart'}?"
@@ -95,6 +96,22 @@ def _pair(view: View, first: int, second: int) -> None:
     markup.cards("what_if", node("h4", title), answer)
 
 
+def _first_pass(terms: list[Evidence]) -> list[Node]:
+    if not terms:
+        return []
+    return [
+        node("h4", "The first pass's rating"),
+        node(
+            "p",
+            "A network first rates each candidate; having no antecedent rates 0. A second one "
+            "turns those ratings into the score above. Each term is what an input adds, "
+            "compared with its average in training.",
+            style="quiet",
+        ),
+        _evidence(terms, "a rating"),
+    ]
+
+
 def _evidence(terms: list[Evidence], unit: str) -> Node:
     if not terms:
         return node("p", "No rule fires on it.")
@@ -110,7 +127,7 @@ def _evidence(terms: list[Evidence], unit: str) -> Node:
                 "td",
                 *(
                     (term.detail,)
-                    if unit == "log-odds" or not term.name
+                    if unit != RuleScorer.unit or not term.name
                     else (node("code", term.name), node("small", term.detail))
                 ),
                 hint=term.name,

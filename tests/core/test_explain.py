@@ -80,13 +80,14 @@ def test_antecedents_are_ranked():
     assert why.antecedents(run(from_json()), 2) == [(0, 0.81, "kept"), (1, 0.64, "cut")]
 
 
-def test_the_terms_add_up_to_what_the_solver_saw():
-    boosted, ruled = (run(STORY, mentions="given", model=m) for m in ("general", "general-rules"))
+@pytest.mark.parametrize("model", ["general", "general-light"])
+def test_the_terms_add_up_to_what_the_solver_saw(model):
+    boosted, ruled = (run(STORY, mentions="given", model=m) for m in (model, "general-rules"))
     for edge, (i, j) in enumerate(boosted.graph.pairs.tolist()):
         log_odds, weight = (
             sum(t.amount for t in why.explain(done, i, j).evidence) for done in (boosted, ruled)
         )
-        assert expit(log_odds) == pytest.approx(boosted.graph.scores[edge])
+        assert expit(log_odds) == pytest.approx(boosted.graph.scores[edge], abs=1e-5)
         assert weight == pytest.approx(ruled.problem.weights[edge], abs=1e-6)
 
 

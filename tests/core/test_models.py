@@ -19,7 +19,7 @@ from coref_core.scoring.pairs import Pairs
 from coref_core.scoring.scorers import matcher_for
 from coref_core.scoring.trees import Trees
 from coref_core.settings import Settings
-from coref_core.training import soon
+from coref_core.training import classic, soon
 from coref_core.training.relaxcor import generalised
 from coref_core.training.tree_rules import Evidence
 from tests.helpers import STORY, marked, run
@@ -34,7 +34,7 @@ def samples():
 
 @pytest.fixture(scope="module")
 def corpus(samples):
-    return training.prepare(samples[:4], Job())
+    return classic.prepare(samples[:4], Job())
 
 
 def test_every_feature_of_sapenas_figure_3_is_there():
@@ -48,7 +48,7 @@ def test_every_feature_of_sapenas_figure_3_is_there():
     assert (
         {feature.name for feature in SAPENA_FEATURES}
         == expected
-        <= set(load_model("general").scorer.features)
+        <= set(load_model("general-light").scorer.features)
     )
 
 
@@ -114,7 +114,7 @@ def test_the_shipped_models_are_small_plain_data():
 
 @pytest.mark.parametrize("kind", ["boosted", "relaxcor", "tree"])
 def test_a_trained_model_is_saved_whole_and_has_learned(corpus, samples, kind, tmp_path):
-    model = training.fit(corpus, kind, Job())
+    model = classic.fit(corpus, kind, Job())
     (path := tmp_path / "mine.model").write_bytes(to_bytes(model))
     fitted = Pipeline(samples[0], Settings(), given_model=model).run()
     assert (run(samples[0], model=str(path)).graph.scores == fitted.graph.scores).all()
@@ -176,7 +176,7 @@ def test_a_corpus_without_links_is_refused():
     [
         (
             "model.json",
-            lambda data: json.dumps(json.loads(data) | {"version": 2}),
+            lambda data: json.dumps(json.loads(data) | {"version": 3}),
             "newer Corefscope",
         ),
         ("model.json", lambda data: data.replace(b'"DIST"', b'"FUTURE"'), "FUTURE needs a newer"),
@@ -185,7 +185,7 @@ def test_a_corpus_without_links_is_refused():
     ],
 )
 def test_a_bad_model_file_is_refused(tmp_path, member, change, message):
-    source = zipfile.ZipFile(ROOT / "coref_core/models/general.model")
+    source = zipfile.ZipFile(ROOT / "coref_core/models/general-light.model")
     with zipfile.ZipFile(path := tmp_path / "bad.model", "w") as archive:
         for name in source.namelist():
             archive.writestr(

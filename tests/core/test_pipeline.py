@@ -10,6 +10,7 @@ from coref_core import CorefError, Mention, resolve
 from coref_core.job import Job, StoppedError
 from coref_core.language import spacy_model
 from coref_core.resolver import Pipeline
+from coref_core.scoring.model import SHIPPED
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from tests.helpers import STORY, from_json, marked, run
@@ -24,7 +25,7 @@ def test_the_public_api_is_small():
     }
 
 
-@pytest.mark.parametrize("model", ["general", "fiction", "general-rules", "fiction-rules"])
+@pytest.mark.parametrize("model", SHIPPED)
 def test_a_text_is_resolved(model):
     entities = resolve(TEXT, model=model).entities
     assert any({"Maria Lopez", "She", "her"} <= set(entity) for entity in entities)

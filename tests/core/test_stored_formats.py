@@ -6,12 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from coref_core import read
 from coref_core.editing.editor import Editor
 from coref_core.settings import Settings
 from coref_core.workspace import Workspace
 from tests.helpers import marked, run
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1"
+VERSION_2 = VERSION_1.with_name("version-2")
 
 
 def test_a_workspace(tmp_path):
@@ -61,3 +63,14 @@ def test_a_model_gives_the_scores_that_it_gave(kind):
     done = run(marked(expected["text"]), model=str(VERSION_1 / f"{kind}.model"))
     assert [done.text(place) for place in range(done.graph.size)] == expected["mentions"]
     assert done.graph.scores.tolist() == pytest.approx(expected[kind], abs=1e-6)
+
+
+# The encoder's 8-bit arithmetic differs a little between processors.
+@pytest.mark.parametrize(("kind", "tolerance"), [("encoder", 0.05), ("own-syntax", 1e-4)])
+def test_a_neural_model_gives_the_scores_that_it_gave(kind, tolerance):
+    expected = json.loads((VERSION_2 / "scores.json").read_text())
+    german = read(VERSION_2 / "german.conllu")[0]
+    document = marked(expected["text"]) if kind == "encoder" else german
+    done = run(document, model=str(VERSION_2 / f"{kind}.model"))
+    assert [done.text(place) for place in range(done.graph.size)] == expected[kind]["mentions"]
+    assert done.graph.scores.tolist() == pytest.approx(expected[kind]["scores"], abs=tolerance)

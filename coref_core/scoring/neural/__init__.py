@@ -1,0 +1,1 @@
+"""Small networks over the encoder and the features: mentions, antecedents, then entities."""

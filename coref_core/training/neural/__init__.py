@@ -1,0 +1,1 @@
+"""Fitting the networks, from nothing or from another model's."""

@@ -1,0 +1,76 @@
+"""From documents to a neural model.
+
+Each network leaves out one fold. So every later stage learns from, and the options are tuned on,
+answers about texts that the stage before it has not seen.
+"""
+
+import math
+from collections.abc import Sequence
+
+from coref_core.document import Document
+from coref_core.errors import CorefError
+from coref_core.job import Job
+from coref_core.scoring.model import Model
+from coref_core.scoring.neural.scorer import NeuralScorer
+from coref_core.scoring.neural.spans import NeuralDetector
+from coref_core.scoring.neural.states import Scale
+from coref_core.training import texts
+from coref_core.training.examples import make_examples
+from coref_core.training.excerpts import parts
+from coref_core.training.neural.links import fit_links
+from coref_core.training.neural.mentions import fit_detector
+from coref_core.training.texts import FOLDS
+from coref_core.training.tuning import NEURAL_SEARCH, Trials
+
+_EXCERPT_EVERY = 5
+
+
+def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> Model:
+    documents = texts.annotated(documents)
+    english, singletons = texts.is_english(documents), texts.marks_singletons(documents)
+    old_detector, old_scorer = _networks_of(base, english) if base else (None, None)
+    dealt = documents
+    if len(documents) < FOLDS:
+        count = math.ceil(FOLDS / len(documents))
+        dealt = [part for document in documents for part in parts(document, count)]
+
+    scale = old_detector.scale if old_detector else None
+    if english:
+        encoder = base is None or base.needs_encoder
+        ready = texts.english_texts(dealt, job, encoder=encoder, excerpt_every=_EXCERPT_EVERY)
+        if base is None:
+            scale = Scale.of(text.encoding for text in ready if text.encoding)
+    else:
+        ready = texts.foreign_texts(dealt, job)
+
+    detector, detections = fit_detector(ready, scale, singletons, old_detector, job)
+    lexicon, examples = make_examples(ready, detections, job, base.lexicon if base else None)
+    scorer, scores = fit_links(examples, scale, old_scorer, job)
+    scored = [(e, own) for e, own in zip(examples, scores, strict=True) if e.whole]
+    trials = Trials(scorer, scored, singletons)
+    defaults = trials.tune(NEURAL_SEARCH, {}, job)
+    folds = {solver: trials.conll(solver, defaults) for solver in ("ilp", "best-first")}
+    return Model(
+        detector=detector,
+        lexicon=lexicon,
+        scorer=scorer,
+        singletons=singletons,
+        own_syntax=not english,
+        defaults=defaults,
+        about=texts.summary(documents)
+        | {"kind": "neural", "adapted": base is not None, "folds": folds},
+    )
+
+
+def _networks_of(base: Model, english: bool) -> tuple[NeuralDetector, NeuralScorer]:
+    if not isinstance(base.detector, NeuralDetector) or not isinstance(base.scorer, NeuralScorer):
+        raise CorefError(
+            "Only a neural model, such as general or fiction, can be adapted. "
+            "Train the other kinds anew."
+        )
+    if english == base.own_syntax:
+        model, corpus = ("another language", "is") if english else ("English", "is not")
+        raise CorefError(
+            f"That model is for {model}, and the corpus {corpus} English. Train a new model."
+        )
+    return base.detector, base.scorer
