@@ -11,14 +11,15 @@ from coref_core.errors import CorefError
 from coref_core.options import Option, Value
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD, OFF, SOFT, Rule
-from coref_core.scoring.model import SHIPPED, load_model
-from coref_core.settings import GENERAL_OPTIONS, OPTIONS, THRESHOLD, Settings
+from coref_core.scoring.model import SHIPPED, load_model, model_for
+from coref_core.settings import ENCODER_LIMIT, GENERAL_OPTIONS, OPTIONS, THRESHOLD, Settings
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
 from coref_ui import markup, model_choice
 from coref_ui.access.demo import FIXED_OPTIONS
 from coref_ui.access.modes import is_demo
 from coref_ui.documents import Opened
+from coref_ui.library.own_models import SWITCHED
 from coref_ui.option_widgets import control, key_of
 
 _DETECT, _GIVEN, _ANNOTATION = "Detected mentions", "The file's mentions", "The file's entities"
@@ -81,7 +82,9 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
     document, state = opened.document, st.session_state
     if state.get("settings_for") != opened.key:
         state.settings_for = opened.key
-        if opened.sample:
+        if switched := state.get(SWITCHED):
+            model_choice.switch_to(switched)
+        elif opened.sample:
             state.model = opened.sample.model
         elif opened.entry and opened.entry.source:
             model_choice.switch_to(opened.entry.model)
@@ -98,7 +101,9 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
         help=_help({s.name: s.help for s in SOLVERS.values()}),
     )
     model = model_choice.model_named(name)
-    defaults = Settings().values({} if own_scores else load_model(model).defaults)
+    limit = state.get(key_of(ENCODER_LIMIT, ENCODER_LIMIT.default), ENCODER_LIMIT.default)
+    serving, _ = model_for(model, len(document.tokens), limit, None)
+    defaults = Settings().values({} if own_scores else load_model(serving).defaults)
 
     fixed = FIXED_OPTIONS if is_demo() else {}
     options = fixed | dict(page_defaults)

@@ -5,6 +5,7 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.scoring.model import SHIPPED
 from coref_ui.access.modes import DEMO, LOCAL, mode
+from coref_ui.library.own_models import SWITCHED
 from coref_ui.paths import local_workspace
 
 _OTHER = "a model file"
@@ -36,6 +37,8 @@ def select_box(*, unused: bool, help: str) -> str:
         [*_offered(), *[_OTHER] * (mode() == LOCAL)],
         key="model",
         persist_state="session",
+        on_change=st.session_state.pop,
+        args=(SWITCHED, None),
         disabled=unused,
         help="The file brings its own pair scores." if unused else help,
     )

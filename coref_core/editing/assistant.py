@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from coref_core.document import Document, Mention
+from coref_core.errors import CorefError
 from coref_core.graph import Ints
 from coref_core.job import Job
 from coref_core.language.parse import looks_english
@@ -13,6 +14,7 @@ from coref_core.language.words import PRONOUNS
 from coref_core.layer import Layer, Marked
 from coref_core.resolver import Pipeline
 from coref_core.run import Run
+from coref_core.scoring.model import load_model
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 
@@ -23,8 +25,18 @@ _BLOCK_TOKENS = 800
 _FAR_ENTITIES = 80
 
 
-def can_be_scored(document: Document) -> bool:
-    return document.scores is not None or looks_english(document)
+def can_be_scored(document: Document, model: str) -> bool:
+    return document.scores is not None or can_be_read(document, model)
+
+
+def can_be_read(document: Document, model: str) -> bool:
+    """English, or a file with syntax if the model was trained on a corpus's own."""
+    if looks_english(document):
+        return True
+    try:
+        return load_model(model).own_syntax and any(token._syntax for token in document.tokens)
+    except CorefError:  # The sidebar reports a missing model, and lets the user choose another.
+        return False
 
 
 class Assistant:
@@ -36,7 +48,7 @@ class Assistant:
 
     def __init__(self, source: Document, settings: Settings, cache: StageCache) -> None:
         self.settings, self._source, self._cache = settings, source, cache
-        self.scored = can_be_scored(source)
+        self.scored = can_be_scored(source, settings.model)
         self._run: Run | None = None
         self._digest = source._text_digest  # Worked out once here, it passes to every copy.
         self.window = 0, len(source.tokens)

@@ -16,7 +16,12 @@ from coref_ui import markup
 from coref_ui.access import cookies
 from coref_ui.access.visitors import IDLE_SECONDS, Visitor, Visitors
 
-FIXED_OPTIONS: dict[str, Value] = {"time_limit": 2.0, "textbook": False, "iterations": 2000}
+FIXED_OPTIONS: dict[str, Value] = {
+    "time_limit": 2.0,
+    "textbook": False,
+    "iterations": 2000,
+    "encoder_limit": 10_000,
+}
 MOST_LP_MENTIONS = 20
 
 SAMPLE_CACHE = StageCache(200)

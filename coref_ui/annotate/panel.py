@@ -6,6 +6,7 @@ from coref_core.editing.assistant import Assistant, can_be_scored
 from coref_core.editing.editor import Editor
 from coref_core.errors import CorefError
 from coref_core.job import Job, StoppedError
+from coref_core.scoring.model import model_for
 from coref_core.settings import Settings
 from coref_core.workspace import Entry, Workspace
 from coref_ui import access, components, frame, markup, runner, selection
@@ -35,8 +36,8 @@ def desk_for(workspace: Workspace, entry: Entry) -> Desk:
         desk.cursor = selection.remembered(layers) or desk.cursor
         if desk.editor.revision != entry.revision:
             desk.editor.reload()
-    if not can_be_scored(desk.editor.source):
-        st.caption("Manual mode, in reading order: the models know only English.")
+    if not can_be_scored(desk.editor.source, entry.model):
+        st.caption("Manual mode, in reading order: this model knows only English.")
         return desk
     mode = st.segmented_control(
         "Mode",
@@ -88,11 +89,16 @@ def _assistant(desk: Desk, settings: Settings) -> tuple[Assistant | None, str]:
         return assistant
 
     try:
-        return runner.result_of("assistant", (desk.editor.id, settings), prepare), ""
+        assistant = runner.result_of("assistant", (desk.editor.id, settings), prepare)
     except StoppedError:
         return None, "The model was stopped, so there are no scores or rule warnings."
     except CorefError as error:
         return None, f"There are no scores or rule warnings. {error}"
+    source, limit = desk.editor.source, settings.values({})["encoder_limit"]
+    if not assistant.scored or source.scores is not None:
+        return assistant, ""
+    _, notice = model_for(settings.model, len(source.tokens), limit, None)
+    return assistant, notice[:1].upper() + notice[1:]
 
 
 def _progress_elsewhere(workspace: Workspace, entry: Entry) -> tuple[int, int]:

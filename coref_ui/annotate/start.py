@@ -5,8 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from coref_core.document import Document
-from coref_core.editing.assistant import can_be_scored
-from coref_core.language.parse import looks_english
+from coref_core.editing.assistant import can_be_read, can_be_scored
 from coref_core.resolver import Pipeline
 from coref_core.settings import Settings
 from coref_core.workspace import Entry, Workspace
@@ -46,7 +45,7 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
                 "quiet",
             )
 
-    can_suggest = can_be_scored(document)
+    can_suggest = can_be_scored(document, settings.model)
     choices = {
         "file": (
             "The file's entities",
@@ -60,7 +59,7 @@ def show(workspace: Workspace, opened: Opened, settings: Settings) -> None:
         ),
         "detect": (
             "The model's suggestions",
-            looks_english(document),
+            can_be_read(document, settings.model),
             "Assisted: the model also finds the mentions.",
         ),
         "nothing": ("Nothing", True, "Manual: mark the mentions yourself, in any language."),

@@ -1,5 +1,6 @@
 """Running the pipeline for the page, and saying what a change of settings did."""
 
+from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
@@ -16,6 +17,7 @@ from coref_ui.inspect.view import View
 
 _STAGE_NAMES = {
     "parse": "parser",
+    "encode": "encoder",
     "mentions": "mention detector",
     "score": "pair scores",
     "rules": "rules",
@@ -53,7 +55,7 @@ def settings_of(run: Run) -> dict[str, Any]:
     )
     return {
         "start from": start,
-        "model": settings.model,
+        "model": PurePath(settings.model).stem,
         "solver": settings.solver,
         **dict(settings.rules),
         **{OPTIONS[name].label.lower(): value for name, value in run.options.items()},

@@ -52,8 +52,8 @@ def open_umbrella(page):
 
 
 def test_a_litbank_document_from_upload_to_graph(page, shared_data):
-    upload(page, shared_data / "litbank/dev/158_emma_brat.conll")
-    expect(page.locator(".mention")).to_have_count(319)
+    upload(page, shared_data / "litbank/dev/2814_dubliners_brat.conll")
+    expect(page.locator(".mention")).to_have_count(333)
     choose(page, "Model", "fiction")
     expect(page.locator(".news")).to_contain_text("model: general → fiction")
     expect(figures(page)).to_contain_text(re.compile(r"[1-9][\d,]* → 0 violations"))
