@@ -160,7 +160,7 @@ def _load(opened: Opened) -> None:
     given = state.get(f"start_{opened.key}") != _DETECT
     try:
         loaded = Settings.from_bytes(file.getvalue(), file.name)
-        model_choice.checked(loaded.model)
+        loaded = replace(loaded, model=model_choice.checked(loaded.model))
         given = bool(opened.document.mentions) and {"given": True, "detect": False}.get(
             loaded.mentions or "", given
         )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_core.scoring.model import SHIPPED
+from coref_core.scoring.model import LIGHTER, SHIPPED
 from coref_ui.access.modes import DEMO, LOCAL, mode
 from coref_ui.library.own_models import SWITCHED
 from coref_ui.paths import local_workspace
@@ -13,12 +13,20 @@ _OTHER = "a model file"
 
 def _offered() -> dict[str, str]:
     """The shipped models and the workspace's, by name, each with what `load_model` takes."""
-    own = [] if mode() == DEMO else sorted(local_workspace().folder.glob("models/*.model"))
+    if mode() == DEMO:
+        return {name: name for name in SHIPPED if name not in LIGHTER}
+    own = sorted(local_workspace().folder.glob("models/*.model"))
     names = {name: name for name in SHIPPED}
     return names | {f"{p.stem} (yours)" if p.stem in SHIPPED else p.stem: str(p) for p in own}
 
 
+def affordable(model: str) -> str:
+    """A demo does without the encoder, which would take both cores from the other visitors."""
+    return LIGHTER.get(model, model) if mode() == DEMO else model
+
+
 def checked(model: str) -> str:
+    model = affordable(model)
     if mode() != LOCAL and model not in _offered().values():
         raise CorefError(f"The models on this server are {', '.join(_offered())}.")
     return model
@@ -27,7 +35,8 @@ def checked(model: str) -> str:
 def switch_to(model: str) -> None:
     """Before the select box is drawn."""
     state, names = st.session_state, {path: name for name, path in _offered().items()}
-    state.model = names.get(model, _OTHER if mode() == LOCAL else "general")
+    fallback = _OTHER if mode() == LOCAL else affordable("general")
+    state.model = names.get(affordable(model), fallback)
     state.model_path = model if state.model == _OTHER else ""
 
 
@@ -50,4 +59,4 @@ def model_named(name: str) -> str:
     if name == _OTHER and mode() == LOCAL:
         label = "Path of a file from corefscope train"
         return st.text_input(label, key="model_path", persist_state="session").strip() or "general"
-    return _offered().get(name, "general")
+    return _offered().get(name, affordable("general"))

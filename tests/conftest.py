@@ -5,6 +5,9 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks.browser import chromium, find_chromium
 from benchmarks.common import DATA
+from coref_core.job import Job
+from coref_core.language.encoder_model import load_encoder
+from coref_core.language.spacy_model import load_parser
 
 settings.register_profile(
     "quick",
@@ -28,6 +31,9 @@ def shared_data():
 def browser():
     if not find_chromium():
         pytest.skip("no Chromium on PATH or in CHROMIUM")
+    # On a fresh machine, these downloads would outlast the tests' patience with a page.
+    load_parser(Job())
+    load_encoder(Job())
     with chromium() as browser:
         yield browser
 

@@ -9,7 +9,7 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
-from coref_ui import frame, markup, runner
+from coref_ui import frame, markup, model_choice, runner
 from coref_ui.learn import widgets
 from coref_ui.learn.lessons import LESSONS
 from coref_ui.learn.picture import MOST_DRAWN_WHOLE, picture
@@ -74,7 +74,7 @@ def _typing() -> None:
         if st.form_submit_button("Score it with the model", type="primary"):
             state.sandbox_typed = text
     if (typed := state.get("sandbox_typed")) is not None:
-        cache, settings = frame.stage_cache(), Settings()
+        cache, settings = frame.stage_cache(), Settings(model=model_choice.affordable("general"))
         try:
             state.sandbox_scored, state.sandbox_problem = runner.result_of(
                 "sandbox", typed, lambda job: sketch_of(typed, settings, cache, job), retry=False

@@ -88,6 +88,7 @@ def test_no_visitor_can_name_a_path(serving, monkeypatch, tmp_path):
     with pytest.raises(CorefError, match="models on this server"):
         model_choice.checked("/some/file")
     monkeypatch.setenv("COREFSCOPE_DEMO", "1")
+    assert model_choice.checked("fiction") == "fiction-light"
     with pytest.raises(CorefError):
         model_choice.checked(str(ours))
 
