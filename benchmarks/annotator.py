@@ -26,7 +26,7 @@ from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 
-SETTINGS = Settings(model="fiction", mentions="given").updated(options=ANNOTATING_DEFAULTS)
+SETTINGS = Settings(model="fiction-light", mentions="given").updated(options=ANNOTATING_DEFAULTS)
 ORDERS = ("reading", "doubtful", "random")
 STEPS = 100
 

@@ -18,5 +18,5 @@ def row(model: str) -> list[object]:
 
 
 if __name__ == "__main__":
-    models = ("fiction", "general", "fiction-light", "general-light")
+    models = ("fiction", "general", "fiction-light")
     print_table(["Model", "Median (s)", "Slowest (s)"], map(row, models))

@@ -57,7 +57,7 @@ def editing(browser: Browser, name: str, file: Path, start: str) -> Iterator[lis
     with tempfile.TemporaryDirectory() as folder, server(Path(folder), file) as url:
         page = new_page(browser)
         page.goto(f"{url}/Annotate")
-        choose(page, "Model", "fiction")
+        choose(page, "Model", "fiction-light")
         start_annotating(page, start)
         page.wait_for_timeout(2000)
         laps: dict[str, list[list[float]]] = {

@@ -24,7 +24,7 @@ from coref_core.stages import StageCache
 
 def opening(document: Document, mentions: int) -> Run:
     cut = replace(document, mentions=document.mentions[:mentions], partition=None)
-    return Pipeline(cut, Settings(model="fiction", mentions="given")).run()
+    return Pipeline(cut, Settings(model="fiction-light", mentions="given")).run()
 
 
 def ilp_against_textbook(documents: list[Document]) -> Iterator[list[object]]:
@@ -72,7 +72,7 @@ def relax_against_loops(documents: list[Document]) -> Iterator[list[object]]:
 
 
 def on_dev(name: str, cache: StageCache, **choices: object) -> list[Run]:
-    settings = Settings(model=MODELS[name]).updated(**choices)
+    settings = Settings(model=f"{MODELS[name]}-light").updated(**choices)
     return [Pipeline(document, settings, cache).run() for document in corpus(name)]
 
 
