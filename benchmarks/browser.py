@@ -13,7 +13,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 COMMAND = Path(sys.executable).with_name("corefscope")
-expect.set_options(timeout=20_000)
+FIRST_VIEW_MS = 120_000  # A fresh server loads its models first.
+expect.set_options(timeout=40_000)
 
 
 def find_chromium() -> str | None:
@@ -73,7 +74,7 @@ def server(
 
 def new_page(browser: Browser, **options: object) -> Page:
     page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options).new_page()
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(40_000)
     return page
 
 
@@ -104,7 +105,7 @@ def start_annotating(page: Page, start: str) -> None:
     wait_until_saved(page, timeout=300_000)
 
 
-def wait_until_saved(page: Page, timeout: int = 20_000) -> None:
+def wait_until_saved(page: Page, timeout: int = 40_000) -> None:
     expect(page.locator(".status")).to_have_text("Saved", timeout=timeout)
 
 

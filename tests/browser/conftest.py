@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.browser import new_page, server
+from benchmarks.browser import FIRST_VIEW_MS, new_page, server
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def page(browser, served):
     page.context.route(lambda address: not address.startswith(url), refuse)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.goto(url)
-    page.locator(".mention.selected").first.wait_for()
+    page.locator(".mention.selected").first.wait_for(timeout=FIRST_VIEW_MS)
     yield page
     page.context.close()
     assert faults == []

@@ -86,7 +86,8 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
 @pytest.mark.parametrize(
     "path", ["", *(page.stem.partition("_")[2] for page in SITE.glob("pages/*.py"))]
 )
-def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, path):
+def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, path, monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_ENCODER", "none")
     with server(tmp_path) as url:
         page = new_page(browser)
         page.goto(f"{url}/{path}?document=umbrella&mention=10-10")

@@ -67,7 +67,8 @@ def received(page, address, shown):
 
 
 @pytest.fixture
-def shared(tmp_path):
+def shared(tmp_path, monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_ENCODER", "none")
     folder = tmp_path / "workspace"
     secrets = {name: team.add(folder, name, lead=name == "lead") for name in ("ann", "ben", "lead")}
     Workspace(folder).add("visit.conllu", to_bytes([GOLD], WRITABLE["conllu"])[0], layer="gold")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import new_page, server
+from benchmarks.browser import FIRST_VIEW_MS, new_page, server
 
 ROOT = Path(__file__).parents[2]
 
@@ -42,7 +42,7 @@ def test_the_app_runs_with_its_samples_and_theme(command, browser, tmp_path):
     with server(tmp_path, command=command) as url:
         page = new_page(browser)
         page.goto(url)
-        expect(page.locator(".figures")).to_contain_text("→ 0 violations")
+        expect(page.locator(".figures")).to_contain_text("→ 0 violations", timeout=FIRST_VIEW_MS)
         expect(page.locator(".canvas canvas")).to_be_visible()
         expect(page.locator("html")).to_have_css("font-size", "15px")
         page.context.close()
