@@ -18,6 +18,7 @@ class EntityNumbers:
         self._latest_numbers: list[int] = []
         self._by_first_mention: dict[str, int] = {}
         self._highest = 0
+        self._remembered: dict[int, dict[int, int]] = {}
 
     def of(self, partition: Partition, *, remember: bool = False) -> dict[str, int]:
         """A number for each mention id. Later partitions are matched to the one last remembered."""
@@ -25,7 +26,8 @@ class EntityNumbers:
         linked = Partition(
             tuple(sorted((e for e in partition.entities if len(e) > 1), key=len, reverse=True))
         )
-        numbers = {
+        # Undoing a change of settings should also undo what it did to the numbers.
+        numbers = self._remembered.get(hash(linked)) or {
             new: self._latest_numbers[old] for new, old in successors(self._latest, linked).items()
         }
         used = set(numbers.values())
@@ -37,6 +39,7 @@ class EntityNumbers:
                 numbers[place] = self._by_first_mention[entity[0]] = number
                 used.add(number)
         if remember:
+            self._remembered[hash(linked)] = numbers
             self._latest, self._latest_numbers = linked, [numbers[p] for p in range(len(numbers))]
         return dict.fromkeys(partition.entity_of, 0) | {
             id: numbers[p] for id, p in linked.entity_of.items()

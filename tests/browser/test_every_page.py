@@ -11,6 +11,8 @@ from coref_core.formats import WRITABLE, to_bytes
 from coref_ui.learn.lessons import LESSONS
 from tests.helpers import marked
 
+pytestmark = pytest.mark.slow
+
 LAYOUT = Path(__file__).with_name("layout.js").read_text()
 OURS = "[data-testid^=stBidiComponent], .cs-message"
 AXE = "ours => axe.run(ours, {resultTypes: ['violations']}).then(found => found.violations)"

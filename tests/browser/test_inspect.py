@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import choose, new_page, open_add_menu, server, switch_rule, upload
+from benchmarks.browser import choose, new_page, open_add_menu, server, settle, switch_rule, upload
 from coref_core import read
 from coref_ui.paths import SITE
 
@@ -62,6 +62,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
         re.compile("(direct|transitive).*Sentence")
     )
 
+    settle(page)
     with_rule = partition(page)
     switch_rule(page, "clause")
     expect(page.locator(".news")).to_contain_text(
@@ -70,6 +71,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     assert partition(page) != with_rule
     switch_rule(page, "clause")
     expect(page.locator(".news")).to_contain_text("clause: off → hard")
+    settle(page)
     assert partition(page) == with_rule
 
     tab(page, "Graph")
@@ -83,6 +85,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     expect(page).to_have_url(re.compile(f"mention={node}$"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", ["", *(page.stem.partition("_")[2] for page in SITE.glob("pages/*.py"))]
 )

@@ -17,7 +17,7 @@ def uv(*arguments):
     subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True, cwd=ROOT)
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
+@pytest.fixture(scope="module", params=["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def command(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "wheel":
