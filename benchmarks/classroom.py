@@ -1,7 +1,7 @@
 """Thirty visitors to a demo, each changing a control every five seconds, and one who pastes more.
 
-Ten study samples in Inspect, ten a text of their own, and ten play in the sandbox. The heavy
-visitor pastes one new text of the greatest allowed length after another.
+Ten study samples in Inspect, ten a text of their own, and ten play in the sandbox. After 40
+seconds, a heavy visitor starts to paste one new text of nearly the greatest length after another.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from benchmarks.common import DATA, print_table
 from benchmarks.wire import Tab
 from coref_ui.samples import samples
 
-VISITORS, EVERY, SECONDS = 30, 5, 120
+VISITORS, EVERY, SECONDS = 30, 5, 40
 RULES = ("clause", "noun-phrase", "gender", "number", "person")
 WORDS = max(DATA.glob("books/*.txt"), key=lambda file: file.stat().st_size).read_text().split()
 
@@ -40,7 +40,7 @@ async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[flo
             await paste(tab, chance, 300)
         await ready.wait()
         start = time.monotonic() + chance.uniform(0, EVERY)
-        for turn in range(SECONDS // EVERY):
+        for turn in range(2 * SECONDS // EVERY):
             await asyncio.sleep(start + turn * EVERY - time.monotonic())
             slider = {"double_array_value": {"data": [round(chance.uniform(0.2, 0.8), 2)]}}
             if kind == 2:
@@ -57,7 +57,8 @@ async def burden(url: str, ready: asyncio.Barrier) -> tuple[list[float], list[st
     chance, times = random.Random(0), []
     async with Tab(url, "Inspect") as tab:
         await ready.wait()
-        end = time.monotonic() + SECONDS
+        await asyncio.sleep(SECONDS + EVERY)
+        end = time.monotonic() + SECONDS - EVERY
         while time.monotonic() < end and len(times) < 20:
             times.append(await paste(tab, chance, 2300))
     return times, tab.errors
@@ -81,7 +82,8 @@ def main() -> None:
         [
             [who, len(times), *(f"{q:.2f}" for q in np.quantile(times, [0.5, 0.95, 1]))]
             for who, times in {
-                "The class": [seconds for own, _ in visitors for seconds in own],
+                "The class alone": [s for own, _ in visitors for s in own[: SECONDS // EVERY]],
+                "Beside the heavy one": [s for own, _ in visitors for s in own[SECONDS // EVERY :]],
                 "The heavy visitor": heavy[0],
             }.items()
         ],

@@ -1,12 +1,15 @@
 """Demo mode: a private, temporary workspace for each visitor, and a fair share of the server."""
 
+import gc
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import cache
 
 import streamlit as st
 from streamlit import config
+from threadpoolctl import threadpool_limits
 
 from coref_core.errors import CorefError
 from coref_core.options import Value
@@ -28,13 +31,18 @@ SAMPLE_CACHE = StageCache(200)
 """Shared by all visitors. It only ever sees the samples."""
 
 _COOKIE = "visitor"
-_FREE_SECONDS, _MOST_SECONDS = 0.5, 45
+_FREE_SECONDS, _MOST_SECONDS = 0.3, 45
+_RESTS, _BUSY_RESTS, _BUSY_RUNS_A_SECOND = 2, 9, 3
+_page_runs: deque[float] = deque(maxlen=3 * _BUSY_RUNS_A_SECOND)
 _starting, _resting = threading.Lock(), threading.Lock()
 
 
 @cache
 def _visitors() -> Visitors:
     config.set_option("server.maxUploadSize", 1)
+    threadpool_limits(1)
+    # With thirty sessions on the heap, frequent collections would hold every one of them up.
+    gc.set_threshold(100_000, 20, 20)
     visitors = Visitors()
 
     def sweep() -> None:
@@ -58,6 +66,7 @@ def is_present() -> bool:
 
 def workspace() -> Workspace:
     state, found = st.session_state, visitor()
+    _page_runs.append(time.monotonic())
     if state.get("visitor", found.token) != found.token:
         state.clear()
         st.toast("Your earlier work was removed while you were away.")
@@ -77,7 +86,10 @@ def show_notice() -> None:
 
 
 def pacer() -> Callable[[], None]:
-    """For a worker thread to call as it goes. All long jobs together get at most half a core."""
+    """For a worker thread to call as it goes.
+
+    All long jobs together get at most half a core, and a ninth while the class is busy.
+    """
     paid = _FREE_SECONDS
 
     def pace() -> None:
@@ -86,8 +98,9 @@ def pacer() -> Callable[[], None]:
         if used > _MOST_SECONDS:
             raise CorefError("That is more work than this demo allows. Try a shorter text.")
         if used > paid + 0.02:
+            busy = len(_page_runs) == _page_runs.maxlen and time.monotonic() - _page_runs[0] < 3
             with _resting:
-                time.sleep(2 * min(used - paid, 1))
+                time.sleep((_BUSY_RESTS if busy else _RESTS) * min(used - paid, 1))
             paid = used
 
     return pace

@@ -1,5 +1,6 @@
 import json
 import time
+from collections import deque
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -109,9 +110,10 @@ def test_idle_visitors_are_removed_and_a_made_up_token_is_not_taken(monkeypatch)
 
 
 def test_a_long_job_rests_and_is_stopped_at_the_cap(monkeypatch):
-    used, rests = iter([0.4, 1.0, 46.0]), []
+    used, rests = iter([0.2, 0.8, 46.0]), []
     clock = SimpleNamespace(thread_time=lambda: next(used), sleep=rests.append)
     monkeypatch.setattr(demo, "time", clock)
+    monkeypatch.setattr(demo, "_page_runs", deque(maxlen=9))
     pace = demo.pacer()
     pace()
     pace()
