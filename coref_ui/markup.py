@@ -7,9 +7,7 @@ from typing import Any
 import streamlit as st
 
 from coref_ui import components, selection
-from coref_ui.nodes import Node, node
-
-__all__ = ["Node", "cards", "message", "node"]
+from coref_ui.nodes import Node
 
 
 def cards(key: str, *nodes: Node | None, on_pick: Callable[[str], None] | None = None) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.scoring.model import LIGHTER, SHIPPED
 from coref_ui.access.modes import DEMO, LOCAL, mode
-from coref_ui.library.own_models import SWITCHED
+from coref_ui.library.own_models import SWITCHED, listed
 from coref_ui.paths import local_workspace
 
 _OTHER = "a model file"
@@ -15,9 +15,8 @@ def _offered() -> dict[str, str]:
     """The shipped models and the workspace's, by name, each with what `load_model` takes."""
     if mode() == DEMO:
         return {name: name for name in SHIPPED if name not in LIGHTER}
-    own = sorted(local_workspace().folder.glob("models/*.model"))
-    names = {name: name for name in SHIPPED}
-    return names | {f"{p.stem} (yours)" if p.stem in SHIPPED else p.stem: str(p) for p in own}
+    own = {name: path for path, name in listed(local_workspace()).items()}
+    return {name: name for name in SHIPPED} | {n: p for n, p in own.items() if n not in SHIPPED}
 
 
 def affordable(model: str) -> str:

@@ -8,7 +8,7 @@ from coref_core.explain.what_if import force
 from coref_core.scoring.scorers import Evidence, RuleScorer
 from coref_ui import markup, runner, selection
 from coref_ui.inspect.view import View
-from coref_ui.markup import Node, node
+from coref_ui.nodes import Node, node
 
 _ANTECEDENTS, _TERMS = 12, 7
 _WHAT_IF_AT_ONCE = 1000  # Mentions. In a longer document, solving again waits for a click.
