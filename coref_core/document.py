@@ -4,10 +4,10 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from coref_core.errors import CorefError
+from coref_core.lazy import cached_property
 
 Span = tuple[int, int]
 """Token offsets through the whole document, end excluded."""

@@ -1,12 +1,13 @@
 """The mention graph. Vertices are places in a tuple of mentions in reading order."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+
+from coref_core.lazy import cached_property
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,6 +17,7 @@ from coref_core.language.encoding import Encoding, encode
 from coref_core.language.parse import Parse, looks_english, parse
 from coref_core.language.spacy_model import MissingParserError, load_parser
 from coref_core.language.universal import own_parse, without_english
+from coref_core.lazy import cached_property
 from coref_core.rules import RULES
 from coref_core.rules.base import OFF, SOFT, Finding
 from coref_core.rules.constraints import Applied, constrain

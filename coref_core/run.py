@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from coref_core.display import shortened
 from coref_core.document import Document, Mention, Partition
 from coref_core.graph import Graph, Ints, components
+from coref_core.lazy import cached_property
 from coref_core.rules.constraints import Applied
 from coref_core.scoring.edges import Scorer
 from coref_core.scoring.table import MentionTable

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import streamlit as st
 
@@ -12,6 +11,7 @@ from coref_core.display import shortened
 from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.archive import members
+from coref_core.lazy import cached_property
 from coref_core.workspace import Entry, Workspace
 from coref_ui.samples import samples
 

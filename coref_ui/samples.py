@@ -2,10 +2,11 @@
 
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from coref_core.document import Document
 from coref_core.formats import read_file
+from coref_core.lazy import cached_property
 from coref_ui.paths import SAMPLES
 
 

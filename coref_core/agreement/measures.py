@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations, permutations
 from statistics import fmean
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from coref_core.errors import CorefError
 from coref_core.evaluation import Scores, scores_from
 from coref_core.evaluation.metrics import Counts
 from coref_core.evaluation.pairing import pair
+from coref_core.lazy import cached_property
 
 Label = frozenset[Hashable]
 

@@ -6,7 +6,6 @@ treated alike are one *block*, which some optimum never divides, so the ILP sees
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from scipy.sparse import csr_array
 from coref_core.agreement.votes import ABSENT, Vote, Votes
 from coref_core.graph import Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
+from coref_core.lazy import cached_property
 from coref_core.solvers import multicut
 from coref_core.solvers.problem import NOMINAL, Problem
 

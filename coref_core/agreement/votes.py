@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +10,7 @@ import numpy as np
 from coref_core.agreement.panel import Panel, Spans
 from coref_core.document import Mention, reading_order, span_id
 from coref_core.graph import Ints
+from coref_core.lazy import cached_property
 
 ABSENT = -1
 

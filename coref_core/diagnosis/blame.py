@@ -1,7 +1,6 @@
 """The first stage of our own pipeline that made each error unavoidable."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.kinds import Error
 from coref_core.graph import Flags, Ints, as_pairs, components, together
+from coref_core.lazy import cached_property
 from coref_core.run import Run
 
 MENTIONS, SCORES, PRUNING, RULES, SOLVER = "mentions", "scores", "pruning", "rules", "solver"

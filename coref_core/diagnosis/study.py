@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from coref_core.diagnosis.case import Case
@@ -14,6 +13,7 @@ from coref_core.evaluation import Scores, scores_from, uncertainty
 from coref_core.evaluation.metrics import Counts
 from coref_core.evaluation.pairing import pair_corpora
 from coref_core.job import Job
+from coref_core.lazy import cached_property
 
 FACETS = (*LINK_FACETS, "genre", "document")
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import accumulate, pairwise
 
 from coref_core.document import Document, Mention, spans_of
@@ -10,6 +9,7 @@ from coref_core.errors import CorefError
 from coref_core.evaluation.alignment import align_tokens, pair_documents
 from coref_core.evaluation.matching import MATCHES, Extent, match_mentions
 from coref_core.evaluation.metrics import Counts, count
+from coref_core.lazy import cached_property
 
 SINGLETONS = ("keep", "drop")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_core.explain.paths import Paths, Step
 from coref_core.graph import Flags, Ints, as_pairs, together
+from coref_core.lazy import cached_property
 from coref_core.rules.constraints import Applied
 from coref_core.run import Run
 from coref_core.solvers.problem import Exclusion, unlike

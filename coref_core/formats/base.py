@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import count, zip_longest
 from pathlib import PurePath
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from coref_core.display import shortened
 from coref_core.document import Document, Mention, Partition, Span, reading_order, span_id
 from coref_core.formats.limits import Limit
 from coref_core.formats.reading import Reading
+from coref_core.lazy import cached_property
 
 # Attributes that mean the same in every format.
 TYPE, NAME, NOTE, UNSURE = "etype", "entity_name", "note", "unsure"

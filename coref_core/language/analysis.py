@@ -1,12 +1,12 @@
 """Mentions together with their syntax: all that features and rules may look at."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from coref_core.document import Mention
 from coref_core.language.parse import Parse
 from coref_core.language.speakers import Voices, find_voices
 from coref_core.language.traits import Traits, traits_of
+from coref_core.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from coref_core.document import Document, Span, Token
 from coref_core.job import Job
 from coref_core.language.spacy_model import load_parser
 from coref_core.language.words import COMMON_WORDS
+from coref_core.lazy import cached_property
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

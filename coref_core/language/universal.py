@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from functools import cached_property
 
 from coref_core.document import Document, Syntax
 from coref_core.language.parse import Parse, looks_english
 from coref_core.language.words import PRONOUNS, Gender, Number, Pronoun
+from coref_core.lazy import cached_property
 
 _RELATIONS = {
     "nsubj:pass": "nsubjpass",

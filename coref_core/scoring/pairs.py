@@ -1,7 +1,5 @@
 """Comparisons between the two mentions of many pairs at once."""
 
-from functools import cached_property
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -9,6 +7,7 @@ from coref_core.graph import Flags, Floats, Ints
 from coref_core.language.clauses import ARGUMENTS, Role
 from coref_core.language.traits import SemanticClass
 from coref_core.language.words import Gender
+from coref_core.lazy import cached_property
 from coref_core.scoring.table import MentionTable
 
 NO, UNKNOWN, YES = 0, 1, 2

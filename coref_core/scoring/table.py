@@ -1,7 +1,6 @@
 """One column for each property of a mention, so that pair features are array operations."""
 
 from collections.abc import Hashable, Iterable
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +12,7 @@ from coref_core.language.clauses import Role, understood_subject
 from coref_core.language.encoding import Encoding
 from coref_core.language.traits import Kind, SemanticClass
 from coref_core.language.words import Gender
+from coref_core.lazy import cached_property
 from coref_core.scoring.lexicon import Lexicon, first_name
 
 GIVEN = 2.0

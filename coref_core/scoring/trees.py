@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy.special import expit
 
 from coref_core.errors import CorefError
 from coref_core.graph import Floats, Ints
+from coref_core.lazy import cached_property
 
 Matrix = NDArray[np.float32]
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from coref_core.graph import Flags, Floats, Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
+from coref_core.lazy import cached_property
 from coref_core.options import Option, Values
 
 PRONOUN, NAME, NOMINAL = 0, 1, 2

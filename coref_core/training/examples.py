@@ -3,7 +3,6 @@
 from collections import ChainMap, Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from coref_core.document import Document, Mention
 from coref_core.graph import Flags, Ints, together
 from coref_core.job import Job
 from coref_core.language.analysis import Analysis
+from coref_core.lazy import cached_property
 from coref_core.scoring.candidates import candidate_pairs
 from coref_core.scoring.detector import Detection
 from coref_core.scoring.features import FEATURES, feature_matrix

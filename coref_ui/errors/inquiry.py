@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import streamlit as st
 
@@ -14,6 +13,7 @@ from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.job import Job, StoppedError
 from coref_core.language.parse import Parse, parse
+from coref_core.lazy import cached_property
 from coref_core.run import Run
 from coref_core.settings import Settings
 from coref_core.stages import StageCache

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from coref_core.display import shortened
@@ -12,6 +11,7 @@ from coref_core.explain import why
 from coref_core.explain.paths import Step
 from coref_core.explain.violations import Violation, Violations
 from coref_core.graph import Ints, as_pairs
+from coref_core.lazy import cached_property
 from coref_core.run import Run
 from coref_ui.documents import Opened
 from coref_ui.entity_numbers import EntityNumbers, colour

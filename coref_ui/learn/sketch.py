@@ -6,7 +6,6 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +14,7 @@ from coref_core.errors import CorefError
 from coref_core.graph import Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
 from coref_core.language.words import PRONOUNS
+from coref_core.lazy import cached_property
 from coref_core.options import Value
 from coref_core.run import canonical
 from coref_core.settings import Settings

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.study import FACETS, Example, Study
+from coref_core.lazy import cached_property
 from coref_ui.nodes import Node, figure
 from coref_ui.report import findings, scores
 from coref_ui.report.table import Table

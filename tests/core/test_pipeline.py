@@ -1,6 +1,8 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -150,3 +152,19 @@ class TestFetchingTheParser:
         with pytest.raises(CorefError, match="checksum"):
             spacy_model.load_parser(Job())
         assert not list(tmp_path.iterdir())
+
+
+def test_one_long_job_does_not_hold_up_another():
+    parsing, other_is_done = Event(), Event()
+
+    def hold(step, share):
+        parsing.set()
+        assert other_is_done.wait(60)
+
+    settings = Settings(model="general-light")
+    with ThreadPoolExecutor() as pool:
+        held = pool.submit(Pipeline(STORY, settings, job=Job(hold)).run)
+        assert parsing.wait(60)
+        other = Pipeline(STORY, settings).run()
+        other_is_done.set()
+        assert held.result().after.tolist() == other.after.tolist()

@@ -4,7 +4,6 @@ Its network gives the probability that the two mentions corefer, which is what s
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from coref_core.graph import Flags, Floats, Ints
 from coref_core.language.traits import Kind
 from coref_core.language.words import Number
+from coref_core.lazy import cached_property
 from coref_core.scoring.neural.inputs import squashed
 from coref_core.scoring.neural.tape import Array, Shapes, Tape, Value
 from coref_core.scoring.pairs import NO, YES, Pairs
