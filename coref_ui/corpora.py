@@ -57,7 +57,7 @@ def available(workspace: Workspace) -> dict[str, Corpus]:
 
 def upload(workspace: Workspace, files: Files) -> Corpus:
     """Kept for the session. It enters the workspace only if one of its documents is opened."""
-    earlier = st.session_state.setdefault("uploaded_corpora", [])
+    earlier: list[Corpus] = st.session_state.setdefault("uploaded_corpora", [])
     name = shortened(files[0][0], 40) + f" and {len(files) - 1} more" * (len(files) > 1)
     if any(corpus.name == name for corpus in earlier):
         name += f" ({len(earlier) + 1})"
@@ -70,13 +70,16 @@ def upload(workspace: Workspace, files: Files) -> Corpus:
                 return str(entry.id)
         raise CorefError(" ".join([f"{wanted.id} could not be imported.", *faults]))
 
-    corpus = Corpus(name, name, None, lambda predicted: _read(files, predicted), opened)
+    corpus = Corpus(name, name, tuple(files), lambda predicted: _read(files, predicted), opened)
     if quota := workspace.quota:
         quota.check_files(files)
         quota.check_documents(corpus.documents())
         if len(earlier) >= quota.uploads:
             raise CorefError(f"This demo compares {quota.uploads} uploads. Reload to start again.")
     corpus.documents()
+    # A click may have cut short the page run that first took these files.
+    if same := next((other for other in earlier if other.version == corpus.version), None):
+        return same
     earlier.append(corpus)
     return corpus
 

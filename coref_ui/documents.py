@@ -10,7 +10,7 @@ from coref_core.display import shortened
 from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.workspace import Entry, Workspace
-from coref_ui import markup
+from coref_ui import markup, uploads
 from coref_ui.paths import FIRST_DOCUMENT_VARIABLE
 from coref_ui.samples import Sample, samples
 
@@ -32,10 +32,15 @@ def switch_to(layer: int | str) -> None:
 
 def choose(workspace: Workspace) -> Opened:
     state, leads = st.session_state, workspace.session is None or workspace.leads()
+    if leads and (files := uploads.waiting(f"upload_{state.setdefault('additions', 0)}")):
+        _add(workspace, files)
     entries = {str(entry.id): entry for entry in workspace.entries()}
     titles = _titles(entries) | {name: f"Sample: {s.title}" for name, s in samples().items()}
     if "next_document" in state:
-        state.document = state.pop("next_document")
+        # A new select box, or a click that is on its way would bring the old choice back.
+        state.document_boxes = state.get("document_boxes", 0) + 1
+        state.document = state.next_document
+        state.pop("next_document", None)
     elif "document" not in state:
         state.document = st.query_params.get("document") or os.environ.get(FIRST_DOCUMENT_VARIABLE)
         if "document" in st.query_params and state.document not in titles:
@@ -47,12 +52,11 @@ def choose(workspace: Workspace) -> Opened:
             if not leads and entry.reviewed < max(entry.mentions, 1)
         )
         state.document = next(assigned, next(iter(samples() if leads else titles)))
-    key = st.selectbox(
-        "Document",
-        list(titles),
-        format_func=titles.__getitem__,
-        key="document",
-        persist_state="session",
+    box = f"document_box_{state.get('document_boxes', 0)}"
+    if state.get(box) not in titles:
+        state[box] = state.document
+    key = state.document = st.selectbox(
+        "Document", list(titles), format_func=titles.__getitem__, key=box, persist_state="session"
     )
     if st.query_params.get("document") != key:
         st.query_params["document"] = key
@@ -83,24 +87,18 @@ def _titles(entries: dict[str, Entry]) -> dict[str, str]:
 
 def _add_menu(workspace: Workspace) -> None:
     # New keys empty the fields and close the menu.
-    turn = st.session_state.setdefault("additions", 0)
+    turn = st.session_state.additions
     with st.popover("Add text or files", icon=":material/add:", width="stretch", key=f"add_{turn}"):
         st.file_uploader(
             "Plain text, annotated files, or a zip of them",
             accept_multiple_files=True,
             key=f"upload_{turn}",
-            on_change=_add_uploads,
-            args=(workspace, f"upload_{turn}"),
         )
         with st.form(f"paste_form_{turn}", border=False):
             st.text_area("Or paste a text", key="pasted", height=140)
             st.form_submit_button(
                 "Open it", type="primary", on_click=_add_pasted, args=(workspace,)
             )
-
-
-def _add_uploads(workspace: Workspace, key: str) -> None:
-    _add(workspace, [(file.name, file.getvalue()) for file in st.session_state[key]])
 
 
 def _add_pasted(workspace: Workspace) -> None:
@@ -120,7 +118,7 @@ def _add(workspace: Workspace, files: list[tuple[str, bytes]]) -> bool:
     except CorefError as error:
         added, problems = [], [str(error)]
     st.session_state.problems = problems
-    st.session_state.additions += 1
     if added:
         switch_to(added[0])
+    st.session_state.additions += 1
     return bool(added)

@@ -11,7 +11,7 @@ from coref_core.errors import CorefError
 from coref_core.formats.archive import paired
 from coref_core.job import Job
 from coref_core.workspace import Workspace
-from coref_ui import corpora, markup, runner, table_downloads
+from coref_ui import corpora, markup, runner, table_downloads, uploads
 from coref_ui.agreement import adjudicating
 from coref_ui.annotate.start import stored
 from coref_ui.corpora import Corpus
@@ -76,7 +76,10 @@ def show(workspace: Workspace) -> None:
 
 def _choose(workspace: Workspace) -> dict[str, Corpus]:
     """By the name that each annotator goes by."""
-    state, known = st.session_state, corpora.available(workspace)
+    state = st.session_state
+    if files := uploads.waiting(f"annotations_{state.setdefault('corpus_uploads', 0)}"):
+        _take(workspace, files)
+    known = corpora.available(workspace)
     del known[corpora.SAMPLES.name]
     known = {corpus.author: corpus for corpus in reversed(known.values())}
     assigned = list(dict.fromkeys(entry.name for entry in workspace.entries() if entry.member))
@@ -90,33 +93,30 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
         placeholder="Layers or uploads",
         on_change=lambda: state.update(annotations_chosen=True),
     )
-    field = f"annotations_{state.setdefault('corpus_uploads', 0)}"
     st.file_uploader(
         "Or upload a file or zip for each annotator",
         accept_multiple_files=True,
-        key=field,
-        on_change=_take,
-        args=(workspace, field),
+        key=f"annotations_{state.corpus_uploads}",
     )
     for problem in state.pop("upload_problems", ()):
         markup.message(problem, "error")
     return {name: known[name] for name in names}
 
 
-def _take(workspace: Workspace, field: str) -> None:
+def _take(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
     state = st.session_state
-    state.corpus_uploads += 1
     state.upload_problems = []
     # Layers that were chosen by default are seldom of the same texts.
     if not state.get("annotations_chosen"):
         state[_CHOSEN] = []
     state.annotations_chosen = True
-    for file in paired([(own.name, own.getvalue()) for own in state[field]]):
+    for file in paired(files):
         try:
             corpus = corpora.upload(workspace, [file])
-            state[_CHOSEN] = [*state[_CHOSEN], corpus.author]
+            state[_CHOSEN] = list(dict.fromkeys([*state[_CHOSEN], corpus.author]))
         except CorefError as error:
             state.upload_problems.append(str(error))
+    state.corpus_uploads += 1
 
 
 def _figures(agreement: Agreement) -> None:

@@ -9,7 +9,7 @@ from coref_core.evaluation.matching import MATCHES
 from coref_core.evaluation.pairing import SINGLETONS
 from coref_core.settings import Settings
 from coref_core.workspace import Workspace
-from coref_ui import controls, corpora, markup
+from coref_ui import controls, corpora, markup, uploads
 from coref_ui.corpora import Corpus
 
 OURS, NONE = "Our resolver", "None"
@@ -36,6 +36,10 @@ class Choice:
 
 def choose(workspace: Workspace) -> Choice:
     state = st.session_state
+    for picker in (_KEY, _RESPONSE, _SECOND):
+        if files := uploads.waiting(_field(picker)):
+            _take(workspace, files, picker)
+            state.corpus_uploads += 1
     known = corpora.available(workspace)
     kept: dict[str, Settings] = state.setdefault("kept_settings", {})
     key = known[_picker(workspace, "Key (gold)", _KEY, list(known), corpora.SAMPLES.name)]
@@ -111,8 +115,7 @@ def _picker(workspace: Workspace, label: str, key: str, names: list[str], defaul
     state = st.session_state
     if state.get(key) not in names:
         state[key] = default
-    # A new key empties the field and closes the menu.
-    field = f"{key}_files_{state.setdefault('corpus_uploads', 0)}".removeprefix("errors_")
+    field = _field(key)
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         name: str = st.selectbox(label, names, key=key, persist_state="session")
         with st.popover("Upload", key=f"menu_for_{field}"):
@@ -120,17 +123,19 @@ def _picker(workspace: Workspace, label: str, key: str, names: list[str], defaul
                 f"{label}: files or a zip, in any format that is read",
                 accept_multiple_files=True,
                 key=field,
-                on_change=_take,
-                args=(workspace, field, key),
             )
     return name
 
 
-def _take(workspace: Workspace, field: str, key: str) -> None:
+def _field(key: str) -> str:
+    """A new one is empty, and its menu is closed."""
+    return f"{key}_files_{st.session_state.setdefault('corpus_uploads', 0)}".removeprefix("errors_")
+
+
+def _take(workspace: Workspace, files: list[tuple[str, bytes]], key: str) -> None:
     state = st.session_state
-    state.corpus_uploads += 1
     try:
-        state[key] = corpora.upload(workspace, [(f.name, f.getvalue()) for f in state[field]]).name
+        state[key] = corpora.upload(workspace, files).name
     except CorefError as error:
         state.upload_problem = str(error)
         return

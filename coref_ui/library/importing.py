@@ -11,7 +11,7 @@ from coref_core.errors import CorefError
 from coref_core.formats.archive import is_stray, is_unrelated
 from coref_core.formats.reading import OPTIONS
 from coref_core.workspace import Workspace
-from coref_ui import markup
+from coref_ui import markup, uploads
 
 _SHOWN = 10
 
@@ -19,23 +19,18 @@ _SHOWN = 10
 def controls(workspace: Workspace) -> None:
     if not workspace.leads():
         return
-    turn = st.session_state.setdefault("imports", 0)
+    for kind in ("files", "folder"):
+        if files := uploads.waiting(f"{kind}_{st.session_state.setdefault('imports', 0)}"):
+            _import(workspace, files, is_folder=kind == "folder")
+    turn = st.session_state.imports
     st.file_uploader(
         "Import files or a zip",
         accept_multiple_files=True,
         help=f"{', '.join(format.label for format in formats.WRITABLE.values())} or plain text. "
         "For brat, choose the .ann and the .txt file together.",
         key=f"files_{turn}",
-        on_change=_import,
-        args=(workspace, f"files_{turn}"),
     )
-    st.file_uploader(
-        "Import a folder",
-        accept_multiple_files="directory",
-        key=f"folder_{turn}",
-        on_change=_import,
-        args=(workspace, f"folder_{turn}"),
-    )
+    st.file_uploader("Import a folder", accept_multiple_files="directory", key=f"folder_{turn}")
     _options()
     if workspace.quota:
         return
@@ -83,10 +78,9 @@ def _reading() -> str:
     return ",".join([values["format"], *options])
 
 
-def _import(workspace: Workspace, key: str) -> None:
+def _import(workspace: Workspace, files: list[tuple[str, bytes]], *, is_folder: bool) -> None:
     state = st.session_state
-    files = [(file.name, file.getvalue()) for file in state[key]]
-    if key.startswith("folder"):
+    if is_folder:
         opening = dict(files).__getitem__
         files = [
             (name, content)

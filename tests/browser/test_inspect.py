@@ -258,6 +258,7 @@ def test_pasted_markup_stays_text_everywhere(page):
         page,
         {"name": "<b>**x**.jsonl", "mimeType": "text/plain", "buffer": json.dumps(record).encode()},
     )
+    expect(page.locator(".page")).to_have_text(markup)
     for name in ("Violations", "Before/after", "Why"):
         tab(page, name)
         expect(page.get_by_role("tabpanel", name=name)).to_contain_text("<img src=")
@@ -295,3 +296,14 @@ def test_long_work_shows_progress_and_can_be_stopped(page, shared_data):
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("button", name="Start again")).to_be_visible()
     expect(page.locator(".page")).to_contain_text("Kellynch")
+
+
+def test_an_upload_opens_although_the_user_clicks_on_meanwhile(page):
+    records = [{"doc_key": f"n{n}", "sentences": [[f"Hurried{n}"]] * 3000} for n in range(60)]
+    records[0]["sentences"][1:] = []
+    content = "\n".join(map(json.dumps, records)).encode()
+    with page.expect_response(re.compile("upload_file")):
+        upload(page, {"name": "many.jsonl", "mimeType": "text/plain", "buffer": content})
+    page.wait_for_timeout(100)
+    tab(page, "Violations")
+    expect(page.locator(".page")).to_have_text("Hurried0")
