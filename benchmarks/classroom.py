@@ -1,7 +1,8 @@
-"""Thirty visitors to a demo, each changing a control every five seconds, and one who pastes more.
+"""Thirty visitors to a demo, each changing a control every five seconds, and three who do more.
 
 Ten study samples in Inspect, ten a text of their own, and ten play in the sandbox. After 40
-seconds, a heavy visitor starts to paste one new text of nearly the greatest length after another.
+seconds, three heavy visitors start to paste one new text of nearly the greatest length after
+another, each for another solver.
 """
 
 import asyncio
@@ -20,6 +21,7 @@ from coref_ui.samples import samples
 
 VISITORS, EVERY, SECONDS = 30, 5, 40
 RULES = ("clause", "noun-phrase", "gender", "number", "person")
+HEAVY_SOLVERS = ("ilp", "ilp-all-pairs", "relax")
 WORDS = max(DATA.glob("books/*.txt"), key=lambda file: file.stat().st_size).read_text().split()
 
 
@@ -53,9 +55,10 @@ async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[flo
     return times, tab.errors
 
 
-async def burden(url: str, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
-    chance, times = random.Random(0), []
+async def burden(url: str, solver: str, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
+    chance, times = random.Random(solver), []
     async with Tab(url, "Inspect") as tab:
+        await tab.change("solver", string_value=solver)
         await ready.wait()
         await asyncio.sleep(SECONDS + EVERY)
         end = time.monotonic() + SECONDS - EVERY
@@ -65,26 +68,28 @@ async def burden(url: str, ready: asyncio.Barrier) -> tuple[list[float], list[st
 
 
 async def lesson(url: str) -> list[tuple[list[float], list[str]]]:
-    ready = asyncio.Barrier(VISITORS + 1)
+    ready = asyncio.Barrier(VISITORS + len(HEAVY_SOLVERS))
     return await asyncio.gather(
-        burden(url, ready), *(visit(url, n, ready) for n in range(VISITORS))
+        *(visit(url, n, ready) for n in range(VISITORS)),
+        *(burden(url, solver, ready) for solver in HEAVY_SOLVERS),
     )
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, server(Path(scratch), "--demo") as url:
-        heavy, *visitors = asyncio.run(lesson(url))
+        results = asyncio.run(lesson(url))
         status = Path(f"/proc/{Path(scratch, 'server.pid').read_text()}/status").read_text()
         crashes = Path(scratch, "server.log").read_text().count("Traceback")
-    errors = [error for _, own in (heavy, *visitors) for error in own]
+    visitors, heavy = results[:VISITORS], results[VISITORS:]
+    errors = [error for _, own in results for error in own]
     print_table(
         ["Who", "Answers", "Median (s)", "95% (s)", "Slowest (s)"],
         [
             [who, len(times), *(f"{q:.2f}" for q in np.quantile(times, [0.5, 0.95, 1]))]
             for who, times in {
                 "The class alone": [s for own, _ in visitors for s in own[: SECONDS // EVERY]],
-                "Beside the heavy one": [s for own, _ in visitors for s in own[SECONDS // EVERY :]],
-                "The heavy visitor": heavy[0],
+                "With the heavy ones": [s for own, _ in visitors for s in own[SECONDS // EVERY :]],
+                "The heavy visitors": [s for own, _ in heavy for s in own],
             }.items()
         ],
     )

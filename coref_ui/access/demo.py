@@ -3,7 +3,6 @@
 import gc
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from functools import cache
 
@@ -31,9 +30,7 @@ SAMPLE_CACHE = StageCache(200)
 """Shared by all visitors. It only ever sees the samples."""
 
 _COOKIE = "visitor"
-_FREE_SECONDS, _MOST_SECONDS = 0.3, 45
-_RESTS, _BUSY_RESTS, _BUSY_RUNS_A_SECOND = 2, 9, 3
-_page_runs: deque[float] = deque(maxlen=3 * _BUSY_RUNS_A_SECOND)
+_FREE_SECONDS, _MOST_SECONDS, _RESTS = 0.3, 45, 4
 _starting, _resting = threading.Lock(), threading.Lock()
 
 
@@ -66,7 +63,6 @@ def is_present() -> bool:
 
 def workspace() -> Workspace:
     state, found = st.session_state, visitor()
-    _page_runs.append(time.monotonic())
     if state.get("visitor", found.token) != found.token:
         state.clear()
         st.toast("Your earlier work was removed while you were away.")
@@ -88,19 +84,20 @@ def show_notice() -> None:
 def pacer() -> Callable[[], None]:
     """For a worker thread to call as it goes.
 
-    All long jobs together get at most half a core, and a ninth while the class is busy.
+    A long job rests as far as the rest of the server has been busy. Jobs rest one at a time, so
+    however many there are, together they get a quarter of a core from a busy server.
     """
-    paid = _FREE_SECONDS
+    paid, others_before = _FREE_SECONDS, time.process_time()
 
     def pace() -> None:
-        nonlocal paid
+        nonlocal paid, others_before
         used = time.thread_time()
         if used > _MOST_SECONDS:
             raise CorefError("That is more work than this demo allows. Try a shorter text.")
         if used > paid + 0.02:
-            busy = len(_page_runs) == _page_runs.maxlen and time.monotonic() - _page_runs[0] < 3
+            others = time.process_time() - used
             with _resting:
-                time.sleep((_BUSY_RESTS if busy else _RESTS) * min(used - paid, 1))
-            paid = used
+                time.sleep(_RESTS * max(0.0, min(used - paid, others - others_before, 1)))
+            paid, others_before = used, others
 
     return pace

@@ -1,6 +1,5 @@
 import json
 import time
-from collections import deque
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -109,14 +108,16 @@ def test_idle_visitors_are_removed_and_a_made_up_token_is_not_taken(monkeypatch)
         present.meet("")
 
 
-def test_a_long_job_rests_and_is_stopped_at_the_cap(monkeypatch):
-    used, rests = iter([0.2, 0.8, 46.0]), []
-    clock = SimpleNamespace(thread_time=lambda: next(used), sleep=rests.append)
+def test_a_long_job_rests_while_others_work_and_is_stopped_at_the_cap(monkeypatch):
+    own, others, rests = 0.0, 0.0, []
+    clock = SimpleNamespace(
+        thread_time=lambda: own, process_time=lambda: own + others, sleep=rests.append
+    )
     monkeypatch.setattr(demo, "time", clock)
-    monkeypatch.setattr(demo, "_page_runs", deque(maxlen=9))
     pace = demo.pacer()
-    pace()
-    pace()
-    assert rests == [1.0]
+    for own, others in ((0.25, 0), (1, 0), (1.5, 2)):  # noqa: B007
+        pace()
+    assert rests == [0, 2]
+    own = 46
     with pytest.raises(CorefError, match="more work"):
         pace()
