@@ -77,7 +77,7 @@ def show(workspace: Workspace) -> None:
         if workspace.leads() and st.button("Delete", icon=":material/delete:", disabled=not chosen):
             _confirm_deletion(workspace, chosen)
         if not chosen:
-            st.caption("Tick a row to act on it.")
+            st.caption("Tick a row (Shift + Space) to act on it.")
 
 
 def _table(entries: Sequence[Entry], layers: Counter[int]) -> list[Entry]:

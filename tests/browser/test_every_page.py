@@ -14,6 +14,7 @@ from tests.helpers import marked
 pytestmark = pytest.mark.slow
 
 LAYOUT = Path(__file__).with_name("layout.js").read_text()
+KEYBOARD = Path(__file__).with_name("keyboard.js").read_text()
 OURS = "[data-testid^=stBidiComponent], .cs-message"
 AXE = "ours => axe.run(ours, {resultTypes: ['violations']}).then(found => found.violations)"
 
@@ -78,8 +79,16 @@ def serious_findings(page):
     ]
 
 
+def keyboard_faults(page):
+    tour = page.evaluate_handle(KEYBOARD)
+    page.keyboard.press("Tab")
+    while tour.evaluate("tour => tour.note()"):
+        page.keyboard.press("Tab")
+    return tour.evaluate("tour => tour.faults()")
+
+
 @pytest.mark.parametrize("views", [inspect, annotate, errors, agreement, learn, library])
-def test_nothing_is_clipped_or_overlaps_and_axe_finds_nothing_serious(page, views):
+def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serious(page, views):
     page.get_by_role("link", name=views.__name__.capitalize()).press("Enter")
     expect(page).to_have_title(f"{views.__name__.capitalize()} · Corefscope")
     page.evaluate(Axe().axe_script)
@@ -94,6 +103,7 @@ def test_nothing_is_clipped_or_overlaps_and_axe_finds_nothing_serious(page, view
                 page.wait_for_timeout(120)
                 faults += [(view, width, fault) for fault in page.evaluate(LAYOUT)]
             faults += [(view, theme, fault) for fault in serious_findings(page)]
+        faults += [(view, fault) for fault in keyboard_faults(page)]
     assert "\n".join(map(str, dict.fromkeys(faults))) == ""
 
 
@@ -104,3 +114,6 @@ def test_those_checks_can_fail(page):
     page.locator(".steps").evaluate("e => e.style.cssText = 'width: 3rem; overflow: hidden'")
     assert {fault.split(":")[0] for fault in page.evaluate(LAYOUT)} == {"clipped", "overlap"}
     assert serious_findings(page)
+    page.get_by_role("button", name="Got it").evaluate("e => e.tabIndex = -1")
+    page.locator(".page").evaluate("e => e.style.outline = 'none'")
+    assert {f.split(":")[0] for f in keyboard_faults(page)} == {"out of reach", "focus unseen"}
