@@ -5,7 +5,7 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.scoring.model import LIGHTER, SHIPPED
 from coref_ui.access.modes import DEMO, LOCAL, mode
-from coref_ui.library.own_models import SWITCHED, listed
+from coref_ui.library.own_models import SWITCHED, listed, was_removed
 from coref_ui.paths import local_workspace
 
 _OTHER = "a model file"
@@ -34,7 +34,8 @@ def checked(model: str) -> str:
 def switch_to(model: str) -> None:
     """Before the select box is drawn."""
     state, names = st.session_state, {path: name for name, path in _offered().items()}
-    fallback = _OTHER if mode() == LOCAL else affordable("general")
+    is_file = mode() == LOCAL and not was_removed(local_workspace(), model)
+    fallback = _OTHER if is_file else affordable("general")
     state.model = names.get(affordable(model), fallback)
     state.model_path = model if state.model == _OTHER else ""
 

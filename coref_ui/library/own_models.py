@@ -49,5 +49,17 @@ def store(workspace: Workspace, name: str, model: Model) -> None:
     write_atomically(path, to_bytes(model))
 
 
+def remove(workspace: Workspace, name: str) -> None:
+    try:
+        for path in (path for path, own in listed(workspace).items() if own == name):
+            Path(path).unlink()
+    except OSError as error:
+        raise CorefError(f"The model cannot be deleted ({error.strerror}).") from None
+
+
+def was_removed(workspace: Workspace, path: str) -> bool:
+    return Path(path).parent == _folder(workspace) and not Path(path).exists()
+
+
 def _folder(workspace: Workspace) -> Path:
     return workspace.folder / "models"

@@ -173,7 +173,24 @@ def _models(workspace: Workspace) -> None:
                 on_click="ignore",
                 help="For corefscope resolve --model, and as a backup.",
             )
+            if st.button("Delete model", icon=":material/delete:"):
+                _confirm_deletion(workspace, models[path])
         if model:
             model_report.show(models[path], model)
         else:
             markup.message(problem, "error")
+
+
+@st.dialog("Delete for good?")
+def _confirm_deletion(workspace: Workspace, name: str) -> None:
+    markup.message(
+        f"The model “{name}” will go. Layers that used it keep their edits, and get their "
+        "suggestions from “general”.",
+        "quiet",
+    )
+    if st.button("Delete it", type="primary"):
+        try:
+            own_models.remove(workspace, name)
+        except CorefError as error:
+            st.session_state.training_problem = str(error), "error"
+        st.rerun()

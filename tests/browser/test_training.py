@@ -34,3 +34,12 @@ def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
     page.get_by_role("link", name="Inspect").click()
     expect(page.get_by_role("combobox", name="Model")).to_have_value("harbour")
     page.locator(".mention").first.wait_for()
+
+    page.get_by_role("link", name="Library").click()
+    page.get_by_role("button", name="Delete model").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(scores).to_have_count(0)
+    assert list(models.iterdir()) == []
+    page.get_by_role("link", name="Inspect").click()
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("general")
+    page.locator(".mention").first.wait_for()
