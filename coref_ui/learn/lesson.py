@@ -28,14 +28,17 @@ class Lesson:
     opening: Callable[[], None] | None = None
 
     def show(self) -> None:
-        left, right = st.columns([2, 3], gap="large")
+        key = f"guess_{self.title}"
+        # In large type, the prose makes room for the controls once the class has guessed.
+        brief = widgets.presenting() and st.session_state.get(key) is not None
+        left, right = st.columns([1, 3] if brief else [2, 3], gap="large")
         with left:
-            markup.cards("prose", *glossary.paragraphs(self.prose, "prose"))
+            markup.cards("prose", *([] if brief else glossary.paragraphs(self.prose, "prose")))
             guess = st.radio(
                 f"**Predict.** {self.question}",
                 self.choices,
                 index=None,
-                key=f"guess_{self.title}",
+                key=key,
                 persist_state="session",
             )
             if guess is not None:

@@ -11,7 +11,7 @@ from coref_ui.nodes import Node, as_html, node
 
 _LINK, _CUT, _FORBIDDEN, _QUIET = "#2f83bd", "#d98a00", "#d6334c", "#8b949e"
 _BOX, _GAP, _LEAST_WIDTH = 17, 26, 560
-_MOST_WEAK_EDGES, _TALLEST_ARC, _LEAST_SCALE = 8, 140, 0.75
+_MOST_WEAK_EDGES, _MOST_FORBIDDEN, _TALLEST_ARC, _LEAST_SCALE = 8, 4, 140, 0.6
 MOST_DRAWN_WHOLE = 7
 
 
@@ -30,6 +30,15 @@ def _width(words: str) -> float:
     return max(62, 26 + sum(16 if east_asian_width(c) in "WF" else 8.6 for c in words))
 
 
+def _label(sketch: Sketch, place: int) -> str:
+    """A mention inside this one keeps its brackets, or its own box would read as a later word."""
+    start, end = sketch.spans[place]
+    for first, last in sketch.spans:
+        if start <= first and last <= end and last - first < end - start:
+            return f"{sketch.text[start:first]}[{sketch.text[first:last]}]{sketch.text[last:end]}"
+    return sketch.text[start:end]
+
+
 def picture(
     sketch: Sketch,
     labels: Ints | None = None,
@@ -40,7 +49,10 @@ def picture(
     clickable: bool = False,
 ) -> Node:
     """`labels` colour the mentions. The links between entities are drawn as `cut` by default."""
-    words = [shortened(own, 18) for own in sketch.words]
+    crowded = sketch.size > MOST_DRAWN_WHOLE
+    words = [
+        shortened(_label(sketch, place), 12 if crowded else 18) for place in range(sketch.size)
+    ]
     widths = list(map(_width, words))
     gap = max(_GAP, (_LEAST_WIDTH - sum(widths)) / sketch.size)
     edges = [*accumulate((width + gap for width in widths), initial=0.0)]
@@ -49,15 +61,11 @@ def picture(
         cut = [] if labels is None else [(i, j) for i, j in sketch.links if labels[i] != labels[j]]
     weak = sorted(set(sketch.scores) - set(sketch.links), key=sketch.scores.__getitem__)
     pairs = {*sketch.links, *sketch.forbidden, *sketch.forced, *weak[-_MOST_WEAK_EDGES:]}
-    if sketch.size > MOST_DRAWN_WHOLE:
+    if crowded:
         best = {j: (i, j) for i, j in sorted(sketch.links, key=sketch.scores.__getitem__)}
         near = {pair for pair in sketch.links if chosen and chosen[1] in pair}
-        pairs = {
-            *best.values(),
-            *near,
-            *sketch.forced,
-            *sketch.forbidden.intersection(sketch.links),
-        }
+        at_stake = sorted(sketch.broken(sketch.problem.closure()), key=lambda p: p[1] - p[0])
+        pairs = {*best.values(), *near, *sketch.forced, *at_stake[:_MOST_FORBIDDEN]}
     arcs, captions, heights = [], [], [-_BOX - 8.0, _BOX + 26.0]
     for pair in sorted(pairs - set(hidden) | ({chosen} if chosen else set())):
         arc, caption, height = _arc(sketch, pair, xs, pair in cut, pair == chosen, clickable)

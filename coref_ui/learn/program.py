@@ -23,10 +23,26 @@ class Row(NamedTuple):
     def value(self, joined: set[Pair]) -> int:
         return len(joined.intersection(self.plus)) - len(joined.intersection(self.minus))
 
+    def holds(self, joined: set[Pair]) -> bool:
+        return self.value(joined) <= self.bound
+
+    def worked_out(self, joined: set[Pair]) -> str:
+        added = "+".join(str(int(pair in joined)) for pair in self.plus)
+        taken = "".join(f"-{int(pair in joined)}" for pair in self.minus)
+        return f"{added}{taken}={self.value(joined)}"
+
     @property
     def latex(self) -> str:
         left = "+".join(map(variable, self.plus)) + "".join(f"-{variable(p)}" for p in self.minus)
         return rf"{left}\le {self.bound}"
+
+
+class Round(NamedTuple):
+    """The best solution under the rows so far, and the rows that it breaks."""
+
+    cut: list[Pair]
+    labels: Ints
+    added: list[Row]
 
 
 def variable(pair: Pair) -> str:
@@ -46,10 +62,14 @@ def textbook_rows(mentions: int) -> int:
     return 3 * comb(mentions, 3)
 
 
+def objective(sketch: Sketch) -> str:
+    terms = "+".join(rf"{sketch.scores[pair]:.2f}\,{variable(pair)}" for pair in sketch.links)
+    return rf"\max\;{terms or 0}"
+
+
 def typeset(sketch: Sketch, labels: Ints) -> str:
     """The textbook model in LaTeX. A box marks each constraint that is tight at `labels`."""
     joined = joined_in(labels)
-    terms = "+".join(rf"{sketch.scores[pair]:.2f}\,{variable(pair)}" for pair in sketch.links)
     fixed = [rf"\boxed{{{variable(pair)}=0}}" for pair in sorted(sketch.forbidden)]
     lines = [
         " & ".join(
@@ -58,26 +78,30 @@ def typeset(sketch: Sketch, labels: Ints) -> str:
         )
         for triple in combinations(range(sketch.size), 3)
     ]
-    head = rf"\max\;{terms or 0}\quad\text{{with}}\quad " + r",\;".join(fixed)
+    head = rf"{objective(sketch)}\quad\text{{with}}\quad " + r",\;".join(fixed)
     rows = r"\\[3pt]".join(lines)
     return (
         rf"\begin{{gathered}}{head}\\[4pt]\begin{{array}}{{ccc}}{rows}\end{{array}}\end{{gathered}}"
     )
 
 
-def on_demand(sketch: Sketch) -> tuple[list[Row], Ints]:
-    """The inequalities that the working solver's search for broken ones finds, and its result."""
+def on_demand(sketch: Sketch) -> list[Round]:
+    """With the working solver's search for broken inequalities. The last round adds none."""
     problem = sketch.problem
     instance = Instance.of(
         problem, problem.graph.pairs[problem.links], problem.graph.scores[problem.links]
     )
     separator, pairs = Separator(instance), [(i, j) for i, j in instance.pairs.tolist()]
     paths: list[tuple[int, ...]] = []
-    cut = np.zeros(len(pairs))
-    while pairs and (broken := separator.broken(cut)):
-        paths += [row.plus for row in broken]
+    cut, rounds = np.zeros(len(pairs)), []
+    while True:
+        broken = [row.plus for row in separator.broken(cut)] if pairs else []
+        added = [Row(tuple(pairs[edge] for edge in path), (), len(path) - 1) for path in broken]
+        gone = [pair for pair, value in zip(pairs, cut, strict=True) if value > 0.5]
+        rounds.append(Round(gone, separator.labels(cut), added))
+        if not broken:
+            return rounds
+        paths += broken
         matrix = [[edge in path for edge in range(len(pairs))] for path in paths]
         constraints = LinearConstraint(np.array(matrix, dtype=float), lb=1)
         cut = milp(instance.gains, integrality=1, bounds=Bounds(0, 1), constraints=constraints).x
-    rows = [Row(tuple(pairs[edge] for edge in path), (), len(path) - 1) for path in paths]
-    return rows, separator.labels(cut)

@@ -6,7 +6,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from coref_core.display import counted
 from coref_core.errors import CorefError
+from coref_core.graph import Ints
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
 from coref_ui import frame, markup, model_choice, runner
@@ -14,7 +16,7 @@ from coref_ui.learn import widgets
 from coref_ui.learn.lessons import LESSONS
 from coref_ui.learn.picture import MOST_DRAWN_WHOLE, picture
 from coref_ui.learn.scoring import sketch_of
-from coref_ui.learn.sketch import MOST_CHARACTERS, MOST_MENTIONS, Pair, Sketch
+from coref_ui.learn.sketch import Pair, Sketch
 from coref_ui.nodes import node
 
 PARAMETERS = ("graph", "solver")
@@ -32,10 +34,18 @@ def show() -> None:
     state = st.session_state
     if "sketch" not in state:
         _open_link()
-    left, right = st.columns([2, 3], gap="large")
+    across = st.container()
+    left, right = st.columns([1, 2] if widgets.presenting() else [2, 3], gap="large")
     with left:
-        _typing()
-        _editing(state.sketch)
+        upper, lower = st.container(), st.container()
+        if scored := state.pop("sandbox_scored", None):
+            load(scored)
+        # A crowded picture takes the whole width, and the pair's controls stay next to it.
+        crowded = state.sketch.size > MOST_DRAWN_WHOLE
+        with upper if crowded else lower:
+            _editing(state.sketch)
+        with lower if crowded else upper:
+            _typing()
         st.query_params.update(graph=state.sketch.as_code(), solver=state.sandbox_solver)
         with st.popover("Link to this state", icon=":material/link:"):
             link = f"{st.context.url}?{urlencode(st.query_params.to_dict())}"
@@ -44,7 +54,10 @@ def show() -> None:
         with st.container(key="sandbox_problems"):
             if problem := state.pop("sandbox_problem", None):
                 markup.message(problem, "error")
-        _results(state.sketch)
+        answers = {name: state.sketch.solve(name) for name in SOLVERS}
+        with across if crowded else st.container():
+            _drawing(state.sketch, answers[state.sandbox_solver])
+        _answers(state.sketch, answers)
 
 
 def _open_link() -> None:
@@ -60,14 +73,11 @@ def _open_link() -> None:
 
 def _typing() -> None:
     state = st.session_state
-    if scored := state.pop("sandbox_scored", None):
-        load(scored)
     state.setdefault("sandbox_text", state.sketch.markup)
     with st.form("sandbox", border=False):
         text = st.text_area(
             "A sentence or two",
             key="sandbox_text",
-            max_chars=MOST_CHARACTERS + 2 * MOST_MENTIONS,
             height=90,
             help="Square brackets mark the mentions. Without any, the model finds them.",
         )
@@ -139,29 +149,35 @@ def _constrain(sketch: Sketch, pair: Pair) -> None:
         state.sandbox_problem = str(error)
 
 
-def _results(sketch: Sketch) -> None:
+def _drawing(sketch: Sketch, labels: Ints) -> None:
     state = st.session_state
-    answers = {name: sketch.solve(name) for name in SOLVERS}
-    drawing = picture(
-        sketch, answers[state.sandbox_solver], chosen=state.sandbox_pair, clickable=True
-    )
+    drawing = picture(sketch, labels, chosen=state.sandbox_pair, clickable=True)
     widgets.show(sketch, drawing, lambda pair: state.update(sandbox_pair=pair))
-    if sketch.size > MOST_DRAWN_WHOLE:
-        st.caption(
-            "Drawn: each mention's best link, and the chosen pair's. Scroll sideways for more."
-        )
-    rows = []
+    if not sketch.scores:
+        st.caption("No pair has a score yet. Set some, or let the model score the text.")
+    elif sketch.size > MOST_DRAWN_WHOLE and not widgets.presenting():
+        st.caption("Drawn: each mention's best link, the chosen pair's, and the nearest conflicts.")
+
+
+def _answers(sketch: Sketch, answers: dict[str, Ints]) -> None:
+    state, rows = st.session_state, []
     for name, labels in answers.items():
         style = "cell" + " picked" * (name == state.sandbox_solver)
-        broken = sketch.violations(labels) + sum(labels[i] != labels[j] for i, j in sketch.forced)
+        first = next(other for other, own in answers.items() if (own == labels).all())
+        broken = list(map(sketch.pair_name, sketch.broken(labels)))
+        listed = counted(len(broken), "pair") if len(broken) > 1 else "".join(broken)
         rows.append(
             [
                 node(
                     "button", node("span", name), picks=name, style=style, hint=SOLVERS[name].help
                 ),
-                node("span", *widgets.chips(sketch, labels), style="entities"),
+                node("span", *widgets.chips(sketch, labels), style="entities")
+                if first == name
+                else f"the same as {first}",
                 f"{sketch.kept(labels):.2f}",
-                node("span", str(broken), style=f"tag {'bad' if broken else 'good'}"),
+                node("span", listed, style="tag bad", hint=", ".join(broken))
+                if broken
+                else node("span", "none", style="tag good"),
             ]
         )
 
@@ -169,5 +185,10 @@ def _results(sketch: Sketch) -> None:
         if name in SOLVERS:
             state.sandbox_solver = name
 
-    header = ("Solver", "Entities", "Score kept", "Constraints broken")
-    markup.cards("solvers", widgets.table(header, rows, "findings"), on_pick=draw)
+    header = ("Solver", "Entities", "Kept", "Broken")
+    remark = (
+        "Kept adds up the links inside entities. ilp keeps the most that breaks no constraint; "
+        "relax and ilp-all-pairs go by how far each score is from 0.5. The last three ignore ≠."
+    )
+    table = widgets.table(header, rows, "findings answers")
+    markup.cards("solvers", table, node("p", remark, style="quiet remark"), on_pick=draw)

@@ -14,13 +14,14 @@ from coref_core.language.words import PRONOUNS
 from coref_core.resolver import Pipeline
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
-from coref_ui.learn.sketch import MOST_MENTIONS, Sketch, unbracketed
+from coref_ui.learn.sketch import MOST_MENTIONS, Sketch, check_length, unbracketed
 
 _COMMON = {*PRONOUNS, "the", "and", "of", "is", "that"}
 
 
 def sketch_of(markup: str, settings: Settings, cache: StageCache, job: Job) -> tuple[Sketch, str]:
     """With a remark if the model could not score it. Brackets give the mentions."""
+    check_length(markup.replace("[", "").replace("]", "").strip())
     text, spans = unbracketed(markup)
     if not text.strip():
         raise CorefError("Type a sentence first.")

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from coref_core.errors import CorefError
-from coref_core.graph import Graph, Ints, as_pairs, components, together
+from coref_core.graph import Graph, Ints, as_pairs, components
 from coref_core.job import Job
 from coref_core.language.words import PRONOUNS
 from coref_core.lazy import cached_property
@@ -51,6 +51,14 @@ def unbracketed(markup: str) -> tuple[str, tuple[Pair, ...]]:
     return text, tuple(sorted(spans, key=lambda span: (span[0], -span[1])))
 
 
+def check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise CorefError(
+            f"That is {len(text):,} characters, and the sandbox takes {MOST_CHARACTERS}. "
+            "Inspect takes more."
+        )
+
+
 @dataclass(frozen=True)
 class Sketch:
     """`spans` are characters of `text`. Pairs name mentions by place, the earlier first."""
@@ -62,8 +70,7 @@ class Sketch:
     forced: frozenset[Pair] = frozenset()
 
     def __post_init__(self) -> None:
-        if len(self.text) > MOST_CHARACTERS:
-            raise CorefError(f"The sandbox takes {MOST_CHARACTERS} characters. Inspect takes more.")
+        check_length(self.text)
         if not 2 <= self.size <= MOST_MENTIONS:
             raise CorefError(
                 f"The sandbox needs 2 to {MOST_MENTIONS} mentions, and this has {self.size}. "
@@ -132,8 +139,13 @@ class Sketch:
         found = SOLVERS[solver].solve(self.problem, options(**changes), Job().within(1))
         return canonical(found.labels)
 
-    def violations(self, labels: Ints) -> int:
-        return int(together(labels, self.problem.cannot_link).sum())
+    def broken(self, labels: Ints) -> list[Pair]:
+        """The forbidden pairs that are joined, and the forced ones that are not."""
+        return sorted(
+            (i, j)
+            for i, j in self.forbidden | self.forced
+            if (labels[i] == labels[j]) == ((i, j) in self.forbidden)
+        )
 
     def kept(self, labels: Ints) -> float:
         """The summed score of the links inside entities, which is what `ilp` maximises."""

@@ -12,13 +12,18 @@ from coref_ui.learn.sketch import Pair, Sketch
 from coref_ui.nodes import Node, node
 
 
+def presenting() -> bool:
+    return bool(st.session_state.get("learn_presenting"))
+
+
 def show(
     sketch: Sketch,
     drawing: Node,
     on_click: Callable[[Pair], None] | None = None,
-    key: str = "picture",
+    *,
+    low: bool = False,
 ) -> None:
-    """The text, and its picture."""
+    """The text, and its picture. A `low` one leaves more room below."""
 
     def on_pick(pick: str) -> None:
         pairs = {f"{i} {j}": (i, j) for j in range(sketch.size) for i in range(j)}
@@ -27,7 +32,7 @@ def show(
 
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         with st.container():
-            markup.cards(f"{key}_text", node("blockquote", sketch.text, style="passage"))
+            markup.cards("picture_text", node("blockquote", sketch.text, style="passage"))
         st.download_button(
             "SVG",
             lambda: as_svg(drawing),
@@ -36,8 +41,8 @@ def show(
             type="tertiary",
             icon=":material/download:",
         )
-    frame = node("div", drawing, style="scrolls", attributes={"tabindex": 0})
-    markup.cards(key, frame, on_pick=on_pick)
+    frame = node("div", drawing, style="scrolls" + " low" * low, attributes={"tabindex": 0})
+    markup.cards("picture", frame, on_pick=on_pick)
 
 
 def say(key: str, text: str, good: bool | None = None) -> None:

@@ -13,8 +13,8 @@ from coref_core.settings import Settings
 from coref_core.solvers import textbook
 from coref_core.stages import StageCache
 from coref_ui.glossary import explained
-from coref_ui.learn import program
-from coref_ui.learn.lessons import LESSONS, relaxation, transitivity
+from coref_ui.learn import program, working
+from coref_ui.learn.lessons import LESSONS, metrics, relaxation, transitivity
 from coref_ui.learn.picture import as_svg, picture
 from coref_ui.learn.scoring import sketch_of
 from coref_ui.learn.sketch import Sketch
@@ -44,10 +44,20 @@ def test_the_typeset_program_has_the_rows_of_the_textbook_model():
 @given(scores)
 def test_constraints_on_demand_reach_the_solvers_optimum(scores):
     sketch = VAN.rescored(scores)
-    rows, labels = program.on_demand(sketch)
+    rounds = program.on_demand(sketch)
+    rows, labels = [row for own in rounds for row in own.added], rounds[-1].labels
     assert sketch.kept(labels) == pytest.approx(sketch.kept(sketch.solve("ilp")))
     assert len(rows) <= 2
-    assert not sketch.violations(labels)
+    assert not sketch.broken(labels)
+
+
+@given(st.text("ABCDE", min_size=5, max_size=5))
+def test_a_metrics_steps_add_up_to_its_recall(letters):
+    sides = metrics._entities(metrics.KEY), metrics._entities(letters)
+    for metric in working.IDEAS.keys() - {"blanc"}:
+        lines = working.steps(metric, *sides, str)
+        total = sum(float(line.split()[-1]) for line in lines if "partner" not in line)
+        assert total == pytest.approx(metrics.scored(letters)[0][metric][0], abs=0.01)
 
 
 def test_the_arithmetic_that_is_shown_gives_the_solvers_next_step():

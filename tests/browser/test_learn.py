@@ -43,7 +43,7 @@ def test_every_lesson_shows_what_it_claims(learn):
 
     predict(page, "Who cannot corefer", "She – her")
     expect(page.locator("tr:has(.bad)")).to_contain_text(["Only Lena"])
-    page.get_by_text("Spare predicatives").click()
+    page.get_by_text("Allow “X is Y”").click()
     expect(page.locator("tr:has(.bad)")).to_contain_text(["Vera is the captain", "Only Lena"])
     onwards(page)
 
@@ -52,6 +52,11 @@ def test_every_lesson_shows_what_it_claims(learn):
     shows(page, "still joined")
     page.locator(".picture text", has_text="0.60").click()
     shows(page, "You keep 1.80; the optimum keeps 2.10")
+    for pair in ("Tom – he", "Karl – his"):
+        page.get_by_role("button", name=pair).click()
+        settle(page)
+    shows(page, "Karl – he is cut in vain")
+    expect(page.locator(".katex-html")).to_contain_text("1+1−0=2")
     onwards(page)
 
     predict(page, "The integer program", "29,640")
@@ -77,9 +82,11 @@ def test_every_lesson_shows_what_it_claims(learn):
     slide(page, "Links that each mention keeps", "Home")
     shows(page, "goes with Carl")
     page.get_by_role("radio", name="An initial").click()
-    shows(page, "{R. Okafor, he} {Rita Okafor}")
+    shows(page, "{R. Okafor, he} {a clerk} {Rita Okafor}")
+    page.get_by_role("radio", name="a clerk").press("Space")
+    expect(page.get_by_label("Take names first")).to_be_enabled()
     page.get_by_text("Take names first").click()
-    shows(page, "{R. Okafor, Rita Okafor} {he}")
+    shows(page, "{R. Okafor, Rita Okafor} {a clerk, he}. Right.")
     onwards(page)
 
     predict(page, "Metrics disagree", "MUC falls and CEAF rises")
@@ -87,6 +94,8 @@ def test_every_lesson_shows_what_it_claims(learn):
     expect(muc_and_ceaf).to_have_text(["0.86", "0.60"])
     page.get_by_role("button", name="Repaired").click()
     expect(muc_and_ceaf).to_have_text(["0.67", "0.80"])
+    page.get_by_role("button", name="CEAF-m").click()
+    expect(page.locator(".steps-of")).to_contain_text("{Ann, hers} with {She, Ann, hers} earns 2")
     choose(page, "She", "A")
     expect(muc_and_ceaf).to_have_text(["1.00", "1.00"])
 
@@ -94,6 +103,9 @@ def test_every_lesson_shows_what_it_claims(learn):
 def test_a_teacher_hands_out_a_sandbox_as_a_link(learn, browser):
     page = learn
     page.get_by_text("Sandbox", exact=True).click()
+    page.get_by_role("textbox").fill("So long. " * 80)
+    page.get_by_role("button", name="Score it").click()
+    expect(page.get_by_role("alert")).to_contain_text("719 characters")
     page.get_by_role("textbox").fill("[Mary] thanked [him] for [her] ![x](/x.png) <b>book</b>.")
     page.get_by_role("button", name="Score it").click()
     expect(page.locator(".passage")).to_contain_text("<b>book</b>", timeout=60_000)

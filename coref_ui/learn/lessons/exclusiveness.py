@@ -30,6 +30,7 @@ _SENTENCES = {
     "[Omar] looked behind [him]": ("PROPN 1 nsubj, VERB - root, ADP 3 case, PRON 1 obl", (0, 0)),
     "Only [Lena] trusts [Lena]": ("ADV 1 advmod, PROPN 2 nsubj, VERB - root, PROPN 2 obj", (0, 0)),
 }
+_EXCEPTIONS = {"spare_predicatives": "Allow “X is Y”", "spare_modifiers": "Allow phrases of place"}
 _FIRST = next(iter(_SENTENCES))
 
 
@@ -75,8 +76,8 @@ def _answer() -> tuple[str, str]:
     reasons = forbidden(_FIRST)
     (free,) = (name for name, pair in _PAIRS.items() if pair not in reasons)
     return free, (
-        f"{' '.join(reasons.values())} Now switch the exceptions off, and find the sentence that "
-        "the rules get wrong whatever you do."
+        f"{' '.join(reasons.values())} Now switch the exceptions off, and see which sentences "
+        "they were saving. No exception saves the last one."
     )
 
 
@@ -90,10 +91,10 @@ def _explore() -> None:
     with st.container(horizontal=True):
         exceptions = {
             option.name: st.toggle(
-                option.label, True, help=option.help, key=f"lesson_{option.name}"
+                _EXCEPTIONS[option.name], True, help=option.help, key=f"lesson_{option.name}"
             )
             for option in RULES["clause"].options
-            if option.name.startswith("spare_")
+            if option.name in _EXCEPTIONS
         }
     chosen = next((own for own in _SENTENCES if own == state.get("lesson_sentence")), _FIRST)
     sketch = _sketch(chosen, **exceptions)
@@ -102,7 +103,7 @@ def _explore() -> None:
     rows = []
     for sentence, (_, meant) in _SENTENCES.items():
         own = _sketch(sentence, **exceptions)
-        wrong = own.violations(np.array(meant))
+        wrong = own.broken(np.array(meant))
         style = "cell" + " picked" * (sentence == chosen)
         rows.append(
             [
@@ -115,7 +116,7 @@ def _explore() -> None:
         )
     markup.cards(
         "sentences",
-        widgets.table(("Click a sentence", "Forbidden", "For the meaning shown"), rows, "findings"),
+        widgets.table(("Click a sentence", "Forbidden", "The rules are"), rows, "findings"),
         on_pick=lambda pick: state.update(lesson_sentence=pick),
     )
 

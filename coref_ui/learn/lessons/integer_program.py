@@ -7,6 +7,7 @@ from coref_ui.learn import program, widgets
 from coref_ui.learn.lesson import Lesson
 from coref_ui.learn.lessons.transitivity import SKETCH
 from coref_ui.learn.picture import picture
+from coref_ui.learn.sketch import Sketch
 
 _VIEWS = ("Written out", "On demand")
 
@@ -20,6 +21,16 @@ def _answer() -> tuple[str, str]:
     )
 
 
+def _typeset(sketch: Sketch, rounds: list[program.Round]) -> str:
+    lines = [r"\textbf{Round} & \textbf{Best solution} & \textbf{It breaks, so add}"]
+    for number, (cut, _, added) in enumerate(rounds, 1):
+        solution = "=".join([*map(program.variable, cut), "0"]) if cut else r"\text{all links stay}"
+        rows = r",\;".join(row.latex for row in added) or r"\text{nothing: done}"
+        lines.append(f"{number} & {solution} & {rows}")
+    table = r"\begin{array}{cll}" + r"\\".join(lines) + r"\end{array}"
+    return rf"\begin{{gathered}}{program.objective(sketch)}\\[4pt]{table}\end{{gathered}}"
+
+
 def _explore() -> None:
     top = st.container()
     first, second, third = st.columns(3, vertical_alignment="center")
@@ -31,20 +42,20 @@ def _explore() -> None:
     sketch = SKETCH.rescored(scores)
     labels = sketch.solve("ilp")
     with top:
-        widgets.show(sketch, picture(sketch, labels))
+        widgets.show(sketch, picture(sketch, labels), low=True)
     total, optimum = program.textbook_rows(sketch.size), sketch.kept(labels)
     if view == _VIEWS[0]:
         st.latex(program.typeset(sketch, labels))
         ones = ", ".join(map(sketch.pair_name, sorted(program.joined_in(labels)))) or "no pair"
         text = f"The optimum is {optimum:.2f}, with 1 for {ones}. The boxed constraints are tight."
     else:
-        rows, found = program.on_demand(sketch)
-        if rows:
-            st.latex(r"\qquad ".join(row.latex for row in rows))
+        rounds = program.on_demand(sketch)
+        st.latex(_typeset(sketch, rounds))
+        added = sum(len(own.added) for own in rounds)
         text = (
-            f"{counted(len(rows), 'inequality', 'inequalities')} instead of {total}, for the same "
-            f"optimum of {sketch.kept(found):.2f}. Each says that some link on a path between Tom "
-            "and Karl must go. A long path's is the sum of those of the triangles along it."
+            f"{counted(added, 'inequality', 'inequalities')} instead of {total}, for the same "
+            f"optimum of {sketch.kept(rounds[-1].labels):.2f}. Each names a path that joined Tom "
+            "and Karl, and says that not all of its links can stay."
         )
     widgets.say("result", text)
 

@@ -7,9 +7,8 @@ import streamlit as st
 
 from coref_core.evaluation import METRIC_LABELS, Scores, scores_from
 from coref_core.evaluation.metrics import Counts, count
-from coref_core.run import canonical
 from coref_ui import glossary, markup
-from coref_ui.learn import widgets
+from coref_ui.learn import widgets, working
 from coref_ui.learn.lesson import Lesson
 from coref_ui.learn.picture import picture
 from coref_ui.learn.sketch import Sketch
@@ -19,13 +18,6 @@ SKETCH = Sketch.of("[She] ran, as [Eva] had lost [her] pen. [Ann] lent [hers].",
 KEY = "AAABB"
 RESPONSES = {"All in one": "AAAAA", "Repaired": "BAABB", "The key": KEY, "All apart": "ABCDE"}
 _CHOICES = ("Both rise", "Both fall", "MUC falls and CEAF rises", "MUC rises and CEAF falls")
-_WORKING = {
-    "muc": "links kept, for each entity",
-    "b3": "mentions' shares, for each entity",
-    "lea": "size × pairs kept, for each entity",
-    "ceaf_m": "mentions shared by the best pairing",
-    "ceaf_e": "likeness of the best pairing",
-}
 
 
 def _entities(letters: Sequence[str]) -> list[list[int]]:
@@ -57,12 +49,12 @@ def _answer() -> tuple[str, str]:
     )
 
 
-def _rows(partitions: dict[str, Sequence[str]]) -> Node:
+def _rows(partitions: dict[str, Sequence[str]], title: str = "Entities") -> Node:
     rows = (
-        [name, node("span", *widgets.chips(SKETCH, canonical(_labels(letters))), style="entities")]
+        [name, node("span", *widgets.chips(SKETCH, _labels(letters)), style="entities")]
         for name, letters in partitions.items()
     )
-    return widgets.table(("Partition", "Entities"), rows)
+    return widgets.table(("Partition", title), rows)
 
 
 def _opening() -> None:
@@ -81,36 +73,50 @@ def _sum(metric: str, ours: Sequence[str], theirs: Sequence[str]) -> str:
     return f"{f'({added})' if len(terms) > 1 else added} ÷ {whole:g} = {part / (whole or 1):.2f}"
 
 
-def _working(letters: Sequence[str]) -> Node:
-    counts, scores = scored(letters)
-    before = scored(RESPONSES["All in one"])[1].metrics
-    rows = [
-        [
-            node("span", *glossary.explained(METRIC_LABELS[metric]), " ", node("small", text)),
-            *(_sum(metric, *sides) for sides in ((KEY, letters), (letters, KEY))),
-            node("b", f"{scores.metrics[metric].f1:.2f}"),
-            f"{before[metric].f1:.2f}",
-        ]
-        for metric, text in _WORKING.items()
-    ]
-    means = [
+def _rates(metric: str, letters: Sequence[str]) -> list[str]:
+    if metric != "blanc":
+        return [_sum(metric, KEY, letters), _sum(metric, letters, KEY)]
+    counts = scored(letters)[0]
+    return [
         "mean of "
-        + " and ".join(
-            "{:g}÷{:g}".format(*counts[kind][at : at + 2]) for kind in ("links", "non_links")
+        + ", ".join(
+            "{:g}/{:g}".format(*counts[kind][at : at + 2]) for kind in ("links", "non_links")
         )
         for at in (0, 2)
     ]
-    name = node(
-        "span", *glossary.explained("BLANC"), " ", node("small", "pairs joined, pairs apart")
-    )
-    rows.append(
-        [name, *means, node("b", f"{scores.metrics['blanc'].f1:.2f}"), f"{before['blanc'].f1:.2f}"]
-    )
+
+
+def _working(letters: Sequence[str], chosen: str) -> list[Node]:
+    now, before = (scored(own)[1].metrics for own in (letters, RESPONSES["All in one"]))
+    rows = [
+        [
+            node(
+                "button",
+                node("span", METRIC_LABELS[metric]),
+                picks=metric,
+                style="cell" + " picked" * (metric == chosen),
+            ),
+            *_rates(metric, letters),
+            node("b", f"{now[metric].f1:.2f}"),
+            f"{before[metric].f1:.2f}",
+        ]
+        for metric in working.IDEAS
+    ]
     header = [
         node("span", *glossary.explained(word))
-        for word in ("Metric", "Recall", "Precision", "F1", "All in one")
+        for word in ("Click a metric", "Recall", "Precision", "F1", "At first")
     ]
-    return widgets.table(header, rows, "working explained")
+    steps = working.steps(
+        chosen,
+        _entities(KEY),
+        _entities(letters),
+        lambda entity: f"{{{', '.join(map(SKETCH.name, entity))}}}",
+    )
+    idea = node("p", f"{working.IDEAS[chosen]} That is recall; precision swaps the sides.")
+    return [
+        widgets.table(header, rows, "findings working explained"),
+        node("div", idea, *(node("div", step) for step in steps), style="outcome steps-of"),
+    ]
 
 
 def _regroup(letters: str) -> None:
@@ -120,7 +126,7 @@ def _regroup(letters: str) -> None:
 def _explore() -> None:
     if "lesson_group_0" not in st.session_state:
         _regroup(RESPONSES["All in one"])
-    top = st.container()
+    state, top = st.session_state, st.container()
     letters = [
         column.selectbox(SKETCH.name(at), list("ABCDE"), key=f"lesson_group_{at}")
         for at, column in enumerate(st.columns(SKETCH.size))
@@ -129,11 +135,13 @@ def _explore() -> None:
         for name, preset in RESPONSES.items():
             st.button(name, on_click=_regroup, args=(preset,))
     with top:
-        widgets.show(SKETCH, picture(SKETCH, _labels(letters)))
-    key = node(
-        "p", "The key: ", node("span", *widgets.chips(SKETCH, _labels(KEY)), style="entities")
-    )
-    markup.cards("working", key, _working(letters))
+        markup.cards("partitions", _rows({"The key": KEY, "Yours": letters}, SKETCH.text))
+
+    def choose(metric: str) -> None:
+        if metric in working.IDEAS:
+            state.lesson_metric = metric
+
+    markup.cards("working", *_working(letters, state.get("lesson_metric", "muc")), on_pick=choose)
 
 
 LESSON = Lesson(

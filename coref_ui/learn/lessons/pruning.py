@@ -1,8 +1,11 @@
 """Why relaxation needs pruning, and why the order of the mentions matters."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.relax import solving_order
 from coref_ui.learn import widgets
 from coref_ui.learn.lesson import Lesson
 from coref_ui.learn.picture import picture
@@ -17,9 +20,10 @@ SKETCH = Sketch.of(
     | {(_CARL, _LAST): _STRONG},
 )
 ORDER = Sketch.of(
-    "[R. Okafor] hired a clerk. When [he] arrived, [Rita Okafor] was out.",
-    {(0, 1): 0.65, (0, 2): 0.85, (1, 2): 0.02},
+    "[R. Okafor] hired [a clerk]. When [he] arrived, [Rita Okafor] was out.",
+    {(0, 1): 0.05, (0, 2): 0.7, (1, 2): 0.6, (0, 3): 0.85, (2, 3): 0.02},
 )
+_HE, _RITA = 2, 3
 _CASES = ("Many weak edges", "An initial, a pronoun and a name")
 _CHOICES = ("With Ben", "With Carl")
 
@@ -48,20 +52,37 @@ def _prune() -> None:
     widgets.say("result", f"The last “he” goes with {name}.", labels[_LAST] != labels[_BEN])
 
 
+def _in_order(order: list[int]) -> Sketch:
+    scores = {
+        (min(pair), max(pair)): score
+        for own, score in ORDER.scores.items()
+        for pair in [list(map(order.index, own))]
+    }
+    return replace(ORDER, spans=tuple(ORDER.spans[place] for place in order), scores=scores)
+
+
 def _reorder() -> None:
-    top = st.container()
-    st.markdown("**Predict** first: what changes if Rita is placed before “he”?")
-    reorder = st.toggle("Take names first, then pronouns")
-    labels = ORDER.solve("relax", reorder=reorder)
-    with top:
-        widgets.show(ORDER, picture(ORDER, labels))
-    names_join = bool(labels[0] == labels[2])
-    reason = (
-        "The two names meet first, and Rita then warns “he” off."
-        if names_join
-        else "“he” hears only the initial and joins it. Rita comes too late, and is driven off."
+    top, outcome = st.container(), ORDER.solve("relax", reorder=True)
+    guess = st.radio(
+        "**Predict.** If the names are taken first, whom does “he” join?",
+        ORDER.words[:2],
+        index=None,
+        horizontal=True,
     )
-    widgets.say("result", f"{ORDER.entities(labels)}. {reason}", names_join)
+    reorder = st.toggle("Take names first, then nouns, then pronouns", disabled=guess is None)
+    labels = ORDER.solve("relax", reorder=reorder)
+    order = solving_order(ORDER.problem, options(reorder=reorder)).tolist()
+    with top:
+        widgets.show(ORDER, picture(_in_order(order), labels[order]))
+    if labels[0] == labels[_RITA]:
+        joined = ORDER.words[outcome.tolist().index(outcome[_HE])]
+        verdict = "Right." if guess == joined else f"The answer is “{joined}”."
+        reason = f"{verdict} The two names meet first, and Rita then warns “he” off."
+    else:
+        reason = (
+            "In reading order “he” prefers the initial. Rita comes too late, and is driven off."
+        )
+    widgets.say("result", f"{ORDER.entities(labels)}. {reason}", labels[0] == labels[_RITA])
 
 
 def _explore() -> None:

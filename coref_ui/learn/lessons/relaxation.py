@@ -74,7 +74,7 @@ def _shares(step: int) -> Node:
         return node("div", *parts, style="shares")
 
     rows = ([SKETCH.name(place), bar(weights)] for place, weights in enumerate(course()[step]))
-    return widgets.table(("Mention", "How its belief is shared among the labels"), rows, "beliefs")
+    return widgets.table(("Mention", "Its belief in each label"), rows, "beliefs")
 
 
 def _arithmetic(step: int, place: int) -> list[Node]:
@@ -88,16 +88,16 @@ def _arithmetic(step: int, place: int) -> list[Node]:
                 SKETCH.name(label),
                 f"{' '.join(parts)} = {terms[:, label].sum():+z.2f}" if parts else "0",
                 f"{factors[label]:.2f}",
-                f"{old[label]:.2f}×{factors[label]:.2f} ÷ {total:.2f} = {new[label]:.2f}",
+                f"{old[label] * factors[label]:.2f}",
+                f"{new[label]:.2f}",
             ]
         )
     support = terms.sum(axis=0)[: place + 1]
     remark = (
-        "Support adds each earlier neighbour's weight × its belief in the label. The factor is "
-        f"1 + support ÷ {max(support.max(), 0):.2f}, the greatest support; a negative one is "
-        "scaled so that the worst gives 0.1. Dividing makes the beliefs add up to 1 again."
+        f"Factor: 1 + support ÷ {max(support.max(), 0):.2f}, the greatest; the worst negative "
+        f"support gives 0.1. Next: the products ÷ their sum, {total:.2f}."
     )
-    header = ("Label", "Support", "Factor", "Next belief")
+    header = ("Label", "Support: each edge × its belief", "Factor", "× belief", "Next")
     return [widgets.table(header, rows, "working"), node("p", remark, style="quiet remark")]
 
 
@@ -128,8 +128,13 @@ def _stepper() -> None:
             required=True,
             format_func=SKETCH.name,
         )
-    with top:
-        widgets.show(SKETCH, picture(SKETCH, course()[step].argmax(axis=1) if step else None))
+    first, second = (
+        top.columns(2, vertical_alignment="bottom") if widgets.presenting() else (top, top)
+    )
+    with first:
+        labels = course()[step].argmax(axis=1) if step else None
+        widgets.show(SKETCH, picture(SKETCH, labels), low=True)
+    with second:
         markup.cards("shares", _shares(step))
     markup.cards("arithmetic", *_arithmetic(step, place or _HER))
 

@@ -1,5 +1,7 @@
 """Transitivity as three inequalities, and cutting links by hand."""
 
+from itertools import combinations
+
 import streamlit as st
 
 from coref_core.graph import as_pairs, components
@@ -46,16 +48,25 @@ def _explore() -> None:
     labels = components(SKETCH.size, as_pairs(left))
     with top:
         widgets.show(SKETCH, picture(SKETCH, labels, cut=cut, clickable=True), _toggle)
-    joined = program.joined_in(labels) - SKETCH.forbidden
+    # A link's variable is the student's. A pair that has no link follows the others.
+    ones = program.joined_in(labels) - SKETCH.forbidden - set(cut)
+    triples = list(combinations(range(SKETCH.size), 3))
+    broken = [t for t in triples if not all(row.holds(ones) for row in program.triangle(*t))]
+    triple = (broken or triples)[0]
+    st.caption(f"The three inequalities for {', '.join(map(SKETCH.name, triple))}:")
     lines = [
-        rf"{row.latex} & \quad\text{{is }}{row.value(joined)}\le 1 & "
-        + (r"\text{holds}" if row.value(joined) <= row.bound else r"\textbf{broken}")
-        for row in program.triangle(0, 1, 2)
+        rf"{row.latex} & \quad {row.worked_out(ones)} & "
+        + (r"\text{holds}" if row.holds(ones) else r"\textbf{broken}")
+        for row in program.triangle(*triple)
     ]
     st.latex(r"\begin{array}{lll}" + r"\\".join(lines) + r"\end{array}")
     kept, best = sum(SKETCH.scores[pair] for pair in left), SKETCH.kept(SKETCH.solve("ilp"))
-    if SKETCH.violations(labels):
+    in_vain = [(i, j) for i, j in cut if labels[i] == labels[j]]
+    if SKETCH.broken(labels):
         widgets.say("result", f"You keep {kept:.2f}, but Tom and Karl are still joined.", False)
+    elif in_vain:
+        pair = SKETCH.pair_name(in_vain[0])
+        widgets.say("result", f"{pair} is cut in vain, as other links join them. Undo it.", False)
     elif kept < best - 1e-9:
         widgets.say("result", f"No violation. You keep {kept:.2f}; the optimum keeps {best:.2f}.")
     else:
