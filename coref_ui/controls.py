@@ -90,16 +90,20 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
             model_choice.switch_to(opened.entry.model)
 
     repairs, own_scores = start == _ANNOTATION, start != _DETECT and document.scores is not None
-    left, right = st.columns(2, gap="xsmall")
-    with left:
-        name = model_choice.select_box(unused=own_scores, help=_help(SHIPPED))
-    solver = right.selectbox(
-        "Solver",
-        list(SOLVERS),
-        key="solver",
-        persist_state="session",
-        help=_help({s.name: s.help for s in SOLVERS.values()}),
-    )
+    with st.container(horizontal=True, gap="xsmall", key="model_and_solver"):
+        name = model_choice.select_box(
+            unused=own_scores,
+            help=_help(SHIPPED),
+            width=_width_for("model", model_choice.affordable("general")),
+        )
+        solver = st.selectbox(
+            "Solver",
+            list(SOLVERS),
+            key="solver",
+            persist_state="session",
+            help=_help({s.name: s.help for s in SOLVERS.values()}),
+            width=_width_for("solver", Settings().solver),
+        )
     model = model_choice.model_named(name)
     limit = state.get(key_of(ENCODER_LIMIT, ENCODER_LIMIT.default), ENCODER_LIMIT.default)
     serving, _ = model_for(model, len(document.tokens), limit, None)
@@ -189,6 +193,11 @@ def _set_controls(loaded: Settings, tuned: Mapping[str, Value]) -> None:
     state.custom_rules = {rule.name: rule for rule in loaded.custom_rules}
     state[f"learned_weights_{loaded.model}"] = dict(loaded.learned_weights)
     state.rule_resets = state.get("rule_resets", 0) + 1
+
+
+def _width_for(key: str, default: str) -> int:
+    """The two boxes share a row unless that would cut a name short."""
+    return max(85, 50 + 7 * len(st.session_state.get(key) or default))
 
 
 def _help(descriptions: dict[str, str]) -> str:

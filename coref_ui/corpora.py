@@ -12,6 +12,8 @@ from coref_core.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.archive import members
 from coref_core.lazy import cached_property
+from coref_core.resolver import Pipeline
+from coref_core.settings import Settings
 from coref_core.workspace import Entry, Workspace
 from coref_ui.samples import samples
 
@@ -110,6 +112,14 @@ def _annotated_samples() -> list[str]:
     return [name for name, sample in samples().items() if sample.document.partition]
 
 
+def _resolved_by(model: str) -> Corpus:
+    def read(_: bool) -> list[Document]:
+        settings = Settings(model=model, mentions="detect")
+        return [Pipeline(own, settings).run().document() for own in SAMPLES.documents()]
+
+    return Corpus(model, model, None, read, SAMPLES.opened)
+
+
 SAMPLES = Corpus(
     "Samples (model-labelled)",
     "samples",
@@ -117,3 +127,4 @@ SAMPLES = Corpus(
     lambda _: [samples()[name].document for name in _annotated_samples()],
     lambda place, _: _annotated_samples()[place],
 )
+RESOLVED_SAMPLES = _resolved_by("general-light"), _resolved_by("fiction-light")

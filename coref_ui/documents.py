@@ -90,7 +90,7 @@ def _add_menu(workspace: Workspace) -> None:
     turn = st.session_state.additions
     with st.popover("Add text or files", icon=":material/add:", width="stretch", key=f"add_{turn}"):
         st.file_uploader(
-            "Plain text, annotated files, or a zip of them",
+            f"Text or annotated files{uploads.or_a_zip()}",
             accept_multiple_files=True,
             key=f"upload_{turn}",
         )

@@ -40,7 +40,7 @@ def switch_to(model: str) -> None:
     state.model_path = model if state.model == _OTHER else ""
 
 
-def select_box(*, unused: bool, help: str) -> str:
+def select_box(*, unused: bool, help: str, width: int) -> str:
     name: str = st.selectbox(
         "Model",
         [*_offered(), *[_OTHER] * (mode() == LOCAL)],
@@ -50,6 +50,7 @@ def select_box(*, unused: bool, help: str) -> str:
         args=(SWITCHED, None),
         disabled=unused,
         help="The file brings its own pair scores." if unused else help,
+        width=width,
     )
     return name
 

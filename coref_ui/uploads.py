@@ -6,6 +6,13 @@ has taken them. A callback would not do: any click ends it halfway, and it is no
 
 import streamlit as st
 
+from coref_ui.access.modes import is_demo
+
 
 def waiting(field: str) -> list[tuple[str, bytes]]:
     return [(file.name, file.getvalue()) for file in st.session_state.get(field) or ()]
+
+
+def or_a_zip() -> str:
+    """For a field's label."""
+    return "" if is_demo() else " or a zip"

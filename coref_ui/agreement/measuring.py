@@ -36,8 +36,9 @@ def show(workspace: Workspace) -> None:
     if len(chosen) < 2:
         markup.message(
             "Choose or upload two or more annotations of the same texts in the sidebar: "
-            "one layer, file or zip for each annotator."
+            "one for each annotator."
         )
+        st.button("Try it: two models annotate the samples", on_click=_try_models)
         return
 
     def work(job: Job) -> _Measured:
@@ -81,7 +82,8 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
         _take(workspace, files)
     known = corpora.available(workspace)
     del known[corpora.SAMPLES.name]
-    known = {corpus.author: corpus for corpus in reversed(known.values())}
+    examples = corpora.RESOLVED_SAMPLES if state.get("tries_models") else ()
+    known = {corpus.author: corpus for corpus in (*examples, *reversed(known.values()))}
     assigned = list(dict.fromkeys(entry.name for entry in workspace.entries() if entry.member))
     wanted = state.get(_CHOSEN, ()) if state.get("annotations_chosen") else assigned
     state[_CHOSEN] = [name for name in wanted if name in known]
@@ -94,7 +96,7 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
         on_change=lambda: state.update(annotations_chosen=True),
     )
     st.file_uploader(
-        "Or upload a file or zip for each annotator",
+        f"Or upload a file{uploads.or_a_zip()} for each annotator",
         accept_multiple_files=True,
         key=f"annotations_{state.corpus_uploads}",
     )
@@ -132,6 +134,11 @@ def _figures(agreement: Agreement) -> None:
         figure(f"{differing:,}", f"of {mentions:,} mentions differ", "In span or in antecedent."),
     )
     markup.cards("summary", node("div", *figures, style="figures"))
+
+
+def _try_models() -> None:
+    authors = [corpus.author for corpus in corpora.RESOLVED_SAMPLES]
+    st.session_state.update({_CHOSEN: authors, "annotations_chosen": True, "tries_models": True})
 
 
 def _offer_adjudication(

@@ -120,7 +120,7 @@ def _picker(workspace: Workspace, label: str, key: str, names: list[str], defaul
         name: str = st.selectbox(label, names, key=key, persist_state="session")
         with st.popover("Upload", key=f"menu_for_{field}"):
             st.file_uploader(
-                f"{label}: files or a zip, in any format that is read",
+                f"{label}: files{uploads.or_a_zip()}, in any format that is read",
                 accept_multiple_files=True,
                 key=field,
             )

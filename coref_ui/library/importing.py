@@ -24,7 +24,7 @@ def controls(workspace: Workspace) -> None:
             _import(workspace, files, is_folder=kind == "folder")
     turn = st.session_state.imports
     st.file_uploader(
-        "Import files or a zip",
+        f"Import files{uploads.or_a_zip()}",
         accept_multiple_files=True,
         help=f"{', '.join(format.label for format in formats.WRITABLE.values())} or plain text. "
         "For brat, choose the .ann and the .txt file together.",

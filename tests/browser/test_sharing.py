@@ -181,6 +181,9 @@ def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
         first.get_by_role("link", name="Library").click()
         expect(first.get_by_text("0 of 1 document")).to_be_visible()
         expect(first.get_by_text("Train")).to_have_count(0)
+        first.get_by_role("link", name="Agreement").click()
+        first.get_by_role("button", name="Try it").click()
+        expect(first.locator(".findings").first).to_contain_text("fiction-light")
         for page in (first, second):
             page.context.close()
 
