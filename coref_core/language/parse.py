@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from coref_core.document import Document, Span, Token
 from coref_core.job import Job
 from coref_core.language.spacy_model import load_parser
-from coref_core.language.words import COMMON_WORDS
+from coref_core.language.words import COMMON_WORDS, FOREIGN_WORDS
 from coref_core.lazy import cached_property
 
 if TYPE_CHECKING:
@@ -125,7 +125,12 @@ def looks_english(document: Document) -> bool:
     words = [word.lower() for word in document._words[:2000] if word.isalpha()]
     if 2 * sum(max(word) > "\u024f" for word in words) > len(words):
         return False
-    return len(words) < 30 or sum(word in COMMON_WORDS for word in words) > 0.12 * len(words)
+    common = sum(word in COMMON_WORDS for word in words)
+    if len(words) >= 30:
+        return common > 0.12 * len(words)
+    # A short English text may lack common words. Capitals mark names, as in “Los Angeles”.
+    foreign = FOREIGN_WORDS.intersection(document._words)
+    return len(foreign) <= max(common, 1)
 
 
 def _pieces(document: Document) -> Iterator[list[int]]:

@@ -80,8 +80,17 @@ def test_little_or_nothing_to_resolve(text, solver):
     assert resolve(text, solver=solver, model="fiction").entities == [["She"]] * ("She" in text)
 
 
-def test_another_language_gets_a_warning():
-    assert "does not look like English" in resolve("Она увидела его. Он ушёл.").warnings[0]
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ("Она увидела его. Он ушёл.", True),
+        ("Anna sah ihren Bruder in der Stadt.", True),
+        ("Marie a vu son frère et elle est partie.", True),
+        ("Leonardo da Vinci never saw Los Angeles.", False),
+    ],
+)
+def test_another_language_gets_a_warning(text, warns):
+    assert ("does not look like English" in " ".join(resolve(text).warnings)) == warns
 
 
 def test_a_change_reruns_only_the_later_stages():
