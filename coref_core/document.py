@@ -11,6 +11,10 @@ from coref_core.errors import CorefError
 
 Span = tuple[int, int]
 """Token offsets through the whole document, end excluded."""
+Spans = tuple[Span, ...]
+
+_MADE_BY = {"_lay_out": ("text", "tokens"), "_make_mentions": ("mentions", "partition")}
+"""The fields of a document that may be deferred, under the name of what then makes them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,8 +159,9 @@ class Document:
     tokens: tuple[Token, ...]
     sentence_starts: tuple[int, ...]
     part: int | None = None
-    mentions: tuple[Mention, ...] = ()
-    partition: Partition | None = None
+    # Factories, as a default on the class would hide that these are deferred.
+    mentions: tuple[Mention, ...] = field(default_factory=tuple)
+    partition: Partition | None = field(default_factory=lambda: None)
     scores: tuple[tuple[str, str, float], ...] | None = None
     must_link: tuple[tuple[str, str], ...] = ()
     cannot_link: tuple[tuple[str, str], ...] = ()
@@ -180,20 +185,40 @@ class Document:
         state.update(_lay_out=lay_out, _words=tuple(words), _empty_nodes=tuple(empty_nodes))
         return document
 
+    def _with_deferred_mentions(
+        self,
+        spans: Sequence[Spans],
+        entities: Sequence[Sequence[Spans]],
+        make: Callable[[], tuple[tuple[Mention, ...], Partition]],
+    ) -> Self:
+        """Makes its mentions and partition when first asked. Exact matching needs only spans."""
+        document = self._annotated(mentions=(), partition=None)
+        state = vars(document)
+        del state["mentions"], state["partition"]
+        state.update(_make_mentions=make, _mention_spans=spans, _entity_spans=entities)
+        return document
+
     if not TYPE_CHECKING:  # Or the type checker would allow any attribute.
 
         def __getattr__(self, name):
             state = vars(self)
-            if name not in ("text", "tokens") or "_lay_out" not in state:
-                raise AttributeError(f"'Document' object has no attribute {name!r}")
-            state["text"], state["tokens"] = state["_lay_out"]()
-            return state[name]
+            for maker, names in _MADE_BY.items():
+                if name in names and maker in state:
+                    for made, value in zip(names, state[maker](), strict=True):
+                        state.setdefault(made, value)
+                    return state[name]
+            raise AttributeError(f"'Document' object has no attribute {name!r}")
 
     def _annotated(self, **changes: Any) -> Self:
-        """Like `replace`, for all but the text and its tokens, which it leaves deferred."""
+        """Like `replace`, for all but the text and its tokens. What is deferred stays so."""
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self), **changes)
-        vars(copy).pop("_by_id", None)
+        state = vars(copy)
+        state.update(vars(self), **changes)
+        if "mentions" in changes or "partition" in changes:
+            for derived in ("_by_id", "_mention_spans", "_entity_spans"):
+                state.pop(derived, None)
+        if "mentions" in state and "partition" in state:
+            state.pop("_make_mentions", None)
         return copy
 
     def __repr__(self) -> str:
@@ -249,6 +274,15 @@ class Document:
     @cached_property
     def _empty_nodes(self) -> tuple[int, ...]:
         return tuple(position for position, token in enumerate(self.tokens) if token.empty)
+
+    @cached_property
+    def _mention_spans(self) -> Sequence[Spans]:
+        return [mention.spans for mention in self.mentions]
+
+    @cached_property
+    def _entity_spans(self) -> Sequence[Sequence[Spans]]:
+        entities = self.partition.entities if self.partition else ()
+        return [[self._by_id[id].spans for id in entity] for entity in entities]
 
     @cached_property
     def _by_id(self) -> Mapping[str, Mention]:

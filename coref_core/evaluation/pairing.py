@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain
 
-from coref_core.document import Document, Mention, spans_of
+from coref_core.document import Document, Mention, Spans, spans_of
 from coref_core.errors import CorefError
 from coref_core.evaluation.alignment import align_tokens, pair_documents
 from coref_core.evaluation.matching import MATCHES, Extent, match_mentions
@@ -19,16 +19,22 @@ class Side:
     """One document's mentions, listed entity by entity."""
 
     document: Document
-    mentions: list[Mention]
+    spans: list[Spans]
     entities: list[range]
+    drops_singletons: bool
 
     @classmethod
     def of(cls, document: Document, drops_singletons: bool) -> "Side":
-        listed = document.partition.entities if document.partition else ()
-        kept = [ids for ids in listed if len(ids) > drops_singletons]
-        by_id, bounds = document._by_id, [0, *accumulate(map(len, kept))]
-        mentions = [by_id[id] for ids in kept for id in ids]
-        return cls(document, mentions, [range(*pair) for pair in pairwise(bounds)])
+        kept = [entity for entity in document._entity_spans if len(entity) > drops_singletons]
+        bounds = [0, *accumulate(map(len, kept))]
+        entities = list(map(range, bounds, bounds[1:]))
+        return cls(document, list(chain.from_iterable(kept)), entities, drops_singletons)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        partition, by_id = self.document.partition, self.document._by_id
+        listed = partition.entities if partition else ()
+        return [by_id[id] for ids in listed if len(ids) > self.drops_singletons for id in ids]
 
     @cached_property
     def entity_of(self) -> list[int]:
@@ -93,14 +99,14 @@ def _lacks_heads(documents: Iterable[Document]) -> bool:
 def pair(
     key: Document, response: Document, match: str, drops_singletons: bool, warnings: list[str]
 ) -> Pairing:
-    if key.partition is None:
+    if not key._entity_spans and key.partition is None:
         warnings.append(f"{key.id}: the key has no entities.")
     ours, theirs = Side.of(key, drops_singletons), Side.of(response, drops_singletons)
     same_tokens = key._words == response._words and key._empty_nodes == response._empty_nodes
     covers = None if same_tokens else align_tokens(key, response, warnings)
     if same_tokens and match == "exact" and not key._empty_nodes:
-        free = {mention.spans: place for place, mention in enumerate(ours.mentions)}
-        numbers = [free.pop(m.spans, -1 - place) for place, m in enumerate(theirs.mentions)]
+        free = {spans: place for place, spans in enumerate(ours.spans)}
+        numbers = [free.pop(spans, -1 - place) for place, spans in enumerate(theirs.spans)]
     else:
         matched = match_mentions(_extents(ours, key, None), _extents(theirs, key, covers), match)
         numbers = [matched.get(place, -1 - place) for place in range(len(theirs.mentions))]

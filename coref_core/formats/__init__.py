@@ -94,11 +94,11 @@ def from_bytes(
         documents = chosen.read(file)
     if not any(document._words for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
-    if chosen.write and not any(document.mentions for document in documents):
+    if chosen.write and not any(document._mention_spans for document in documents):
         warnings += (f"{name}: the file marks no mentions.",)
     for document in documents:
         file.check(limits.TOKENS, len(document._words))
-        check_nesting(file, [(m.spans[0][0], m.spans[-1][1]) for m in document.mentions])
+        check_nesting(file, document._mention_spans)
     unmarked = (f.encoding for f in (text_file, found) if f and not f.byte_order_mark)
     reading = replace(reading, encoding=next((name for name in unmarked if name != "utf-8"), ""))
     origin = Origin(name, chosen.name, reading.options, found.encoding, found.byte_order_mark)

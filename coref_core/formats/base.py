@@ -1,15 +1,17 @@
 """What a format declares, and the assembly of a document that all readers share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import count, zip_longest
+from functools import cached_property, partial
+from itertools import chain, count, zip_longest
 from pathlib import PurePath
 from typing import NamedTuple
 
 from coref_core.display import shortened
-from coref_core.document import Document, Mention, Partition, Span, reading_order, span_id
+from coref_core.document import Document, Mention, Partition, Span, span_id
+from coref_core.formats.collector import collector_paused
 from coref_core.formats.limits import Limit
 from coref_core.formats.reading import Reading
 
@@ -62,7 +64,11 @@ class TextFile:
         """What follows each of `lines`. One file may mix them."""
         if "\r" in self.text:
             return [*re.findall(r"\r\n?|\n", self.text), ""]
-        return ["\n"] * (len(self.lines) - 1) + [""]
+        return ["\n"] * self.line_feeds + [""]
+
+    @cached_property
+    def line_feeds(self) -> int:
+        return self.text.count("\n")
 
     def line_at(self, offset: int) -> int:
         return len(lines_of(self.text[:offset]))
@@ -74,7 +80,11 @@ class TextFile:
 
 def lines_of(text: str) -> list[str]:
     # str.splitlines would also break at U+2028 and the like, which a token may hold.
-    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
+    return with_line_feeds(text).split("\n")
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def newline_of(text: str) -> str:
@@ -112,32 +122,49 @@ class Mark(NamedTuple):
 
 def with_marks(document: Document, marks: Iterable[Mark]) -> Document:
     """Add a file's entities. A span listed twice stays in the entity that the file names first."""
+    marks = list(marks)
+    if not marks:
+        return document
+    warnings = list(document.warnings)
+    if len({mark.spans for mark in marks}) < len(marks):
+        marks = _without_repeats(document, marks, warnings)
+    marks.sort(key=_mark_order)
+    entities = defaultdict(list)
+    for entity, spans, _, _ in marks:
+        entities[entity].append(spans)
+    return document._with_deferred_mentions(
+        [mark.spans for mark in marks], list(entities.values()), partial(_mentions_of, marks)
+    )._annotated(warnings=tuple(dict.fromkeys(warnings)))
+
+
+@collector_paused()
+def _mentions_of(marks: Sequence[Mark]) -> tuple[tuple[Mention, ...], Partition]:
+    mentions, entities = [], defaultdict(list)
+    for entity, spans, head, attributes in marks:
+        mentions.append(Mention(id := span_id(spans), spans, head=head, attributes=attributes))
+        entities[entity].append(id)
+    return tuple(mentions), Partition(tuple(map(tuple, entities.values())), names=tuple(entities))
+
+
+def _mark_order(mark: Mark) -> tuple[int, int, tuple[Span, ...]]:
+    spans = mark.spans
+    return spans[0][0], -spans[-1][1], spans
+
+
+def _without_repeats(document: Document, marks: list[Mark], warnings: list[str]) -> list[Mark]:
     as_listed: dict[str, list[Mark]] = {}
     for mark in marks:
         as_listed.setdefault(mark.entity, []).append(mark)
-    owners: dict[str, str] = {}
-    entities: dict[str, list[Mention]] = {}
-    warnings, repeats = list(document.warnings), set()
-    for entity, listed in as_listed.items():
-        for _, spans, head, attributes in listed:
-            mention = Mention(span_id(spans), spans, head=head, attributes=attributes)
-            if mention.id not in owners:
-                owners[mention.id] = entity
-                entities.setdefault(entity, []).append(mention)
-            elif (mention.id, entity) not in repeats:
-                repeats.add((mention.id, entity))
-                warnings.append(_repeat_warning(document, mention, owners[mention.id], entity))
-    if not entities:
-        return document
-    for mentions in entities.values():
-        mentions.sort(key=reading_order)
-    names = tuple(sorted(entities, key=lambda name: reading_order(entities[name][0])))
-    ids = tuple(tuple(mention.id for mention in entities[name]) for name in names)
-    return document._annotated(
-        mentions=tuple(sorted((m for name in names for m in entities[name]), key=reading_order)),
-        partition=Partition(ids, names=names),
-        warnings=tuple(dict.fromkeys(warnings)),
-    )
+    kept: dict[tuple[Span, ...], Mark] = {}
+    repeats = set()
+    for mark in chain.from_iterable(as_listed.values()):
+        if mark.spans not in kept:
+            kept[mark.spans] = mark
+        elif mark[:2] not in repeats:
+            repeats.add(mark[:2])
+            mention, owner = Mention("", mark.spans), kept[mark.spans].entity
+            warnings.append(_repeat_warning(document, mention, owner, mark.entity))
+    return list(kept.values())
 
 
 def _repeat_warning(document: Document, mention: Mention, first: str, second: str) -> str:
@@ -172,7 +199,7 @@ def without_entity_names(document: Document) -> Document:
 def by_entity(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
     """Each entity's marks, in reading order."""
     entities: dict[str, list[Mark]] = {}
-    for mark in sorted(marks, key=lambda mark: (mark.spans[0][0], -mark.spans[-1][1], mark.spans)):
+    for mark in sorted(marks, key=_mark_order):
         entities.setdefault(mark.entity, []).append(mark)
     return entities
 

@@ -1,49 +1,57 @@
 """Mentions as opening and closing brackets on tokens, as both CoNLL formats write them."""
 
-from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from coref_core.document import Span
 from coref_core.errors import FormatError
 from coref_core.formats import limits
 from coref_core.formats.base import Mark, TextFile
 
-Payload = TypeVar("Payload")
+Edge = tuple[str, str | None, bool]
+"""An entity's label, the text after the opening bracket if there is one, and whether it closes."""
 
 
-class BracketReader(Generic[Payload]):
+class BracketReader:
     """Pairs each closing bracket with the latest open one of its entity."""
 
-    def __init__(self, file: TextFile) -> None:
-        self._file = file
+    def __init__(self, file: TextFile, line_of: Callable[[int], int]) -> None:
+        self._file, self._line_of = file, line_of
         self._depth = 0
-        self._spans: list[tuple[str, list[int], Payload]] = []
-        self._open: dict[str, list[tuple[list[int], int]]] = {}
+        self._spans: list[tuple[str, Span, str]] = []
+        self._open: dict[str, list[int]] = {}  # Places in `_spans`.
 
-    def open(self, label: str, position: int, line: int, payload: Payload) -> None:
-        self._depth += 1
-        if self._depth > limits.NESTING.most:
-            self._file.check(limits.NESTING, self._depth, line)
-        span = [position, -1]
-        self._spans.append((label, span, payload))
-        self._open.setdefault(label, []).append((span, line))
+    def read(self, tokens: Iterable[tuple[int, Iterable[Edge]]]) -> None:
+        """Takes each token's position and brackets."""
+        spans, most = self._spans, limits.NESTING.most
+        for position, edges in tokens:
+            for label, opening, closes in edges:
+                if opening:
+                    if self._depth >= most:
+                        self._file.check(limits.NESTING, most + 1, self._line_of(position))
+                    if not closes:
+                        self._open.setdefault(label, []).append(len(spans))
+                        self._depth += 1
+                    spans.append((label, (position, position + 1), opening))
+                elif waiting := self._open.get(label):
+                    _, (start, _), opening = spans[place := waiting.pop()]
+                    spans[place] = label, (start, position + 1), opening
+                    self._depth -= 1
+                else:
+                    cause = f"“{label})” closes a mention that was never opened"
+                    raise self._unbalanced(position, cause)
 
-    def close(self, label: str, position: int, line: int) -> None:
-        if not self._open.get(label):
-            cause = f"unbalanced brackets: “{label})” closes a mention that was never opened."
-            raise FormatError(self._file.name, line, cause)
-        span, _ = self._open[label].pop()
-        span[1] = position + 1
-        self._depth -= 1
+    def finish(self) -> list[tuple[str, Span, str]]:
+        """Every span with its label and opening, in the order in which they opened."""
+        if self._depth:
+            unclosed = (self._spans[place] for places in self._open.values() for place in places)
+            start, label = min((span[0], label) for label, span, _ in unclosed)
+            raise self._unbalanced(start, f"“({label}” opens a mention that is never closed")
+        return self._spans
 
-    def finish(self) -> list[tuple[str, Span, Payload]]:
-        """Every span, in the order in which they opened."""
-        unclosed = [(line, label) for label, stack in self._open.items() for _, line in stack]
-        if unclosed:
-            line, label = min(unclosed)
-            cause = f"unbalanced brackets: “({label}” opens a mention that is never closed."
-            raise FormatError(self._file.name, line, cause)
-        return [(label, (start, end), payload) for label, (start, end), payload in self._spans]
+    def _unbalanced(self, position: int, cause: str) -> FormatError:
+        line = self._line_of(position)
+        return FormatError(self._file.name, line, f"unbalanced brackets: {cause}.")
 
 
 class Bracket(NamedTuple):

@@ -15,9 +15,11 @@ def _ends_of(link: str) -> tuple[str, str]:
 
 
 def bridging_pairs(
-    document: Document, links: Iterable[tuple[int, str]]
+    document: Document, links: Sequence[tuple[int, str]]
 ) -> tuple[tuple[str, str], ...]:
     """The ids of the two mentions of each link."""
+    if not links:  # Leaves the mentions deferred.
+        return ()
     partition = document.partition
     entities = dict(zip(partition.names, partition.entities, strict=True)) if partition else {}
 

@@ -1,12 +1,11 @@
 """CoNLL-2012: a token a line, coreference in the last column."""
 
 import re
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
+from functools import cached_property, lru_cache, partial
+from itertools import compress
 
 from coref_core.document import Document, Source
 from coref_core.errors import FormatError
@@ -17,10 +16,18 @@ from coref_core.formats.base import (
     TextFile,
     marks_of,
     of_one_file,
+    with_line_feeds,
     with_marks,
     without_entity_names,
 )
-from coref_core.formats.brackets import Bracket, BracketReader, without_crossing, write_brackets
+from coref_core.formats.brackets import (
+    Bracket,
+    BracketReader,
+    Edge,
+    without_crossing,
+    write_brackets,
+)
+from coref_core.formats.conll_columns import Rows, cells_of, columns_of, word_column
 from coref_core.formats.rows import check_length, joined, with_last_cell
 from coref_core.formats.spacing import lay_out_cells
 
@@ -31,21 +38,27 @@ _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
 _NO_MENTION = frozenset(("", "-", "_", "*"))
 
-_Columns = tuple[int, list[str], list[str], list[str]]
-"""The place of the words' column; then the words, the last cells and the speakers."""
-
 
 @dataclass(frozen=True)
 class _ConllSource(Source):
-    lines: Sequence[str]
+    text: str  # With LF between its lines.
     ends: Sequence[str] | None
-    places: Sequence[int]  # Each token's line.
     last_cells: Sequence[str]
     marks: Sequence[Mark]  # As listed, repeats included.
     word_column: int = 3
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def places(self) -> list[int]:
+        """Each token's line."""
+        rows = Rows.of(self.text)
+        return list(map(rows.place, range(rows.size)))
+
     def extras(self) -> list[str]:
-        table = _split([self.lines[place] for place in self.places])
+        table = cells_of([self.lines[place] for place in self.places])
         columns = {
             at
             for cells in table
@@ -68,128 +81,77 @@ def _recognises(lines: Sequence[str]) -> bool:
 
 def _read(file: TextFile) -> list[Document]:
     check_length(file, r"#\s*(?i:begin document)")
-    return [_read_document(file, first, lines) for first, lines in _blocks(file.lines)]
+    documents, first_line = [], 1
+    for text in _blocks(with_line_feeds(file.text)):
+        rows = Rows.of(text)
+        documents.append(_read_document(file, first_line, text, rows))
+        first_line += rows.size + len(rows.others)
+    return documents
 
 
-def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each document's first line number and lines."""
-    begins = [place for place, line in enumerate(lines) if "#" in line and _BEGIN.match(line)]
-    if begins and not _row_places(lines[: begins[0]]):
-        del begins[0]
-    for first, end in pairwise([0, *begins, len(lines) - (lines[-1] == "")]):
-        yield first + 1, lines[first:end]
+def _blocks(text: str) -> Iterator[str]:
+    """Each document's lines. What is above the first header goes with it, unless it has rows."""
+    start, end, is_first = 0, 0, True
+    while (sign := text.find("#", end)) >= 0:
+        line, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign)
+        end = len(text) if end < 0 else end
+        if _BEGIN.match(text, line, end):
+            if not is_first or Rows.of(text[:line]).size:
+                yield text[start : line - 1]
+                start = line
+            is_first = False
+    yield text[start:].removesuffix("\n")
 
 
-def _row_places(lines: list[str]) -> list[int]:
-    return [place for place, line in enumerate(lines) if line.lstrip()[:1] not in "#"]
-
-
-def _split(rows: list[str]) -> list[list[str]]:
-    """Cells for each row. A final tab is an empty last cell, unless every row has one."""
-    if all(row[-1] in " \t" for row in rows) and any(row.rstrip().endswith(")") for row in rows):
-        rows = [row.rstrip() for row in rows]
-    table = [row.lstrip().split("\t") for row in rows]
-    if any("\t" not in rows[at].strip() for at, cells in enumerate(table) if len(cells) < 3):
-        return [re.split(r"[ \t]+", row.strip(" \t")) for row in rows]
-    if " " in "".join(rows):
-        return [[cell.strip(" ") for cell in cells] for cells in table]
-    return table
-
-
-def _read_document(file: TextFile, first_line: int, lines: list[str]) -> Document:
-    header = next(filter(None, map(_BEGIN.match, lines)), None)
+def _read_document(file: TextFile, first_line: int, text: str, rows: Rows) -> Document:
+    comments = (comment for _, comment in rows.others if comment)
+    header = next(filter(None, map(_BEGIN.match, comments)), None)
     name = header[1].strip() if header else ""
     part = _PART.search(name)
     name = name[: part.start() if part else None].rstrip().removesuffix(";").rstrip()
     if name.startswith("(") and name.endswith(")"):
         name = name[1:-1]
 
-    places = _row_places(lines)
-    file.check(limits.TOKENS, len(places), first_line)
-    rows = [lines[place] for place in places]
-    column, words, last_cells, speakers = _regular_columns(rows) or _columns(
-        rows, file, [first_line + place for place in places]
-    )
-    brackets: BracketReader[None] = BracketReader(file)
-    for at in [at for at, cell in enumerate(last_cells) if cell not in _NO_MENTION]:
-        _read_cell(last_cells[at], brackets, at, file.name, first_line + places[at])
-    marks = [Mark(label, (span,)) for label, span, _ in brackets.finish()]
-    others = set(range(len(lines))).difference(places)
-    after_blank = (bisect(places, place) for place in others if not lines[place].strip())
-    starts = sorted({0, *after_blank} - {len(words)})
-
-    ends = file.line_ends[first_line - 1 : first_line - 1 + len(lines)]
+    file.check(limits.TOKENS, rows.size, first_line)
+    column, words, last_cells, speakers = columns_of(rows, file.name, first_line)
+    marks = _read_marks(file, last_cells, lambda at: first_line + rows.place(at))
+    ends = file.line_ends[first_line - 1 : first_line - 1 + rows.size + len(rows.others)]
     document = Document._deferred(
         words,
         partial(lay_out_cells, words, speakers),
         name=name or file.stem,
         part=int(part[1]) if part else None,
-        sentence_starts=tuple(starts),
-        _source=_ConllSource("conll", lines, ends, places, last_cells, marks, column),
+        sentence_starts=rows.sentence_starts,
+        _source=_ConllSource("conll", text, ends, last_cells, marks, column),
     )
     return with_marks(document, marks)
 
 
-def _columns(rows: list[str], file: TextFile, line_numbers: list[int]) -> _Columns:
-    table = _split(rows)
-    column = _word_column(table[:200])
-    for line, cells in zip(line_numbers, table, strict=True):
-        if len(cells) <= column:
-            cause = f"expected a word in column {column + 1} and coreference in the last."
-            raise FormatError(file.name, line, cause)
-    return (
-        column,
-        [cells[column] for cells in table],
-        [cells[-1] if len(cells) > column + 1 else "" for cells in table],
-        [cells[9] if len(cells) >= 12 else "" for cells in table],
-    )
+def _read_marks(file: TextFile, cells: list[str], line_of: Callable[[int], int]) -> list[Mark]:
+    def marked() -> Iterator[tuple[int, Sequence[Edge]]]:
+        for at in compress(range(len(cells)), cells):
+            if (cell := cells[at]) not in _NO_MENTION:
+                if (edges := _edges_in(cell)) is None:
+                    cause = "the last column should hold brackets such as (1, 1) or (1)"
+                    raise FormatError(file.name, line_of(at), f"{cause}, not “{cell}”.")
+                yield at, edges
+
+    brackets = BracketReader(file, line_of)
+    brackets.read(marked())
+    return [Mark(label, (span,)) for label, span, _ in brackets.finish()]
 
 
-def _regular_columns(rows: list[str]) -> _Columns | None:
-    """The same, several times faster, if all rows have equally many tabs and no spaces."""
-    text = "\t\n\t".join(rows)
-    width = rows[0].count("\t") + 1 if rows else 0
-    if width < 5 or " " in text:
-        return None
-    cells, stride = text.split("\t"), width + 1
-    firsts, lasts = cells[::stride], cells[width - 1 :: stride]
-    even = len(cells) + 1 == stride * len(rows) and set(cells[width::stride]) <= {"\n"}
-    if not even or not any(lasts) or not all(first[:1].strip() for first in set(firsts)):
-        return None
-    column = _word_column([cells[at : at + width] for at in range(0, len(cells), stride)[:200]])
-    return (
-        column,
-        cells[column::stride],
-        lasts,
-        cells[9::stride] if width >= 12 else [""] * len(rows),
-    )
-
-
-def _word_column(rows: list[list[str]]) -> int:
-    """Three layouts occur: name, part, number, word; number, word; and the word first."""
-
-    def mostly_numbers(column: int) -> bool:
-        return 2 * sum(len(r) > column + 1 and r[column].isdigit() for r in rows) > len(rows)
-
-    if mostly_numbers(1) and mostly_numbers(2):
-        return 3
-    if mostly_numbers(1):
-        return 2
-    return 1 if mostly_numbers(0) else 0
-
-
-def _read_cell(cell: str, brackets: BracketReader[None], at: int, file: str, line: int) -> None:
-    offset = 0
+@lru_cache(maxsize=4096)  # A corpus has few distinct cells.
+def _edges_in(cell: str) -> tuple[Edge, ...] | None:
+    edges, offset = [], 0
     while offset < len(cell):
         found = _BRACKET.match(cell, offset)
         if not found or not (found[1] or found[3] or found[4]):
-            cause = f"the last column should hold brackets such as (1, 1) or (1), not “{cell}”."
-            raise FormatError(file, line, cause)
-        if found[1]:
-            brackets.open(found[2], at, line, None)
-        if found[3]:
-            brackets.close(found[2], at, line)
+            return None
+        if label := found[2]:
+            edges.append((label, found[1] and label, bool(found[3])))
         offset = found.end()
+    return tuple(edges)
 
 
 def _write(documents: Sequence[Document], warnings: list[str]) -> str:
@@ -215,7 +177,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
 
 def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence[str] | None]:
     source = document._source
-    own = isinstance(source, _ConllSource) and len(source.places) == len(document._words)
+    own = isinstance(source, _ConllSource) and len(source.last_cells) == len(document._words)
     losses.note_rest(warnings, document, own=own, holds={losses.SPEAKERS, losses.TOKENS})
     if not own or any(len(mention.spans) > 1 for mention in document.mentions):
         document = losses.flatten(document, warnings)
@@ -224,10 +186,10 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
         document = without_entity_names(document)
     marks, crossing = without_crossing(marks_of(document, taken=source.marks))
     losses.note_crossing(warnings, document, crossing)
-    lines, new = list(source.lines), _cells_of(marks)
-    if new == _cells_of(marks_of(with_marks(document._with_mentions((), None), source.marks))):
+    lines, new = list(source.lines), _brackets_of(marks)
+    if new == _brackets_of(marks_of(with_marks(document._with_mentions((), None), source.marks))):
         return lines, source.ends
-    old = _cells_of(source.marks)
+    old = _brackets_of(source.marks)
     blanks = Counter(cell for cell in source.last_cells if cell in _NO_MENTION)
     blank = blanks.most_common(1)[0][0] if blanks else "-"
     for at in old.keys() | new.keys():
@@ -236,8 +198,8 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
             lines[place] = with_last_cell(lines[place], source.last_cells[at], cell)
     if not own:
         return lines, source.ends
-    table = _split([lines[place] for place in source.places])
-    column = _word_column(table[:200])
+    table = cells_of([lines[place] for place in source.places])
+    column = word_column(table)
     found = [(cells[column:][:1], "".join(cells[column + 1 :][-1:])) for cells in table]
     if all(
         word == [document._words[at]] and (cell not in _NO_MENTION) == (at in new)
@@ -248,7 +210,7 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
     return _lines(document._annotated(_source=None), warnings)
 
 
-def _cells_of(marks: Iterable[Mark]) -> dict[int, list[str]]:
+def _brackets_of(marks: Iterable[Mark]) -> dict[int, list[str]]:
     return write_brackets(Bracket(mark.spans[0], mark.entity, mark.entity) for mark in marks)
 
 
@@ -261,17 +223,17 @@ def _new_source(document: Document, warnings: list[str]) -> _ConllSource:
         return "_".join(text.split()) or "_"
 
     name, part = cell(document.name).lstrip("#") or "_", document.part or 0
-    lines, places = [_header(document)], []
+    lines = [_header(document)]
     for start, end in document.sentences:
         for number, token in enumerate(document.tokens[start:end]):
             speaker = cell(token.speaker or "-")
             cells = [name, str(part), str(number), cell(token.text), *"-----", speaker, "*", "-"]
-            places.append(len(lines))
             lines.append("\t".join(cells))
         lines.append("")
     changed = dict.fromkeys(word for word in document._words if cell(word) != word)
     losses.note_loss(warnings, document, "a word cannot hold spaces. Written with _", changed)
-    return _ConllSource("conll", [*lines, "#end document"], None, places, "-" * len(places), ())
+    text = "\n".join([*lines, "#end document"])
+    return _ConllSource("conll", text, None, "-" * len(document._words), ())
 
 
 FORMAT = Format(

@@ -112,10 +112,11 @@ def _blocks(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 def _read_document(
     file: TextFile, name: str, first_line: int, lines: list[str], fields: tuple[str, ...]
 ) -> Document:
-    entities = EntityReader(file, fields)
+    rows: list[int] = []
+    entities = EntityReader(file, fields, lambda position: first_line + rows[position])
     bridges: list[tuple[int, str]] = []
     words: list[str] = []
-    starts, rows, empty_nodes, new_sentence = [], [], [], True
+    starts, empty_nodes, new_sentence = [], [], True
     for place, line in enumerate(lines):
         cells = line.split("\t")
         if len(cells) != 10 or cells[0] not in _USUAL_IDS or line[-1] in " \t":
@@ -135,13 +136,13 @@ def _read_document(
         if new_sentence:
             starts.append(len(words))
             new_sentence = False
+        rows.append(place)
         if "Entity=" in cells[9] or "Bridge=" in cells[9]:
             for attribute in cells[9].split("|"):
                 if attribute.startswith("Entity="):
-                    entities.read(attribute.removeprefix("Entity="), len(words), first_line + place)
+                    entities.read(attribute.removeprefix("Entity="), len(words))
                 elif attribute.startswith("Bridge="):
                     bridges.append((len(words), attribute.removeprefix("Bridge=")))
-        rows.append(place)
         words.append(cells[1])
 
     listed, ends = entities.finish(), file.line_ends[first_line - 1 : first_line - 1 + len(lines)]

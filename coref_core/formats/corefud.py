@@ -1,14 +1,14 @@
 """The value of the Entity attribute in CorefUD's MISC column."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from coref_core.document import spans_of
 from coref_core.errors import FormatError
 from coref_core.formats.base import NAME, NOTE, UNSURE, Attributes, Mark, TextFile
-from coref_core.formats.brackets import Bracket, BracketReader
+from coref_core.formats.brackets import Bracket, BracketReader, Edge
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 
@@ -25,28 +25,30 @@ class Listed(NamedTuple):
 
 
 class EntityReader:
-    def __init__(self, file: TextFile, fields: Sequence[str]) -> None:
-        self._file, self._fields = file.name, fields
-        self._brackets: BracketReader[tuple[int, str]] = BracketReader(file)
+    def __init__(
+        self, file: TextFile, fields: Sequence[str], line_of: Callable[[int], int]
+    ) -> None:
+        self._file, self._fields, self._line_of = file.name, fields, line_of
+        self._brackets = BracketReader(file, line_of)
 
-    def read(self, value: str, position: int, line: int) -> None:
+    def read(self, value: str, position: int) -> None:
+        self._brackets.read([(position, self._edges(value, position))])
+
+    def _edges(self, value: str, position: int) -> Iterator[Edge]:
         offset = 0
         while offset < len(value):
             found = _BRACKET.match(value, offset)
             if not found or not (found[1] or found[3]):
                 cause = f"Entity should hold brackets such as (e1, e1) or (e1), not “{value}”."
-                raise FormatError(self._file, line, cause)
+                raise self._error(position, cause)
             label = found[2].partition("-")[0] if len(self._fields) > 1 else found[2]
-            if found[1]:
-                self._brackets.open(label, position, line, (line, found[2]))
-            if found[3]:
-                self._brackets.close(label, position, line)
+            yield label, found[1] and found[2], bool(found[3])
             offset = found.end()
 
     def finish(self) -> list[Listed]:
         mentions: list[tuple[str, list[Bracket]]] = []
         waiting: dict[tuple[str, int, int], list[tuple[list[Bracket], int]]] = {}
-        for label, span, (line, opening) in self._brackets.finish():
+        for label, span, opening in self._brackets.finish():
             piece = label.endswith("]") and _PIECE.fullmatch(label)
             entity, number, count = (
                 (piece[1], int(piece[2]), int(piece[3])) if piece else (label, 1, 1)
@@ -57,14 +59,17 @@ class EntityReader:
             elif waiting.get((entity, number, count)):
                 pieces, _ = waiting[entity, number, count].pop()
             else:
-                raise FormatError(self._file, line, f"{label} comes without its earlier piece.")
+                raise self._error(span[0], f"{label} comes without its earlier piece.")
             pieces.append(Bracket(span, opening, label))
             if number < count:
-                waiting.setdefault((entity, number + 1, count), []).append((pieces, line))
+                waiting.setdefault((entity, number + 1, count), []).append((pieces, span[0]))
         for (entity, number, count), unfinished in waiting.items():
-            for _, line in unfinished:
-                raise FormatError(self._file, line, f"{entity}[{number}/{count}] never follows.")
+            for _, position in unfinished:
+                raise self._error(position, f"{entity}[{number}/{count}] never follows.")
         return [Listed(self._mark(entity, pieces), pieces) for entity, pieces in mentions]
+
+    def _error(self, position: int, cause: str) -> FormatError:
+        return FormatError(self._file, self._line_of(position), cause)
 
     def _mark(self, entity: str, pieces: list[Bracket]) -> Mark:
         span, opening, _ = pieces[0]

@@ -65,7 +65,9 @@ def decoded(data: bytes, file: str, encoding: str = "", *, guesses: bool = True)
             raise _invalid(data, file, certain, error) from None
         found = _not_unicode(data, file, encoding, guesses)
     opening = found.text[:4000]
-    if "\x00" in found.text or 100 * len(_CONTROL.findall(opening)) > len(opening):
+    # The bytes are many times quicker to search than the text.
+    has_null = b"\0" in data and "\x00" in found.text
+    if has_null or 100 * len(_CONTROL.findall(opening)) > len(opening):
         raise FormatError(file, None, _BINARY)
     return found._replace(text=found.text.removesuffix("\x1a"))
 

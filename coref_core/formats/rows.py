@@ -11,7 +11,7 @@ from coref_core.formats.base import TextFile
 def check_length(file: TextFile, header: str) -> None:
     """Count the rows between headers without splitting the file, so that a refusal is quick."""
     text = file.text
-    if file.stored is not None or text.count("\n") <= limits.TOKENS.most:
+    if file.stored is not None or file.line_feeds <= limits.TOKENS.most:
         return
     starts = [found.start() for found in re.finditer(header, text)]
     for start, end in pairwise([0, *starts, len(text)]):

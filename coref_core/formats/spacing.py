@@ -15,11 +15,11 @@ UNSPACED = (
     "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
     "\U00020000-\U000323af]"
 )
-_IS_UNSPACED = re.compile(UNSPACED).match
 
 
 def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, tuple[Token, ...]]:
     """Space the words as a writer would. A change of speaker starts a paragraph."""
+    is_unspaced = re.compile(UNSPACED).match  # Too slow to compile at every start.
     pieces: list[str] = []
     tokens: list[Token] = []
     length, glued, in_quote = 0, True, False
@@ -31,7 +31,7 @@ def lay_out(words: Sequence[str], speakers: Sequence[str | None]) -> tuple[str, 
             clings_left, clings_right, in_quote = in_quote, not in_quote, not in_quote
         elif shown == "'" and position and words[position - 1].endswith("s"):
             clings_left = True
-        elif _IS_UNSPACED(shown):
+        elif is_unspaced(shown):
             clings_left = clings_right = True
         gap = "" if glued or clings_left or not word else " "
         if position and speaker != speakers[position - 1]:

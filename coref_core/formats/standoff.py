@@ -67,7 +67,7 @@ def assemble(
     an empty node.
     """
     trimmed = [[r for r in (_trimmed(text, *r) for r in s.ranges) if r] for s in stretches]
-    check_nesting(file, [(ranges[0][0], ranges[-1][1]) for ranges in trimmed if ranges])
+    check_nesting(file, list(filter(None, trimmed)))
     segmentation = (file.stored or {}).get(position)
     if segmentation is None:
         if not tokens:
@@ -94,10 +94,11 @@ def assemble(
     return with_marks(document, marks), spans
 
 
-def check_nesting(file: TextFile, spans: Sequence[Span]) -> None:
+def check_nesting(file: TextFile, mentions: Sequence[Sequence[Span]]) -> None:
     most = limits.NESTING.most
-    if len(spans) > most:
-        starts, ends = (sorted(span[edge] for span in spans) for edge in (0, 1))
+    if len(mentions) > most:
+        starts = sorted([spans[0][0] for spans in mentions])
+        ends = sorted([spans[-1][1] for spans in mentions])
         if any(start < end for start, end in zip(starts[most:], ends, strict=False)):
             file.check(limits.NESTING, most + 1)
 

@@ -22,7 +22,8 @@ _SIGNS = "".join(
 )
 # spaCy leaves `said,--"No` and `there?"--He` in one piece.
 # Scripts without spaces get a token for each character, so that any span can be marked.
-_CHUNK = re.compile(
+# Not compiled here, as that is slow and files that come with tokens do without it.
+_CHUNK = (
     rf"-{{2,}}|—|{UNSPACED}(?:[\u1039\u17d2]\w|[{_SIGNS}])*"
     rf"|(?:(?!--|—|{UNSPACED})[^\s\ufeff\u200b]){{1,500}}"
 )
@@ -49,7 +50,7 @@ def _split_chunk(chunk: str) -> tuple[str, ...]:
 
 def token_ranges(text: str) -> list[Span]:
     ranges = []
-    for chunk in _CHUNK.finditer(text):
+    for chunk in re.finditer(_CHUNK, text):
         start = chunk.start()
         for word in _split_chunk(chunk[0]):
             ranges.append((start, start + len(word)))

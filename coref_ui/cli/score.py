@@ -11,6 +11,7 @@ import typer
 from coref_core.document import Document
 from coref_core.evaluation import Scores, scores_from, uncertainty
 from coref_core.evaluation.pairing import pair_corpora
+from coref_core.formats.collector import collector_paused
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.terminal import say, warn
 from coref_ui.report import scores as tables
@@ -39,10 +40,11 @@ def score(
 ) -> None:
     """Score a response against a key."""
     warnings: list[str] = []
-    sides = read_side(key, from_), read_side(response, from_, predicted=True)
-    pairings = pair_corpora(*sides, match, singletons, warnings)
-    counts = [pairing.counts for pairing in pairings]
-    scores, intervals = scores_from(counts, warnings), uncertainty.intervals(counts)
+    with collector_paused():
+        sides = read_side(key, from_), read_side(response, from_, predicted=True)
+        pairings = pair_corpora(*sides, match, singletons, warnings)
+        counts = [pairing.counts for pairing in pairings]
+        scores, intervals = scores_from(counts, warnings), uncertainty.intervals(counts)
     warn(scores.warnings)
     used = {"key": str(key), "response": str(response), "match": match, "singletons": singletons}
     if as_json:
@@ -61,13 +63,10 @@ def score(
 
 
 def read_side(path: Path, format: str | None, *, predicted: bool = False) -> list[Document]:
-    # Reading makes millions of small objects and no cycles, so collecting only costs time.
-    gc.disable()
-    try:
-        return shared.read_all(shared.input_files([path]), format, predicted=predicted)
-    finally:
-        gc.freeze()
-        gc.enable()
+    with collector_paused():
+        documents = shared.read_all(shared.input_files([path]), format, predicted=predicted)
+        gc.freeze()  # They last as long as the command, so later passes would find nothing either.
+    return documents
 
 
 def say_sides(sides: dict[str, str]) -> None:

@@ -3,12 +3,14 @@
 import csv
 import io
 import json
+import pickle
+import random
 
 import pytest
 
 from benchmarks.specimens import BRAT, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
-from coref_core import CorefError, read, resolve, write
-from coref_core.formats import FORMATS, files_in, from_bytes
+from coref_core import CorefError, Partition, read, resolve, score, write
+from coref_core.formats import FORMATS, conll_columns, files_in, from_bytes
 from coref_core.formats.archive import zipped
 from coref_core.formats.companions import bundled, unbundled
 
@@ -35,6 +37,35 @@ def test_each_format_and_dialect_is_detected_from_its_content(name):
     assert document.entities == ENTITIES
     assert " ".join(document._words) == "Ann met her aunt . She left ."
     assert document.sentence_starts == (0, 5)
+
+
+@pytest.mark.parametrize("name", ["conll", "conllu"])
+def test_scoring_makes_no_tokens_or_mentions_and_they_can_be_made_after_pickling(name):
+    document = load(SPECIMENS[name])
+    assert score(document, document).conll == 1
+    assert not {"tokens", "mentions", "partition"} & vars(document).keys()
+    assert pickle.loads(pickle.dumps(document)) == document
+
+
+def test_a_change_to_deferred_coreference_is_what_gets_scored():
+    key, document = load(SPECIMENS["conll"]), load(SPECIMENS["conll"])
+    apart = Partition(tuple((mention.id,) for mention in key.mentions))
+    changed = document._annotated(partition=apart)
+    assert (changed.mentions, changed.partition) == (key.mentions, apart)
+    assert score(key, changed).metrics["muc"].recall == 0
+    assert score(key, document._with_mentions((), None)).metrics["mentions"].recall == 0
+
+
+def test_the_quick_way_through_a_regular_table_gives_the_same_columns():
+    chance, quick = random.Random(0), 0
+    cells = [*"0123456789" * 9, "é", "她", "", "(1)", "\xa0a", "\x01", "a\tb", "#"]
+    for _ in range(500):
+        width = chance.choice([5, 6, 12, 13])
+        text = "\n".join("\t".join(chance.choices(cells, k=width)) for _ in range(3))
+        if found := conll_columns._regular_columns(rows := conll_columns.Rows.of(text)):
+            quick += 1
+            assert found == conll_columns._any_columns(rows, "file", 1)
+    assert quick > 100
 
 
 RESAVES = {
