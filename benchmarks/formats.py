@@ -52,6 +52,25 @@ def speed(folder: Path) -> None:
     print_table([f"{tokens:,} tokens", "CPU seconds", "Ratio"], rows)
 
 
+def _small_and_large(small: Callable[[], object], large: Callable[[], object]) -> list[float]:
+    """Ten small runs against one large, in turns: a short run more often escapes a busy spell."""
+
+    def tenfold() -> None:
+        for _ in range(10):
+            small()
+
+    rounds = [(fastest(tenfold, 1) / 10, fastest(large, 1)) for _ in range(3)]
+    return list(map(min, zip(*rounds, strict=True)))
+
+
+def _peak_bytes(path: Path) -> int:
+    tracemalloc.start()
+    whole(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
 def growth(folder: Path) -> None:
     """One document, and the same ten times over as one document."""
     lines = [line for file in _FILES[:12] for line in file.read_text().splitlines(True)]
@@ -60,18 +79,15 @@ def growth(folder: Path) -> None:
     sizes = [from_bytes((header + body * times).encode(), "gum")[0] for times in (1, 10)]
     rows = []
     for format in WRITABLE.values():
-        figures = []
-        for document in sizes:
-            path = folder / f"{len(document.tokens)}{format.extensions[0]}"
-            writing = fastest(partial(write, replace(document, _source=None), path), 2)
+        paths = [folder / f"{name}{format.extensions[0]}" for name in ("small", "large")]
+        both = list(zip(sizes, paths, strict=True))
+        writing = _small_and_large(*(partial(write, replace(d, _source=None), p) for d, p in both))
+        for document, path in both:
             write(document, path)
-            reading = fastest(partial(whole, path), 2)
-            tracemalloc.start()
-            whole(path)
-            figures.append((reading, tracemalloc.get_traced_memory()[1], writing))
-            tracemalloc.stop()
-        ratios = [large / small for small, large in zip(*figures, strict=True)]
-        rows.append((format.label, f"{figures[1][0]:.2f}", *ratios))
+        reading = _small_and_large(*(partial(whole, path) for path in paths))
+        memory = list(map(_peak_bytes, paths))
+        ratios = [large / small for small, large in (reading, memory, writing)]
+        rows.append((format.label, f"{reading[1]:.2f}", *ratios))
     title = " to ".join(f"{len(document.tokens):,}" for document in sizes)
     print_table([f"{title} tokens", "Seconds to read", "Reading ×", "Memory ×", "Writing ×"], rows)
 

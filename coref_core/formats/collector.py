@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector from doubling the time that a large file takes to read."""
+"""Keeping Python's garbage collector from doubling the time that a large file takes."""
 
 import gc
 from collections.abc import Iterator
@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """A reader makes many small objects and no cycles, so each pass over them finds nothing."""
-    was_running = gc.isenabled()
+    """Readers and writers make many small objects and no cycles, so a pass finds nothing."""
+    if not gc.isenabled():  # Whoever paused it, perhaps in another thread, will start it again.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_running:
-            gc.enable()
+        gc.enable()

@@ -1,7 +1,8 @@
 """Documents as the files of a format, and those files on the disk."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -12,6 +13,7 @@ from coref_core.files import read_bytes, write_atomically, write_folder, write_t
 from coref_core.formats import losses
 from coref_core.formats.archive import is_stray, is_zip, zipped
 from coref_core.formats.base import Format, of_one_file
+from coref_core.formats.collector import collector_paused
 from coref_core.formats.decoding import decoded
 
 
@@ -29,7 +31,8 @@ def to_bytes(documents: Iterable[Document], format: Format) -> tuple[bytes, list
     documents = list(documents)
     check_fits(format, len(documents))
     warnings: list[str] = []
-    text = format.write(documents, warnings)
+    with collector_paused():
+        text = format.write(documents, warnings)
     origin = documents[0]._origin if of_one_file(documents, format.name) else None
     if origin and format.keeps_encoding:
         with suppress(UnicodeError):
@@ -51,9 +54,10 @@ def separate_files(
     """A file for each document, named after it, and its text where the format needs that."""
     files: dict[str, bytes] = {}
     taken, lost = set(), []
+    untried: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for document, format in documents:
         wanted = file_stem(document.id) + ending
-        stems = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+        stems = (f"{wanted}-{n}" if n > 1 else wanted for n in untried[wanted.lower()])
         stem = next(stem for stem in stems if stem.lower() not in taken)
         taken.add(stem.lower())
         files[stem + format.extensions[0]], more = to_bytes([document], format)

@@ -7,6 +7,7 @@ import csv
 import io
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count, pairwise
@@ -203,13 +204,14 @@ def _word(item: str) -> str:
 def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     rows: list[dict[str, object]] = []
     names: set[str] = set()
+    untried: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for document in documents:
         holds = {losses.HEADS, losses.TOKENS, losses.IDS}
         clashes = {a for m in document.mentions for a, _ in m.attributes if a in _OWN_COLUMNS}
         more = losses.named("mention attributes", sorted(clashes))
         losses.note_rest(warnings, document, own=False, holds=holds, attributes=None, more=more)
         id = document.id.strip()
-        name = next(n for at in count(1) if (n := f"{id} ({at})" if at > 1 else id) not in names)
+        name = next(n for at in untried[id] if (n := f"{id} ({at})" if at > 1 else id) not in names)
         names.add(name)
         rows += _rows(losses.flatten(document, warnings, gaps=True), name)
     used = dict.fromkeys(column for row in rows for column in row)

@@ -36,6 +36,7 @@ class Sheet:
         self._tokens = [row for row in table.rows if not row.is_piece] or table.rows
         self._pieces = {(row.start, row.end): row for row in table.rows if row.is_piece}
         self._ids = {row.id for row in table.rows}
+        self._last_rows = {row.id.partition(".")[0]: row for row in table.rows}  # Of each token.
         self._changed: set[str] = set()
 
     @classmethod
@@ -192,11 +193,7 @@ class Sheet:
     def _piece(self, token: Row, start: int, end: int) -> Row:
         if (start, end) not in self._pieces:
             id = next(id for n in count(1) if (id := f"{token.id}.{n}") not in self._ids)
-            line = max(
-                row.line
-                for row in self.table.rows
-                if row.id.partition(".")[0] == token.id.partition(".")[0]
-            )
+            line = self._last_rows[token.id.partition(".")[0]].line
             begin = token.begin + utf16_length(self.table.text[token.start : start])
             self._pieces[start, end] = Row(line, id, begin, start, end, ["_"] * len(token.cells))
             self.table.rows.append(self._pieces[start, end])
