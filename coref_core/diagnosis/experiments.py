@@ -8,9 +8,10 @@ import numpy as np
 from coref_core.diagnosis import blame
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.describe import Describer
-from coref_core.diagnosis.kinds import Error
+from coref_core.diagnosis.kinds import Error, find_errors
 from coref_core.diagnosis.study import Example
-from coref_core.document import Document
+from coref_core.diagnosis.trial import Trial
+from coref_core.document import Document, Mention, Partition
 from coref_core.evaluation import Scores, scores_from
 from coref_core.evaluation.metrics import Counts
 from coref_core.evaluation.pairing import Pairing, pair
@@ -38,12 +39,12 @@ class RuleAccount:
 
     name: str
     mode: str
+    on: Trial
+    off: Trial
     forbidden: list[Example] = field(default_factory=list)
     true: list[Example] = field(default_factory=list)
     repaired: list[Example] = field(default_factory=list)
     broken: list[Example] = field(default_factory=list)
-    conll_with: float = 0.0
-    conll_without: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,27 +84,46 @@ class Experiment:
         self, describers: Sequence[Describer], job: Job, *, all_rules: bool = False
     ) -> list[RuleAccount]:
         """Each rule that is on, against the same settings without it. The others are tried hard."""
-        variants = list(self._rule_variants(all_rules))
-        accounts = [RuleAccount(name, mode) for name, mode, _, _ in variants]
-        counts: list[tuple[list[Counts], list[Counts]]] = [([], []) for _ in variants]
+        accounts = [
+            RuleAccount(name, mode, Trial(on), Trial(off))
+            for name, mode, on, off in self._rule_variants(all_rules)
+        ]
         for key, describer in zip(self._each(job, "Switching each rule"), describers, strict=True):
             gold = self._gold_labels(self._run(key, self.settings, job))
-            for account, (_, _, *settings), sides in zip(accounts, variants, counts, strict=True):
-                on, off = (self._run(key, chosen, job) for chosen in settings)
+            attempt = self._attempts(key, describer, job)
+            for account in accounts:
+                on, off = attempt(account.on), attempt(account.off)
                 _enter(account, on, off, gold, Case(self._whole(on, on.after), describer))
-                sides[0].append(self._counts(on))
-                sides[1].append(self._counts(off))
-        for account, sides in zip(accounts, counts, strict=True):
-            account.conll_with, account.conll_without = (scores_from(own).conll for own in sides)
         return accounts
 
-    def sweep(self, thresholds: Iterable[float], job: Job) -> dict[float, Scores]:
-        counts: dict[float, list[Counts]] = {threshold: [] for threshold in thresholds}
-        for key in self._each(job, "Trying each threshold"):
-            for threshold, own in counts.items():
-                settings = self.settings.updated(options={"threshold": threshold})
-                own.append(self._counts(self._run(key, settings, job)))
-        return {threshold: scores_from(own) for threshold, own in counts.items()}
+    def sweep(
+        self, thresholds: Iterable[float], describers: Sequence[Describer], job: Job
+    ) -> dict[float, Trial]:
+        trials = {t: Trial(self.settings.updated(options={"threshold": t})) for t in thresholds}
+        documents = self._each(job, "Trying each threshold")
+        for key, describer in zip(documents, describers, strict=True):
+            attempt = self._attempts(key, describer, job)
+            for trial in trials.values():
+                attempt(trial)
+        return trials
+
+    def _attempts(self, key: Document, describer: Describer, job: Job) -> Callable[[Trial], Run]:
+        """Adds the document to a trial. Most trials agree on it, and then share one case."""
+        seen: dict[tuple[tuple[Mention, ...], Partition | None], tuple[Case, list[Example]]] = {}
+
+        def attempt(trial: Trial) -> Run:
+            run = self._run(key, trial.settings, job)
+            response = run.document()
+            if (outcome := (response.mentions, response.partition)) not in seen:
+                pairing = pair(key, response, self.match, self.singletons == "drop", [])
+                case = Case(pairing, describer)
+                seen[outcome] = case, [Example(case, error) for error in find_errors(case)]
+            case, examples = seen[outcome]
+            trial.cases.append(case)
+            trial.examples.extend(examples)
+            return run
+
+        return attempt
 
     def _rule_variants(self, all_rules: bool) -> Iterator[tuple[str, str, Settings, Settings]]:
         settings, modes = self.settings, dict(self.settings.rules)

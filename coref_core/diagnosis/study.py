@@ -30,6 +30,12 @@ class Example(NamedTuple):
         return id(self.case.key), self.error.kind, self.case.mentions[self.error.focus].spans
 
 
+def only_in(ours: Iterable[Example], theirs: Iterable[Example]) -> list[Example]:
+    """Both must be about the very same key documents."""
+    signatures = {example.signature for example in theirs}
+    return [example for example in ours if example.signature not in signatures]
+
+
 class Cost(NamedTuple):
     kind: str
     examples: list[Example]
@@ -57,6 +63,11 @@ class Study:
     @property
     def counts(self) -> list[Counts]:
         return [case.pairing.counts for case in self.cases]
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """Every error, the costliest kind first."""
+        return [example for cost in self.costs for example in cost.examples]
 
     @cached_property
     def intervals(self) -> dict[str, uncertainty.Interval]:

@@ -39,29 +39,32 @@ def show(workspace: Workspace, inquiry: Inquiry, cell: Cell) -> None:
     with st.container(key="examples"):
         markup.cards(
             f"examples_{hash((cell.about, first))}",
-            *(_card(inquiry, place, example) for place, example in listed.items()),
+            *(_card(inquiry, cell, place, example) for place, example in listed.items()),
             on_pick=lambda pick: state.update(opening=pick.partition(" ")[::2]),
         )
     page_name, place = state.pop("opening", ("", ""))
     if page_name in _PAGES and place.isdecimal() and int(place) in listed:
-        _open(workspace, inquiry, listed[int(place)], page_name)
+        _open(workspace, inquiry, cell, listed[int(place)], page_name)
 
 
-def _card(inquiry: Inquiry, place: int, example: Example) -> Node:
-    is_ours = isinstance(_response_of(inquiry, example).source, Settings)
+def _card(inquiry: Inquiry, cell: Cell, place: int, example: Example) -> Node:
+    is_ours = isinstance(_response_of(inquiry, cell, example).source, Settings)
     opens_gold = is_ours or _focus(example) not in example.case.in_response
     labels = ("Inspect" + " gold" * (opens_gold and not is_ours), "Annotate" + " gold" * opens_gold)
     buttons = [node("button", label, picks=f"{label.split()[0]} {place}") for label in labels]
     stage = inquiry.stage_of.get(example)
     return examples.card(
         example,
-        inquiry.analysis.cases_of(example),
+        inquiry.analysis.cases_of(example, cell),
         *buttons,
         remark=f"Blame: {STAGES[stage]}." if stage else "",
     )
 
 
-def _response_of(inquiry: Inquiry, example: Example) -> Response:
+def _response_of(inquiry: Inquiry, cell: Cell, example: Example) -> Response:
+    for label, trial in cell.trials:
+        if example.case in trial.cases:
+            return Response(label, trial.settings)
     second, choice = inquiry.analysis.second, inquiry.choice
     response = choice.second if second and example.case in second.cases else choice.response
     assert response
@@ -72,11 +75,11 @@ def _focus(example: Example) -> int:
     return example.case.misspanned.get(example.error.focus, example.error.focus)
 
 
-def _open(workspace: Workspace, inquiry: Inquiry, example: Example, page: str) -> None:
+def _open(workspace: Workspace, inquiry: Inquiry, cell: Cell, example: Example, page: str) -> None:
     """A response's file if it has the mention, else the key. Our own run is repeated there."""
     case, choice = example.case, inquiry.choice
     focus = _focus(example)
-    response = _response_of(inquiry, example)
+    response = _response_of(inquiry, cell, example)
     source, pairing = response.source, case.pairing
     found = focus in case.in_response
     mention = pairing.response.mentions[pairing.numbers.index(focus)] if found else None

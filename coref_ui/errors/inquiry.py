@@ -7,7 +7,7 @@ from functools import cached_property
 import streamlit as st
 
 from coref_core.diagnosis import blame
-from coref_core.diagnosis.describe import describers
+from coref_core.diagnosis.describe import Describer, describers
 from coref_core.diagnosis.experiments import Experiment
 from coref_core.diagnosis.study import Example, examine
 from coref_core.document import Document
@@ -36,6 +36,10 @@ class Inquiry:
     experiment: Experiment | None
     runs: list[Run]
     done: dict[str, Table] = field(default_factory=dict)
+
+    @property
+    def describers(self) -> list[Describer]:
+        return [case.describer for case in self.analysis.study.cases]
 
     @cached_property
     def blamed(self) -> dict[str, list[Example]]:

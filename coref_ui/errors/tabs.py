@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from coref_core.diagnosis.study import FACETS
+from coref_core.diagnosis.trial import Trial
 from coref_core.job import Job
 from coref_ui import markup, runner, table_downloads
 from coref_ui.errors.inquiry import Inquiry
@@ -58,6 +59,20 @@ def _table(inquiry: Inquiry, table: Table, *, lead: bool = True) -> None:
         on_pick=pick,
     )
     table_downloads.offer(table, inquiry.analysis.sides)
+
+
+def _plot(inquiry: Inquiry, table: Table) -> None:
+    """A point opens what the first cell of its row opens."""
+    # A new key clears the selection, so that a point can be picked again after something else.
+    state, key = st.session_state, f"plot_{table.name}_{hash(picked(inquiry).about)}"
+
+    def pick() -> None:
+        names = [point["name"] for point in state[key].selection[charts.PICKED]]
+        for cell, *_ in table.cells:
+            if cell.value in names and cell.examples:
+                state.picked_cell = inquiry, cell
+
+    st.altair_chart(charts.with_pickable_points(table), width="stretch", key=key, on_select=pick)
 
 
 def _errors(inquiry: Inquiry) -> None:
@@ -124,11 +139,7 @@ def _rules(inquiry: Inquiry) -> None:
         return
 
     def work(job: Job) -> Table:
-        return findings.ledger(
-            experiment.ledger(
-                [case.describer for case in inquiry.analysis.study.cases], job, all_rules=True
-            )
-        )
+        return findings.ledger(experiment.ledger(inquiry.describers, job, all_rules=True))
 
     if _experiment(inquiry, "rules", "Run the corpus with and without each rule", work):
         _table(inquiry, inquiry.done["rules"])
@@ -139,8 +150,10 @@ def _threshold(inquiry: Inquiry) -> None:
         return
 
     def work(job: Job) -> Table:
-        return findings.sweep(experiment.sweep(_THRESHOLDS, job))
+        study = inquiry.analysis.study
+        current = Trial(experiment.settings, study.cases, study.examples)
+        return findings.sweep(experiment.sweep(_THRESHOLDS, inquiry.describers, job), current)
 
     if _experiment(inquiry, "sweep", "Sweep the threshold from 0.1 to 0.9", work):
-        st.altair_chart(charts.chart(inquiry.done["sweep"]), width="stretch")
+        _plot(inquiry, inquiry.done["sweep"])
         _table(inquiry, inquiry.done["sweep"])

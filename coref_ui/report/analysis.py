@@ -8,7 +8,7 @@ from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.study import FACETS, Example, Study
 from coref_ui.nodes import Node, figure
 from coref_ui.report import findings, scores
-from coref_ui.report.table import Table
+from coref_ui.report.table import Cell, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +50,13 @@ class Analysis:
             *self.notes,
         ]
 
-    def cases_of(self, example: Example) -> dict[str, Case]:
-        """What each response makes of the example's document."""
+    def cases_of(self, example: Example, cell: Cell) -> dict[str, Case]:
+        """What each response, or each trial of the cell, makes of the example's document."""
+        if cell.trials:
+            return {
+                label: next(case for case in trial.cases if case.key is example.case.key)
+                for label, trial in cell.trials
+            }
         if (place := self._places.get(example.case)) is None:
             return {"With the rule": example.case}
         if not self.second:

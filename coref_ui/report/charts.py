@@ -6,12 +6,13 @@ import vl_convert
 from coref_core.display import PALETTE, shortened
 from coref_ui.report.table import Table, sentence
 
+PICKED = "picked"
 _MOST_BARS = 40
 
 
 def chart(table: Table) -> alt.Chart:
-    """Bars, or else a line for each column over the first."""
-    columns = table.bars or range(1, len(table.header))
+    """Bars, or else lines over the first column."""
+    columns = table.bars or table.lines
     series = [table.header[at] for at in columns]
     values = [
         {"name": row[0].value, "series": table.header[at], "value": row[at].value}
@@ -36,6 +37,22 @@ def chart(table: Table) -> alt.Chart:
         strokeDash=alt.StrokeDash("series:N", scale=alt.Scale(domain=series), legend=legend),
     )
     return lines.properties(height=280)
+
+
+def with_pickable_points(table: Table) -> alt.LayerChart:
+    """A click on the lines selects the nearest point's `name`, as `PICKED`."""
+    lines = chart(table)
+    nearest = alt.selection_point(PICKED, fields=["name"], nearest=True, toggle=False)
+    points = lines.mark_circle(cursor="pointer", opacity=0).encode(
+        tooltip=[
+            alt.Tooltip("name:Q", title=table.header[0]),
+            alt.Tooltip("series:N", title="Metric"),
+            alt.Tooltip("value:Q", title=table.unit, format=".2f"),
+        ],
+        strokeDash=alt.Undefined,
+    )
+    layers: alt.LayerChart = lines + points.add_params(nearest)
+    return layers
 
 
 def as_svg(table: Table, sides: dict[str, str]) -> bytes:

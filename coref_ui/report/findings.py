@@ -6,17 +6,22 @@ from typing import TYPE_CHECKING
 
 from coref_core.diagnosis.kinds import KINDS, label
 from coref_core.diagnosis.links import MISSED, WRONG
-from coref_core.diagnosis.study import Example, Study, contrast
+from coref_core.diagnosis.study import Example, Study, contrast, only_in
 from coref_core.evaluation import METRIC_LABELS, Scores, uncertainty
 from coref_ui.report import scores
 from coref_ui.report.table import Cell, Table
 
 if TYPE_CHECKING:
     from coref_core.diagnosis.experiments import RuleAccount
+    from coref_core.diagnosis.trial import Trial
 
 
 def _count(examples: Sequence[Example], about: str) -> Cell:
     return Cell(len(examples), examples, about)
+
+
+def _in_mentions(examples: Sequence[Example]) -> list[Example]:
+    return [e for e in examples if e.error.kind not in ("conflated", "divided")]
 
 
 def kinds(study: Study) -> Table:
@@ -63,11 +68,9 @@ def links(study: Study, facet: str) -> Table:
 
 def corpus_scores(study: Study) -> Table:
     """Mention detection opens the errors in mentions; every other metric opens all."""
-    every = [example for cost in study.costs for example in cost.examples]
-    of_mentions = [e for e in every if e.error.kind not in ("conflated", "divided")]
     table = scores.of_corpus(study.scores, study.intervals)
-    opened = [Cell("", of_mentions, "Errors in mentions.")]
-    opened += [Cell("", every, "All errors.")] * (len(table.rows) - 1)
+    opened = [Cell("", _in_mentions(study.examples), "Errors in mentions.")]
+    opened += [Cell("", study.examples, "All errors.")] * (len(table.rows) - 1)
     rows = [
         [
             own._replace(value=cell.value) if at in table.bars else cell
@@ -87,16 +90,33 @@ def documents(study: Study) -> Table:
 
 
 def difference(first: Study, second: Study) -> Table:
-    rows: list[list[str | float]] = []
+    """A score opens that response's errors; a difference, those that only the worse one makes."""
+    alone = only_in(first.examples, second.examples), only_in(second.examples, first.examples)
+    whose = "the response", "the second response"
+    rows = []
     for name, title in (METRIC_LABELS | {"conll": "CoNLL"}).items():
         a, b = (
             100 * (s.conll if name == "conll" else s.metrics[name].f1)
             for s in (first.scores, second.scores)
         )
-        rows.append([title, a, b, b - a])
-    header = ("F1", "Response", "Second response", "Second less first")
+        what, among = (
+            ("Errors in mentions", _in_mentions) if name == "mentions" else ("Errors", list)
+        )
+        worse = int(b < a)
+        rows.append(
+            [
+                Cell(title),
+                Cell(a, among(first.examples), f"{what} that {whose[0]} makes."),
+                Cell(b, among(second.examples), f"{what} that {whose[1]} makes."),
+                Cell(b - a, among(alone[worse]), f"{what} that only {whose[worse]} makes."),
+            ]
+        )
     return Table(
-        "difference", "The two responses' scores", header, rows, lead=_verdict(first, second)
+        "difference",
+        "The two responses' scores",
+        ("F1", "Response", "Second response", "Second less first"),
+        rows,
+        lead=_verdict(first, second),
     )
 
 
@@ -174,13 +194,22 @@ def gold_stages(study: Study, replaced: Mapping[str, Scores], blamed: Table) -> 
 def ledger(accounts: Sequence["RuleAccount"]) -> Table:
     def row(a: "RuleAccount") -> list[Cell | str | float | None]:
         share = 100 * len(a.true) / max(len(a.forbidden), 1)
+        trials = ("With the rule", a.on), ("Without", a.off)
         return [
             a.name if a.mode == "hard" else f"{a.name} ({a.mode})",
             _count(a.forbidden, f"Pairs that {a.name} forbids."),
             Cell(share, a.true, f"True pairs that {a.name} forbids.") if a.forbidden else None,
             _count(a.repaired, f"Links that {a.name} gets right."),
             _count(a.broken, f"Links that {a.name} gets wrong."),
-            *(100 * a.conll_with, 100 * a.conll_without),
+            *(
+                Cell(
+                    100 * own.scores.conll,
+                    only_in(own.examples, other.examples),
+                    f"Errors made only {word} {a.name}.",
+                    trials,
+                )
+                for word, own, other in (("with", a.on, a.off), ("without", a.off, a.on))
+            ),
         ]
 
     return Table(
@@ -194,16 +223,31 @@ def ledger(accounts: Sequence["RuleAccount"]) -> Table:
     )
 
 
-def sweep(found: Mapping[float, Scores]) -> Table:
+def sweep(found: Mapping[float, "Trial"], current: "Trial") -> Table:
     shown = ("muc", "b3", "ceaf_e")
+
+    def row(threshold: float, trial: "Trial") -> list[Cell]:
+        f1s = trial.scores.conll, *(trial.scores.metrics[name].f1 for name in shown)
+        trials = (f"At {threshold}", trial), ("Now", current)
+        every = Cell(
+            threshold, trial.examples, f"All errors with {threshold} as the threshold.", trials
+        )
+        fixed = only_in(current.examples, trial.examples)
+        new = only_in(trial.examples, current.examples)
+        return [
+            every,
+            *(every._replace(value=100 * f1) for f1 in f1s),
+            Cell(len(fixed), fixed, f"Errors that a threshold of {threshold} fixes.", trials),
+            Cell(len(new), new, f"Errors that a threshold of {threshold} adds.", trials),
+        ]
+
     return Table(
         "threshold",
         "F1 by threshold",
-        ("Threshold", "CoNLL", *(METRIC_LABELS[name] for name in shown)),
-        [
-            [threshold, 100 * s.conll, *(100 * s.metrics[name].f1 for name in shown)]
-            for threshold, s in found.items()
-        ],
-        "A threshold that is chosen on these documents flatters their score.",
+        ("Threshold", "CoNLL", *(METRIC_LABELS[name] for name in shown), "Fixed", "New"),
+        [row(*both) for both in found.items()],
+        "Fixed and New count errors against the current settings. A threshold that is chosen on "
+        "these documents flatters their score.",
         unit="F1",
+        lines=range(1, 2 + len(shown)),
     )

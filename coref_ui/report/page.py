@@ -56,5 +56,5 @@ def _examples(analysis: Analysis, cell: Cell, of_a_kind: bool) -> list[Node]:
     return [
         node("h4", cell.about),
         node("p", f"{count:,} of {size:,}.", style="quiet"),
-        *(examples.card(example, analysis.cases_of(example)) for example in chosen),
+        *(examples.card(example, analysis.cases_of(example, cell)) for example in chosen),
     ]

@@ -11,21 +11,26 @@ from coref_core.formats.spreadsheet import inert
 
 if TYPE_CHECKING:
     from coref_core.diagnosis.study import Example
+    from coref_core.diagnosis.trial import Trial
 
 
 class Cell(NamedTuple):
-    """A value that opens `examples`, which `about` names."""
+    """A value that opens `examples`, which `about` names.
+
+    `trials` are the settings to show side by side for them, by label, if not the responses.
+    """
 
     value: str | int | float
     examples: Sequence["Example"] = ()
     about: str = ""
+    trials: Sequence[tuple[str, "Trial"]] = ()
 
 
 @dataclass(frozen=True)
 class Table:
-    """A row's first cell names it. The `bars` columns are also drawn. None is an empty cell.
+    """A row's first cell names it. The `bars` or `lines` columns are also drawn.
 
-    `lead` is a finding that goes above it, and `remark` a footnote.
+    None is an empty cell. `lead` is a finding that goes above it, and `remark` a footnote.
     """
 
     name: str
@@ -36,6 +41,7 @@ class Table:
     bars: Sequence[int] = ()
     unit: str = ""
     lead: str = ""
+    lines: Sequence[int] = ()
 
     @property
     def cells(self) -> list[list[Cell]]:

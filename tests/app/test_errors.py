@@ -9,9 +9,17 @@ from xml.etree import ElementTree
 import pytest
 
 from coref_core import write
+from coref_core.diagnosis.describe import describers
+from coref_core.diagnosis.experiments import Experiment
+from coref_core.diagnosis.study import examine
+from coref_core.job import Job
+from coref_core.settings import Settings
+from coref_ui.report import findings
+from coref_ui.report.analysis import Analysis
 from coref_ui.report.charts import as_svg
+from coref_ui.report.page import report as html_report
 from coref_ui.report.table import Table, as_csv, as_latex
-from tests.helpers import marked
+from tests.helpers import from_json, marked
 
 KEY = "[Ann|a] met [Bob|b]. [She|a] liked [him|b], and [he|b] liked [her|a] <script>."
 SPLIT = KEY.replace("[She|a]", "[She|c]")
@@ -73,6 +81,51 @@ def test_an_unwritable_report_is_refused_before_the_work(corefscope, files):
     assert (status, out) == (2, "")
     assert "nowhere" in err
     assert not Path("nowhere").exists()
+
+
+def opened(row):
+    return [[example.error.kind for example in cell.examples] for cell in row]
+
+
+def experiment_on_a_wrong_link(rules):
+    words = ["She", "sang", "and", "then", "he", "left", "."]
+    record = {"sentences": [words], "mentions": [[0, 0], [4, 4]], "scores": [[0, 1, 0.7]]}
+    keys = [from_json(record, clusters=[[[0, 0]], [[4, 4]]])]
+    return Experiment(keys, Settings().updated(rules=rules)), describers(keys, "file", Job())[0]
+
+
+def test_the_scores_with_and_without_a_rule_open_the_errors_that_differ():
+    experiment, described = experiment_on_a_wrong_link("gender")
+    table = findings.ledger(experiment.ledger(described, Job()))
+    assert opened(table.cells[0][-2:]) == [[], ["conflated"]]
+    study = examine(experiment.keys, experiment.keys, described)
+    page = html_report(Analysis({}, study, None, []), [table]).decode()
+    section = page.partition("Errors made only without gender.")[2].partition("</section>")[0]
+    assert ">With the rule<" in section and ">Without<" in section
+
+
+def test_a_threshold_opens_its_errors_and_those_that_it_fixes_or_adds(no_parser):
+    experiment, described = experiment_on_a_wrong_link("none")
+    swept = experiment.sweep([0.5, 0.9], described, Job())
+    wrong, right = findings.sweep(swept, current=swept[0.5]).cells
+    assert opened(wrong) == [["conflated"]] * 5 + [[], []]
+    assert opened(right) == [[]] * 5 + [["conflated"], []]
+    table = findings.sweep(swept, current=swept[0.9])
+    assert opened(table.cells[0][-2:]) == [[], ["conflated"]]
+    assert b"CEAF-e" in as_svg(table, {}) and b"Fixed" not in as_svg(table, {})
+
+
+def test_a_difference_of_scores_opens_what_only_the_worse_response_gets_wrong():
+    keys = [marked(KEY)]
+    described = describers(keys, "file", Job())[0]
+    better, worse = (
+        examine(keys, [marked(text)], described) for text in (SPLIT, SPLIT.replace("[he|b]", "he"))
+    )
+    for studies in (better, worse), (worse, better):
+        mentions, *_, conll = findings.difference(*studies).cells
+        assert sorted(map(len, opened(mentions[1:3]))) == [0, 1]
+        assert sorted(map(len, opened(conll[1:3]))) == [1, 2]
+        assert opened([mentions[3], conll[3]]) == [["missing_mention"]] * 2
 
 
 def test_csv_cells_are_never_formulas_and_name_both_sides():

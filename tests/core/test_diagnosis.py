@@ -282,11 +282,15 @@ def test_the_ledger_counts_what_a_rule_repairs_and_breaks():
     pairs = account.forbidden, account.true, account.repaired, account.broken
     assert (account.name, *map(len, pairs)) == ("gender", 3, 1, 2, 1)
     assert account.broken[0].case.key.name == "d2"
-    assert account.conll_with == score(keys, [replace(apart, name=k.name) for k in keys]).conll
-    assert account.conll_without == score(keys, [replace(joined, name=k.name) for k in keys]).conll
+    assert account.on.scores.conll == score(keys, [replace(apart, name=k.name) for k in keys]).conll
+    assert (
+        account.off.scores.conll == score(keys, [replace(joined, name=k.name) for k in keys]).conll
+    )
 
 
 def test_the_sweep_finds_the_threshold_between_right_and_wrong_links(no_parser):
     experiment = Experiment([scored([[0, 1, 0.7], [1, 2, 0.4]])], Settings().updated(rules="none"))
-    swept = experiment.sweep([0.3, 0.5, 0.8], Job())
-    assert [scores.conll == 1 for scores in swept.values()] == [False, True, False]
+    swept = experiment.sweep([0.3, 0.5, 0.8], describers(experiment.keys, "file", Job())[0], Job())
+    assert [trial.scores.conll == 1 for trial in swept.values()] == [False, True, False]
+    kinds = [[example.error.kind for example in trial.examples] for trial in swept.values()]
+    assert kinds == [["conflated"], [], ["divided"]]
