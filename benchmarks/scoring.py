@@ -77,20 +77,24 @@ def seconds(*commands: list[object], repeats: int = REPEATS) -> float:
     return statistics.median(timed(run)[0] for _ in range(repeats))
 
 
-def scorch_seconds(folder: Path, files: list[Path]) -> tuple[float, float]:
-    """For converting both files to its JSON, and for scoring that."""
+def scorch_seconds(folder: Path, files: list[Path]) -> list[float]:
+    """For converting both files to its JSON, for scoring that, and for our command.
+
+    They run in turns, so that a busy spell slows all alike.
+    """
     uv, python = Path(sys.executable).with_name("uv"), folder / "scorch/bin/python"
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder / "scorch"], check=True)
     subprocess.run([uv, "pip", "install", "-q", "--compile", "-p", python, "scorch"], check=True)
     targets = [folder / "scorch-key", folder / "scorch-out"]
     for target in targets:
         target.mkdir()
-    converting = (
-        [python, "-m", "scorch.conll", *both] for both in zip(files, targets, strict=True)
+    steps = (
+        [[python, "-m", "scorch.conll", *both] for both in zip(files, targets, strict=True)],
+        [[python.with_name("scorch"), *targets]],
+        [[COMMAND, "score", *files]],
     )
-    return seconds(*converting, repeats=1), seconds(
-        [python.with_name("scorch"), *targets], repeats=1
-    )
+    rounds = [[seconds(*step, repeats=1) for step in steps] for _ in range(REPEATS)]
+    return list(map(statistics.median, zip(*rounds, strict=True)))
 
 
 def main() -> None:
@@ -124,12 +128,12 @@ def main() -> None:
         hundred = files["100 documents"]
         report = seconds([COMMAND, "errors", *hundred, "--html", folder / "report.html"], repeats=1)
         print(f"\nerrors --html on 100 documents: {report:.1f} s")
-        converting, scoring = scorch_seconds(folder, hundred)
-        ours, sides = times["100 documents"][0], [read(file) for file in hundred]
+        converting, scoring, ours = scorch_seconds(folder, hundred)
+        sides = [read(file) for file in hundred]
         metrics = statistics.median(timed(lambda: score(*sides))[0] for _ in range(REPEATS))
         print(
             f"scorch: {converting:.1f} s to convert and {scoring:.1f} s to score: "
-            f"{(converting + scoring) / ours:.1f} times ours, "
+            f"{(converting + scoring) / ours:.1f} times our {ours:.2f} s, "
             f"and its scoring alone {scoring / metrics:.1f} times our {metrics:.2f} s once read"
         )
 
