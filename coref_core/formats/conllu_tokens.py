@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from sys import intern
 
 from coref_core.document import Syntax, Token
 from coref_core.formats.collector import collector_paused
@@ -67,6 +68,8 @@ def _sentence(rows: list[tuple[list[str], int, int, str | None]], first: int) ->
         elif relation == "_":
             tokens.append(Token(word, start, end, speaker=by))
         else:
+            # These few values would otherwise take a large share of a document's memory.
+            pos, tag, features, relation = map(intern, (pos, tag, features, relation))
             syntax = Syntax(lemma, pos, tag, features, offsets.get(parent), relation)
             tokens.append(Token(word, start, end, speaker=by, _syntax=syntax))
     return tokens
