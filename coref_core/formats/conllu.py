@@ -239,7 +239,9 @@ def _lines(document: Document, source: _ConlluSource, warnings: list[str]) -> li
     edited = {mark.entity for mark in marks if mark not in spelled}
     crossing = [mark for mark in crossing if mark.entity in edited]
     losses.note_crossing(warnings, document, crossing)
-    marks = sorted({*marks} - {*crossing}, key=lambda mark: mark.spans)
+    lost = set(crossing)
+    # Not from a set, whose order would leave the sort no runs to merge.
+    marks = sorted((m for m in dict.fromkeys(marks) if m not in lost), key=lambda m: m.spans)
     old = write_brackets(bracket for entry in source.listed for bracket in entry.brackets)
     new = write_brackets(bracket for m in marks for bracket in spelled.get(m) or brackets(m))
     for position in old.keys() | new.keys():
