@@ -31,7 +31,7 @@ def for_annotating(opened: Opened) -> Settings:
 
 def for_corpus(first: Document) -> Settings:
     if settings := st.session_state.pop("corpus_settings", None):
-        _set_controls(settings, load_model(settings.model).defaults)
+        _set_controls(settings, _tuned(settings, first, settings.mentions == "given"))
     start = st.selectbox(
         "Start from",
         [_GIVEN, _DETECT],
@@ -63,7 +63,7 @@ def for_inspecting(opened: Opened) -> tuple[Settings, bool]:
     if key == opened.key and settings:
         state[f"start_{key}"] = _GIVEN if settings.mentions == "given" else _DETECT
         state.settings_for = key
-        _set_controls(settings, load_model(settings.model).defaults)
+        _set_controls(settings, _tuned(settings, document, settings.mentions == "given"))
     elif key == opened.key:
         state[f"start_{key}"], state.show_file = starts[-1], True
     start = st.selectbox(
@@ -106,8 +106,8 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
         )
     model = model_choice.model_named(name)
     limit = state.get(key_of(ENCODER_LIMIT, ENCODER_LIMIT.default), ENCODER_LIMIT.default)
-    serving, _ = model_for(model, len(document.tokens), limit, None)
-    defaults = Settings().values({} if own_scores else load_model(serving).defaults)
+    limited = Settings().updated(model=model, options={ENCODER_LIMIT.name: limit})
+    defaults = Settings().values(_tuned(limited, document, start != _DETECT))
 
     fixed = FIXED_OPTIONS if is_demo() else {}
     options = fixed | dict(page_defaults)
@@ -168,17 +168,21 @@ def _load(opened: Opened) -> None:
         given = bool(opened.document.mentions) and {"given": True, "detect": False}.get(
             loaded.mentions or "", given
         )
-        tuned = (
-            {}
-            if given and opened.document.scores is not None
-            else load_model(loaded.model).defaults
-        )
+        tuned = _tuned(loaded, opened.document, given)
     except CorefError as error:
         state.settings_problem = str(error)
         return
     if not given or state.get(f"start_{opened.key}") == _DETECT:
         state[f"start_{opened.key}"] = _GIVEN if given else _DETECT
     _set_controls(loaded, tuned)
+
+
+def _tuned(settings: Settings, document: Document, given: bool) -> Mapping[str, Value]:
+    """The defaults of the model that will serve, which may be a lighter one than was chosen."""
+    if given and document.scores is not None:
+        return {}
+    limit = settings.values({})[ENCODER_LIMIT.name]
+    return load_model(model_for(settings.model, len(document.tokens), limit, None)[0]).defaults
 
 
 def _set_controls(loaded: Settings, tuned: Mapping[str, Value]) -> None:

@@ -18,6 +18,8 @@ from coref_core.run import Run
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_ui import runner
+from coref_ui.access.demo import FIXED_OPTIONS
+from coref_ui.access.modes import is_demo
 from coref_ui.errors.sidebar import Choice, Response
 from coref_ui.report import findings
 from coref_ui.report.analysis import Analysis
@@ -132,6 +134,7 @@ def _described(response: Response) -> str:
     settings = response.source
     if not isinstance(settings, Settings):
         return response.name
+    fixed = FIXED_OPTIONS if is_demo() else {}
     parts = [
         settings.model,
         f"{'given' if settings.mentions == 'given' else 'detected'} mentions",
@@ -141,7 +144,7 @@ def _described(response: Response) -> str:
             for name, mode in settings.rules
             if (name, mode) not in Settings().rules
         ),
-        *(f"{name} {value}" for name, value in settings.options),
+        *(f"{name} {value}" for name, value in settings.options if name not in fixed),
         *(rule.name for rule in settings.custom_rules),
     ]
     return f"Corefscope ({', '.join(parts)})"

@@ -3,6 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from coref_core import Partition
 from coref_core.display import nested_runs
+from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
 from coref_core.workspace import Workspace
 from coref_ui.documents import Opened
@@ -125,3 +126,10 @@ def test_without_the_parser_the_page_says_how_to_supply_it(page, no_parser):
     page.run()
     assert not page.exception
     assert any("COREFSCOPE_SPACY_MODEL" in html.proto.body for html in page.get("html"))
+
+
+def test_a_run_is_repeated_with_its_threshold_when_the_light_model_stands_in(page, monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_ENCODER", "none")
+    settings = Settings().updated(mentions="given", options={"threshold": 0.8})
+    page.session_state["next_run"] = "botanist", settings
+    assert page.run().session_state["view"].run.options["threshold"] == 0.8
