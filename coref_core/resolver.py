@@ -29,6 +29,7 @@ from coref_core.scoring.scorers import RuleScorer
 from coref_core.scoring.table import GIVEN, MentionTable
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.links import choose_links
 from coref_core.solvers.problem import NOMINAL, Problem, Solution
 from coref_core.stages import StageCache
 
@@ -254,9 +255,7 @@ class Pipeline:
         weights = (
             self._scorer.weights(graph.scores, threshold) if modelled else graph.scores - threshold
         )
-        links = weights > 0
-        if self.options["antecedents"] and not self.repairs:
-            links &= graph.ranks < self.options["antecedents"]
+        links = weights > 0 if self.repairs else choose_links(graph, weights > 0, self.options)
         must_link = self._pairs(self.document.must_link)
         cannot_link = self._pairs(self.document.cannot_link)
         for i, j in cannot_link[together(components(graph.size, must_link), cannot_link)].tolist():
@@ -336,10 +335,12 @@ class Pipeline:
     def _solve(self, problem: Problem) -> Solution:
         def solve() -> Solution:
             job = self.job.within(self.options["time_limit"])
-            solution = SOLVERS[self.settings.solver].solve(problem, self.options, job)
-            if self.repairs:
-                return replace(solution, labels=rejoined(problem, solution.labels))
-            return solution
+            solver = SOLVERS[self.settings.solver]
+            if not self.repairs:
+                return solver.solve(problem, self.options, job)
+            # A repair only splits the file's entities, and has its own way to rejoin the pieces.
+            solution = solver.solve(problem, self.options | {"second_choice": False}, job)
+            return replace(solution, labels=rejoined(problem, solution.labels))
 
         key = (
             self._graph_key,

@@ -37,6 +37,16 @@ ANTECEDENTS = Option(
     minimum=0,
     maximum=100,
 )
+COHESION = Option(
+    name="cohesion",
+    label="Cohesion",
+    help="Links join two groups of mentions only if the pairs between them score above this on "
+    "average. 0 lets one pair decide. Each model brings its own default.",
+    default=0.0,
+    minimum=0.0,
+    maximum=1.0,
+    step=0.01,
+)
 SOFT_WEIGHT = Option(
     name="soft_weight",
     label="Weight of soft rules",
@@ -73,7 +83,7 @@ ENCODER_LIMIT = Option(
     maximum=1_000_000,
     step=1000,
 )
-GENERAL_OPTIONS = (THRESHOLD, ANTECEDENTS, SOFT_WEIGHT, SYNTAX, TIME_LIMIT, ENCODER_LIMIT)
+GENERAL_OPTIONS = (THRESHOLD, ANTECEDENTS, COHESION, SOFT_WEIGHT, SYNTAX, TIME_LIMIT, ENCODER_LIMIT)
 OPTIONS = {
     option.name: option
     for options in (

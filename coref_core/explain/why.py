@@ -18,12 +18,14 @@ from coref_core.run import Run
 from coref_core.scoring.edges import Account, explain_score
 from coref_core.scoring.scorers import Evidence
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.links import groups, ranks_in_groups
 
 Sentence = list[str | int]
 
 STATES = (
-    "A link is kept or cut. A spare pair passes the threshold but is not among its mention's "
-    "best few; a rejected one does not pass."
+    "A link is kept or cut, and a second choice in place of cut links counts as kept. A spare "
+    "pair passes the threshold but is not among its mention's best few, or its two groups lack "
+    "cohesion. A rejected one does not pass."
 )
 _STALE = 0.005
 
@@ -47,7 +49,8 @@ class Explanation:
 def edge_states(run: Run, edges: Sequence[int] | np.ndarray) -> list[str]:
     """Each is forbidden, kept, cut, spare (above the threshold but not a link) or rejected."""
     problem, pairs = run.problem, run.graph.pairs[edges]
-    links, kept = problem.links[edges], together(run.after, pairs)
+    links = problem.links[edges] | np.isin(edges, run.solution.second_choices)
+    kept = together(run.after, pairs)
     cases = [problem.forbids(pairs), links & kept, links, problem.weights[edges] > 0]
     return list(np.select(cases, ["forbidden", "kept", "cut", "spare"], "rejected").tolist())
 
@@ -108,10 +111,7 @@ def _score(run: Run, i: int, j: int, account: Account | None) -> list[Sentence]:
         if run.problem.links[edge]:
             said += f"above the threshold of {threshold:.2f}, so it is a link."
         elif run.problem.weights[edge] > 0:
-            said += (
-                f"above the threshold, but only a mention's best {run.options['antecedents']} "
-                f"antecedents are links, and this is number {run.graph.ranks[edge] + 1}."
-            )
+            said += f"above the threshold, but {_why_spare(run, edge)}."
         else:
             said += f"not above the threshold of {threshold:.2f}, so it is no link."
     sentences: list[Sentence] = [[said]]
@@ -134,26 +134,46 @@ def _score(run: Run, i: int, j: int, account: Account | None) -> list[Sentence]:
     return sentences
 
 
+def _why_spare(run: Run, edge: int) -> str:
+    graph, cohesion = run.graph, run.options["cohesion"]
+    passing = run.problem.weights > 0
+    rank = ranks_in_groups(graph, passing, cohesion)[edge]
+    if rank >= 0:
+        return (
+            f"only a mention's best {run.options['antecedents']} antecedents"
+            f"{' in its group' if cohesion else ''} are links, and this is number {rank + 1}"
+        )
+    sides = np.sort(groups(graph, passing, cohesion)[graph.pairs])
+    between = graph.scores[(sides == sides[edge]).all(axis=1)]
+    return (
+        f"it is no link: over {counted(len(between), 'pair')}, the two mentions' groups score "
+        f"{between.mean():.2f} on average, which is not above the cohesion of {cohesion:.2f}"
+    )
+
+
 def _holding(run: Run) -> Flags:
     """The edges that pull, in the eyes of the solver that ran."""
     objective, edges = SOLVERS[run.settings.solver].objective, run.problem.links
     if objective:
         pairs, gains = objective(run.problem, run.options)
-        edges = np.isin(np.arange(len(edges)), run.graph.find(pairs[gains > 0]))
+        pulling = [*run.graph.find(pairs[gains > 0]), *run.solution.second_choices]
+        edges = np.isin(np.arange(len(edges)), pulling)
     return edges & together(run.after, run.graph.pairs)
 
 
 def _together(run: Run, i: int, j: int, path: list[Step]) -> list[Sentence]:
     sentences: list[Sentence]
+    edges = run.graph.find(as_pairs([step[:2] for step in path]))
+    seconds = run.graph.pairs[edges[np.isin(edges, run.solution.second_choices)]].tolist()
     if len(path) == 1:
-        by = "a must-link" if path[0].score is None else "their own link"
+        own = "a second choice" if seconds else "their own link"
+        by = "a must-link" if path[0].score is None else own
         sentences = [[i, " and ", j, f" are one entity, held by {by}."]]
     elif path:
         scores = [step.score for step in path if step.score is not None]
         weakest = f" The weakest scores {min(scores):.2f}." if scores else ""
-        sentences = [
-            [i, " and ", j, f" are one entity, held by a chain of {len(path)} links.{weakest}"]
-        ]
+        chain = f"a chain of {len(path)} {'pairs' if seconds else 'links'}"
+        sentences = [[i, " and ", j, f" are one entity, held by {chain}.{weakest}"]]
     else:
         needy = [
             r.name
@@ -173,6 +193,16 @@ def _together(run: Run, i: int, j: int, path: list[Step]) -> list[Sentence]:
                 f" are one entity although no chain of links joins them. The cause is {cause}.",
             ]
         ]
+    sentences += [
+        [
+            "Every link from ",
+            anaphor,
+            " to an antecedent was cut, so it took ",
+            antecedent,
+            ": the best that the constraints allow, with a score of over half the threshold.",
+        ]
+        for antecedent, anaphor in seconds
+    ]
     for rule in (rule for rule in run.rules if rule.weight is None and rule.forbids(i, j)):
         if not run.problem.forbids(as_pairs([i, j]))[0]:
             excuse = "it gave way to a must-link"

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 
 from coref_core.document import Span
 from coref_core.language.parse import Parse
 from coref_core.language.words import SPEECH_VERBS
 
 _OPENERS, _CLOSERS = ("“", "``", "«"), ("”", "''", "»")
+_MARKS = frozenset((*_OPENERS, *_CLOSERS, '"', "'", "‘", "’"))
 _PAUSES = frozenset(",.;:!?-—…")
 _CONVERSATION_GAP = 40  # Tokens of narration after which turns no longer alternate.
 
@@ -17,12 +19,14 @@ class Voices:
     """For each token: its `turn` of quoted speech and the token that names its `speaker`, or -1.
 
     `stated` is true where a verb of speech names the speaker; elsewhere the speaker is a guess.
+    `marks` counts the quotation marks up to the token, nested and stray ones too.
     """
 
     turn: list[int]
     speaker: list[int]
     stated: list[bool]
     addressee: list[int]
+    marks: list[int]
 
 
 @lru_cache(maxsize=4)
@@ -62,7 +66,8 @@ def find_voices(parse: Parse) -> Voices:
             speakers[turn] = speakers[turn - 2]
 
     size = len(parse)
-    voices = Voices([-1] * size, [-1] * size, [False] * size, [-1] * size)
+    marks = list(accumulate(int(token.text in _MARKS) for token in parse.document.tokens))
+    voices = Voices([-1] * size, [-1] * size, [False] * size, [-1] * size, marks)
     for turn, spans in enumerate(turns):
         other = turn - 1 if adjacent(turn) else turn + 1 if adjacent(turn + 1) else None
         for token in (token for span in spans for token in range(*span)):
@@ -87,7 +92,7 @@ def _quotations(parse: Parse) -> list[Span]:
         if start is not None and _paragraph_between(parse, at - 1, at):
             spans.append((start, at))
             start = None
-        if word not in (*_OPENERS, *_CLOSERS, '"', "'", "‘", "’"):
+        if word not in _MARKS:
             continue
         before, after = words[at - 1] if at else ".", words[at + 1] if at + 1 < len(words) else ""
         first = at == 0 or parse.sentence[at - 1] != parse.sentence[at]

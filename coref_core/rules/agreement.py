@@ -80,10 +80,14 @@ def _person(analysis: Analysis, traits: Traits) -> str | None:
 
 
 def _voice(analysis: Analysis, traits: Traits) -> object:
-    """One turn of quoted speech. Outside quotation marks a voice may change, so one sentence."""
-    turn = analysis.voices.turn[traits.head]
-    sentence = analysis.parse.sentence[traits.head] if turn < 0 else -1
-    return turn, sentence, analysis.parse.document.tokens[traits.head].speaker
+    """One quotation, up to any mark within it: a speaker may quote another.
+
+    Outside quotation marks a voice may change at any time, so one sentence.
+    """
+    head, parse = traits.head, analysis.parse
+    turn = analysis.voices.turn[head]
+    sentence = parse.sentence[head] if turn < 0 else -1
+    return turn, sentence, analysis.voices.marks[head], parse.document.tokens[head].speaker
 
 
 def _animacy(analysis: Analysis, traits: Traits) -> str | None:
@@ -118,7 +122,7 @@ NUMBER = _rule(
 )
 PERSON = _rule(
     "person",
-    "“I”, “you” and “he” or “she” differ within one speaker's turn.",
+    "“I”, “you” and “he” or “she” differ within one quotation or one speaker's sentence.",
     HARD,
     _person,
     _voice,

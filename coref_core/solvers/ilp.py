@@ -11,11 +11,19 @@ from coref_core.options import Option, Values
 from coref_core.solvers import multicut, textbook
 from coref_core.solvers.instance import summed
 from coref_core.solvers.problem import TRANSITIVITY, Problem, Solution, Solver
+from coref_core.solvers.second_choice import with_second_choices
 
 NEGATIVE_WEIGHTS = Option(
     name="negative_weights",
     label="Negative weights",
     help="Count the pairs below the threshold against an entity, each by how far below it is.",
+    default=False,
+)
+SECOND_CHOICE = Option(
+    name="second_choice",
+    label="Second choice",
+    help="A mention whose links are all cut joins its best antecedent that the rules allow, if "
+    "that scores over half the threshold. Each model brings its own default.",
     default=False,
 )
 WINDOW = Option(
@@ -75,12 +83,20 @@ def _solving(
     return solve
 
 
+def _repair(problem: Problem, options: Values, job: Job) -> Solution:
+    solution = _solving(_repair_objective)(problem, options, job)
+    if not (options["second_choice"] and options["transitivity"]):
+        return solution
+    objective = _repair_objective(problem, options)
+    return with_second_choices(problem, objective, solution, options["threshold"] / 2)
+
+
 ILP = Solver(
     name="ilp",
     help="Cuts the cheapest set of links that leaves no violation (Klenner 2007).",
-    solve=_solving(_repair_objective),
+    solve=_repair,
     objective=_repair_objective,
-    options=(TRANSITIVITY, NEGATIVE_WEIGHTS, WINDOW, TEXTBOOK),
+    options=(TRANSITIVITY, NEGATIVE_WEIGHTS, SECOND_CHOICE, WINDOW, TEXTBOOK),
 )
 ILP_ALL_PAIRS = Solver(
     name="ilp-all-pairs",

@@ -8,7 +8,7 @@ from coref_core.graph import Ints, as_pairs, components
 from coref_core.solvers.instance import Instance
 
 
-class _Clusters:
+class Clusters:
     """Disjoint sets that know their neighbours and what they may not be joined to."""
 
     def __init__(self, instance: Instance) -> None:
@@ -82,7 +82,7 @@ def safe_merges(instance: Instance) -> Ints:
     """
     if instance.needs:  # Moving any vertex might cut a need off from its partner.
         return np.arange(instance.size)
-    clusters = _Clusters(instance)
+    clusters = Clusters(instance)
     waiting = list(range(instance.size))
     while waiting:
         vertex = waiting.pop()
@@ -101,7 +101,7 @@ def greedy(instance: Instance) -> tuple[Ints, list[int]]:
 
     Always joins the two entities with the greatest gain between them.
     """
-    clusters = _Clusters(instance)
+    clusters = Clusters(instance)
     heap = [
         (-gain, a, b)
         for a, edges in enumerate(clusters.edges)
@@ -122,10 +122,10 @@ def greedy(instance: Instance) -> tuple[Ints, list[int]]:
 def meet_needs(instance: Instance, labels: Ints) -> Ints:
     """Join the entities of a consistent partition where a bridge meets a need."""
     merged = instance.mapped(labels)
-    return _meet_needs(merged, _Clusters(merged))[0][labels]
+    return _meet_needs(merged, Clusters(merged))[0][labels]
 
 
-def _meet_needs(instance: Instance, clusters: _Clusters) -> tuple[Ints, list[int]]:
+def _meet_needs(instance: Instance, clusters: Clusters) -> tuple[Ints, list[int]]:
     labels, bought = clusters.labels(), []
     order = np.argsort(instance.bridge_costs, kind="stable")
     for need in instance.needs:

@@ -122,12 +122,16 @@ class Trace:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`gap` is the share of the best possible objective that may be missing, where known."""
+    """`gap` is the share of the best possible objective that may be missing, where known.
+
+    `second_choices` are the edges that were followed in place of a mention's cut links.
+    """
 
     labels: Ints
     status: str = "done"
     gap: float | None = None
     trace: Trace | None = None
+    second_choices: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,7 @@ from coref_core.rules.constraints import Applied, constrain
 from coref_core.scoring.edges import Scorer
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.links import choose_links
 from coref_core.solvers.problem import Problem
 from coref_core.training.examples import Example
 
@@ -31,8 +32,10 @@ CLASSIC_SEARCH: Search = (
     ("relax", "reorder", (False, True), 1),
 )
 NEURAL_SEARCH: Search = (
-    ("ilp", "antecedents", (2, 1, 3), 1),
+    ("ilp", "cohesion", (0.25, 0.3, 0.35, 0.0), 1),
     ("ilp", "threshold", (0.4, 0.35, 0.45, 0.3, 0.5), 1),
+    ("ilp", "antecedents", (2, 1, 3), 1),
+    ("ilp", "second_choice", (False, True), 1),
     ("relax", "pruning", (6, 2, 4, 10), 5),
     ("relax", "reorder", (False, True), 5),
 )
@@ -84,7 +87,7 @@ class _Case:
     def counts(self, solver: str, options: dict[str, Any]) -> Any:
         graph, analysis = self._graph, self.example.table.analysis
         weights = self._scorer.weights(graph.scores, options["threshold"])
-        links = (weights > 0) & (graph.ranks < options["antecedents"])
+        links = choose_links(graph, weights > 0, options)
         problem, _ = constrain(
             Problem(graph=graph, weights=weights, links=links, kinds=self.example.table.kind),
             self._rules,
