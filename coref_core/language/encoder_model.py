@@ -149,6 +149,8 @@ def _load(folder: Path) -> Encoder:
     options = onnxruntime.SessionOptions()
     # Windows run side by side, which uses the cores better than sharing out each one.
     options.intra_op_num_threads = 1
+    # Planning memory for each length of window only brings fresh pages, which are slow to touch.
+    options.enable_mem_pattern = False
     options.log_severity_level = 3
     try:
         return Encoder(

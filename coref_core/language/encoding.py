@@ -114,14 +114,26 @@ def _read(
     lengths = np.diff(bounds[read.start : read.stop + 1])
     own = np.arange(kept.start, kept.stop) - read.start
 
-    means = np.add.reduceat(states.mean(axis=0)[:-1], firsts) / lengths[:, None]
+    means = _by_word(states.mean(axis=0), firsts, lengths) / lengths[:, None]
     into.states[kept.start : kept.stop] = means[own]
 
     # A word attends from its first piece, and is attended to in any of them.
-    between = np.add.reduceat(attention[:, firsts, :-1].transpose(2, 1, 0), firsts)
+    between = _by_word(attention.transpose(2, 1, 0).copy(), firsts, lengths)
     later, earlier = own[:, None], own[:, None] - np.arange(REACH)
     seen = earlier >= 0
     earlier = earlier.clip(0)
-    both = np.concatenate([between[earlier, later], between[later, earlier]], axis=2)
-    levels = 255 - 254 * np.log(both.clip(_FAINTEST, 1)) / math.log(_FAINTEST)
-    into.attention[kept.start : kept.stop] = levels * seen[:, :, None]
+    cells, width = between.reshape(-1, len(HEADS)), between.shape[1]
+    wanted = np.stack([earlier * width + firsts[later], later * width + firsts[earlier]], axis=2)
+    both = cells.take(wanted, axis=0).reshape(len(own), REACH, ATTENTIONS)
+    levels = 255 - 254 * np.log(both.clip(_FAINTEST, 1, out=both), out=both) / math.log(_FAINTEST)
+    levels[~seen] = 0
+    into.attention[kept.start : kept.stop] = levels
+
+
+def _by_word(rows: NDArray[np.float32], firsts: Ints, lengths: Ints) -> NDArray[np.float32]:
+    """The sum of each word's rows. Most have one, which makes this faster than `reduceat`."""
+    sums = rows[firsts]
+    for piece in range(1, lengths.max(initial=0)):
+        longer = lengths > piece
+        sums[longer] += rows[firsts[longer] + piece]
+    return sums
