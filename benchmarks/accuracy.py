@@ -27,6 +27,18 @@ def rows() -> Iterator[list[object]]:
                 yield [name, variant, mentions, mention_f1, *(100 * s.conll for s in scores)]
 
 
+def plain_rows() -> Iterator[list[object]]:
+    """The baseline as published: each mention decides alone."""
+    for name, model in MODELS.items():
+        documents, cache = corpus(name), StageCache(100)
+        for mentions in ("given", "detect"):
+            settings = Settings(model=model, mentions=mentions, solver="best-first")
+            settings = settings.updated(options={"cohesion": 0})
+            found = [Pipeline(d, settings, cache).run().document() for d in documents]
+            conll = score(documents, found, singletons=SINGLETONS[name]).conll
+            yield [name, model, mentions, 100 * conll]
+
+
 def short_rows() -> Iterator[list[object]]:
     for name, model in MODELS.items():
         passages = [passage for document in corpus(name) for passage in excerpts(document)]
@@ -49,5 +61,6 @@ def fold_rows() -> Iterator[list[object]]:
 
 if __name__ == "__main__":
     print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
+    print_table(["Dev set", "Model", "Mentions", "best-first, cohesion=0"], plain_rows())
     print_table(["Dev set", "Model", "Short passages", "CoNLL F1"], short_rows())
     print_table(["Train set", "Model", "Mentions", "ilp", "best-first"], fold_rows())

@@ -131,3 +131,22 @@ class TestRepair:
         done = run(document, repairs=True, rules="none")
         assert done.document().entities == [["a", "c", "d"], ["b"]]
         assert np.ptp(done.graph.scores) == 0
+
+
+def test_a_second_choice_is_not_passed_off_as_a_link():
+    document = from_json(FOUR, scores=[[0, 2, 0.9], [1, 2, 0.3]], cannot_link=[[0, 2]])
+    done = run(document, rules="none", options={"second_choice": True})
+    explanation = why.explain(done, 1, 2)
+    assert "held by a second choice. Every link from c" in said(done, explanation.outcome)
+    assert "so it is no link" in said(done, explanation.score)
+    assert [a.state for a in why.antecedents(done, 2)] == ["forbidden", "kept"]
+
+
+def test_a_pair_between_groups_without_cohesion_says_so():
+    scores = [[0, 1, 0.95], [2, 3, 0.95], [0, 2, 0.1], [1, 2, 0.1], [1, 3, 0.55]]
+    done = run(from_json(FOUR, scores=scores), rules="none", options={"cohesion": 0.3})
+    assert why.edge_states(done, done.graph.find(np.array([[1, 3]]))) == ["spare"]
+    assert (
+        "over 3 pairs, the two mentions' groups score 0.25 on average, which is not above the "
+        "cohesion of 0.30"
+    ) in said(done, why.explain(done, 1, 3).score)

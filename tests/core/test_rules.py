@@ -44,6 +44,7 @@ def forbidden(document, rule, **options):
         ("number", "[A woman] came. [They] left. [The team] won.", []),
         ("person", '"[I] think [you] know," said Bo.', [("I", "you")]),
         ("person", '"[I] am late," [he] said.\n\n"[You] are."', []),
+        ("person", "“[I] asked, ‘Are [you] ill?’ and left,” said Bo.", []),
         ("animacy", "[Mr. Lee] came. [It] was late.", [("Mr. Lee", "It")]),
         ("animacy", "[The ship] sailed. [She] was fast. [It] was new.", []),
     ],

@@ -300,3 +300,25 @@ def test_relaxation_says_when_it_stops_early():
 
 def test_components_are_numbered_in_order_of_appearance():
     assert components(4, as_pairs([(3, 1)])).tolist() == [0, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("score", "more", "expected"),
+    [
+        (0.3, {}, [[0], [1, 3], [2]]),
+        (0.2, {}, [[0], [1], [2], [3]]),
+        (0.3, {"negative_weights": True}, [[0], [1], [2], [3]]),
+    ],
+)
+def test_a_mention_whose_link_is_cut_takes_its_second_choice(score, more, expected):
+    cut = problem(4, {(0, 3): 0.9, (1, 3): score, (2, 3): 0.4}, cannot=[(0, 3), (2, 3)])
+    assert groups(solve("ilp", cut, second_choice=True, **more).labels) == expected
+    assert len(groups(solve("ilp", cut, **more).labels)) == 4
+
+
+@given(problems())
+@settings(max_examples=40)
+def test_second_choices_break_nothing_and_keep_the_optimum(problem):
+    plain, labels = (solve("ilp", problem, second_choice=on).labels for on in (False, True))
+    assert is_consistent(problem, labels)
+    assert kept_scores(problem, labels) == pytest.approx(kept_scores(problem, plain))
