@@ -92,7 +92,9 @@ class Pipeline:
 
     @cached_property
     def options(self) -> dict[str, Any]:
-        return self.settings.values(self.model.defaults if self._uses_model else {})
+        options = self.settings.values(self.model.defaults if self._uses_model else {})
+        # A repair only splits the file's entities, and has its own way to rejoin the pieces.
+        return options | {"second_choice": False} if self.repairs else options
 
     @cached_property
     def _detects(self) -> bool:
@@ -335,12 +337,10 @@ class Pipeline:
     def _solve(self, problem: Problem) -> Solution:
         def solve() -> Solution:
             job = self.job.within(self.options["time_limit"])
-            solver = SOLVERS[self.settings.solver]
-            if not self.repairs:
-                return solver.solve(problem, self.options, job)
-            # A repair only splits the file's entities, and has its own way to rejoin the pieces.
-            solution = solver.solve(problem, self.options | {"second_choice": False}, job)
-            return replace(solution, labels=rejoined(problem, solution.labels))
+            solution = SOLVERS[self.settings.solver].solve(problem, self.options, job)
+            if self.repairs:
+                return replace(solution, labels=rejoined(problem, solution.labels))
+            return solution
 
         key = (
             self._graph_key,
