@@ -30,6 +30,7 @@ from coref_core.scoring.scorers import RuleScorer
 from coref_core.scoring.table import GIVEN, MentionTable
 from coref_core.settings import Settings
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.links import choose_links
 from coref_core.solvers.problem import NOMINAL, Problem, Solution
 from coref_core.stages import StageCache
 
@@ -92,7 +93,9 @@ class Pipeline:
 
     @cached_property
     def options(self) -> dict[str, Any]:
-        return self.settings.values(self.model.defaults if self._uses_model else {})
+        options = self.settings.values(self.model.defaults if self._uses_model else {})
+        # A repair only splits the file's entities, and has its own way to rejoin the pieces.
+        return options | {"second_choice": False} if self.repairs else options
 
     @cached_property
     def _detects(self) -> bool:
@@ -255,9 +258,7 @@ class Pipeline:
         weights = (
             self._scorer.weights(graph.scores, threshold) if modelled else graph.scores - threshold
         )
-        links = weights > 0
-        if self.options["antecedents"] and not self.repairs:
-            links &= graph.ranks < self.options["antecedents"]
+        links = weights > 0 if self.repairs else choose_links(graph, weights > 0, self.options)
         must_link = self._pairs(self.document.must_link)
         cannot_link = self._pairs(self.document.cannot_link)
         for i, j in cannot_link[together(components(graph.size, must_link), cannot_link)].tolist():
