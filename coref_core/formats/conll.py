@@ -149,7 +149,8 @@ def _edges_in(cell: str) -> tuple[Edge, ...] | None:
         found = _BRACKET.match(cell, offset)
         if not found or not (found[1] or found[3] or found[4]):
             return None
-        if label := found[2]:
+        if found[2]:
+            label = found[2].strip() or "_"
             edges.append((label, found[1] and label, bool(found[3])))
         offset = found.end()
     return tuple(edges)

@@ -310,3 +310,9 @@ def test_litbank_in_brat_is_litbank_in_conll(shared_data, tmp_path):
 def test_inceptions_own_files(shared_data, name, entities):
     for ending in ("tsv", "xmi"):
         assert read(shared_data / f"formats/inception/{name}.{ending}")[0].entities == entities
+
+
+def test_a_stray_space_in_a_bracket_makes_no_other_entity():
+    rows = ["Ann\t( 3)", "met\t-", "Bo\t( )", "and\t-", "she\t(3 )", "left\t(3)"]
+    document = load("".join(f"a\t0\t{n}\t{row}\n" for n, row in enumerate(rows)), "conll")
+    assert document.entities == [["Ann", "she", "left"], ["Bo"]]
