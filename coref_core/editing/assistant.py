@@ -19,7 +19,8 @@ from coref_core.settings import Settings
 from coref_core.stages import StageCache
 
 # With one link a mention, a correction takes along everything that hangs on the mention.
-ANNOTATING_DEFAULTS = {"antecedents": 1}
+# With a second choice, a mention that the user has detached would land in some other entity.
+ANNOTATING_DEFAULTS = {"antecedents": 1, "second_choice": False}
 WHOLE_UP_TO = 600
 _BLOCK_TOKENS = 800
 _FAR_ENTITIES = 80
