@@ -13,11 +13,12 @@ import time
 import traceback
 from pathlib import Path
 
-from benchmarks.specimens import SPECIMENS, edited, entities_of, reread
+from benchmarks.specimens import SPECIMENS, edited, reread
 from coref_core import formats
 from coref_core.errors import FormatError
 from coref_core.formats.archive import unzipped, zipped
 from coref_core.formats.companions import bundled, unbundled
+from coref_core.formats.proofreading import entities_of
 
 _PIECES = (
     *(bytes([byte]) for byte in b'()[]{}|-_*#.,;:=<>&%"\\/ \t\n\r019TR\0\xff\xe9'),
@@ -67,7 +68,13 @@ def try_input(format: str, data: bytes, dice: random.Random) -> bool:
     for target in filter(None, (own, dice.choice(list(formats.WRITABLE.values())))):
         changed = edited(document, dice)
         if any(token.text.strip() and not token.empty for token in changed.tokens):
-            again, warnings = reread(changed, target)
+            try:
+                again, warnings = reread(changed, target)
+            except FormatError:
+                # Such a file is then read by another of its layers, which may be the damaged one.
+                if "no chain is left" in " ".join(formats.to_bytes([changed], target)[1]):
+                    continue
+                raise
             warned = warnings or (again.warnings and not changed.mentions)
             assert warned or entities_of(again) == entities_of(changed), target.name
     return True

@@ -232,16 +232,6 @@ SPECIMENS = {
 }
 
 
-def entities_of(document: Document) -> list[list[str]]:
-    """Comparable between formats that space and tokenise a text differently."""
-    entity_of = document.partition.entity_of if document.partition else {}
-    groups: dict[object, list[str]] = {}
-    for mention in document.mentions:
-        words = "".join(document.text_of(mention).split())
-        groups.setdefault(entity_of.get(mention.id, mention.id), []).append(words)
-    return sorted(map(sorted, groups.values()))
-
-
 def reread(document: Document, format: Format) -> tuple[Document, list[str]]:
     data, warnings = formats.to_bytes([document], format)
     if format.companion:

@@ -15,6 +15,7 @@ from coref_core.formats.archive import is_stray, is_zip, zipped
 from coref_core.formats.base import Format, of_one_file
 from coref_core.formats.collector import collector_paused
 from coref_core.formats.decoding import decoded
+from coref_core.formats.proofreading import proofread
 
 
 def check_fits(format: Format, documents: int) -> None:
@@ -33,6 +34,8 @@ def to_bytes(documents: Iterable[Document], format: Format) -> tuple[bytes, list
     warnings: list[str] = []
     with collector_paused():
         text = format.write(documents, warnings)
+        if not format.holds_many:
+            text = proofread(documents[0], format, text, warnings)
     origin = documents[0]._origin if of_one_file(documents, format.name) else None
     if origin and format.keeps_encoding:
         with suppress(UnicodeError):

@@ -23,14 +23,14 @@ from benchmarks.specimens import (
     SPECIMENS,
     TEXT,
     edited,
-    entities_of,
     reread,
 )
 from coref_core import CorefError, read, write
 from coref_core.editing import operations
 from coref_core.formats import FORMATS, WRITABLE, files_in, from_bytes, to_bytes
 from coref_core.formats.base import Mark, with_marks
-from coref_core.formats.companions import unbundled
+from coref_core.formats.companions import bundled, unbundled
+from coref_core.formats.proofreading import entities_of
 from coref_core.formats.text import document_from_text
 from coref_core.layer import Layer
 from tests.helpers import STORY
@@ -128,6 +128,7 @@ def test_edits_survive_a_files_own_format(name):
     for seed in range(40):
         changed = edited(document, random.Random(seed))
         again, warnings = reread(changed, WRITABLE[name.split()[0]])
+        assert "anew" not in " ".join(warnings)
         if not any("crossing" in warning for warning in warnings) and changed.mentions:
             assert entities_of(again) == entities_of(changed)
 
@@ -239,6 +240,27 @@ def test_odd_files_that_the_fuzzer_found_survive_edits(name, changes, format):
         again, warnings = reread(changed, WRITABLE[format])
         if changed.mentions and not re.search("crossing|cannot hold spaces", " ".join(warnings)):
             assert entities_of(again) == entities_of(changed)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("brat links", b"R2\t", b"R1\t"),
+        ("webanno spans", b"aunt\tperson[1]", b"aunt\tperson[11_0]"),
+        ("xmi", b'custom:PeopleChain xmi:id="8"', b'xmi:PeopleChain xmi:id="8"'),
+    ],
+)
+def test_a_file_whose_flaw_would_garble_an_edit_is_written_anew(name, old, new):
+    offsets, text = unbundled(SPECIMENS[name])
+    data = offsets.replace(old, new)
+    (document,) = from_bytes(data if text is None else bundled(data, text), "file")
+    said = []
+    for seed in range(60):
+        if (changed := edited(document, random.Random(seed))).mentions:
+            again, warnings = reread(changed, WRITABLE[name.split()[0]])
+            assert entities_of(again) == entities_of(changed)
+            said += warnings
+    assert "written anew" in " ".join(said)
 
 
 def test_an_xmi_file_that_loses_its_last_chain_says_what_remains():
