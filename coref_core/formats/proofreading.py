@@ -29,7 +29,9 @@ def proofread(document: Document, format: Format, text: str, warnings: list[str]
     losses.note_loss(said, document, "left out", source.extras())
     anew = format.write([replace(document, _source=None)], said)
     if any(found) and _read_back(document, format, anew, Reading()) != wanted:
-        return text  # The format cannot hold these entities, as a warning has said.
+        if not warnings:
+            warnings.append(f"{document.id}: {format.label} cannot tell all its mentions apart.")
+        return text
     warnings[:] = said
     return anew
 
