@@ -64,7 +64,8 @@ def try_input(format: str, data: bytes, dice: random.Random) -> bool:
         assert file.startswith("fuzz") and (line or _WHOLE_FILE.search(cause)), error
         return False
     document = dice.choice([document for document in documents if document.tokens])
-    own = formats.WRITABLE.get(document._origin.format)
+    # An encoding that was guessed from a few damaged bytes may be guessed otherwise after an edit.
+    own = document._origin.encoding == "utf-8" and formats.WRITABLE.get(document._origin.format)
     for target in filter(None, (own, dice.choice(list(formats.WRITABLE.values())))):
         changed = edited(document, dice)
         if any(token.text.strip() and not token.empty for token in changed.tokens):
