@@ -1,0 +1,82 @@
+"""Damaged and irregular files are refused, or survive edits."""
+
+import random
+import re
+
+import pytest
+
+from benchmarks import fuzz
+from benchmarks.specimens import (
+    SPECIMENS,
+    edited,
+    reread,
+)
+from coref_core.editing import operations
+from coref_core.formats import FORMATS, WRITABLE, from_bytes
+from coref_core.formats.companions import bundled, unbundled
+from coref_core.formats.proofreading import entities_of
+from tests.writing import edit
+
+
+@pytest.mark.parametrize("format", [*FORMATS, "zip"])
+def test_damaged_files_give_a_document_or_our_error(format):
+    dice, seeds = random.Random(format), fuzz.seeds_for(format)
+    outcomes = {
+        fuzz.try_input(format, fuzz.damaged(dice.choice(seeds), dice), dice) for _ in range(150)
+    }
+    assert outcomes == {True, False}
+
+
+def test_conll_that_is_too_uneven_to_edit_is_laid_out_anew():
+    (document,) = from_bytes(b"2\t\n", "file", "conll")
+    again, warnings = reread(edit(document, (operations.create, "new", (0, 1))), WRITABLE["conll"])
+    assert (again.entities, "uneven" in warnings[0]) == ([["2"]], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "format"),
+    [
+        ("conllu", {b"-other": b"-oth,er"}, "csv"),
+        ("webanno spans", {b"infstat": b"in)fstat"}, "webanno"),
+        (
+            "webanno spans",
+            {b"BT_": b"BT_x", b"\n#Text=She": b"#FORMAT=WebAnno TSV 3\n#Text=She"},
+            "webanno",
+        ),
+        ("xmi", {b'PeopleChain xmi:id="7"': b'OtherChain xmi:id="7"'}, "xmi"),
+        ("sacr", {b"head": b"h" * 6000}, "csv"),
+        ("webanno chains", {b"0-3\tAnn": b"0-3\t"}, "webanno"),
+        ("conll", {b"\t1\tleft": b"\t1\t\nleft"}, "conll"),
+    ],
+)
+def test_odd_files_that_the_fuzzer_found_survive_edits(name, changes, format):
+    data = SPECIMENS[name]
+    for old, new in changes.items():
+        data = data.replace(old, new)
+    (document,) = from_bytes(data, "file")
+    for seed in range(25):
+        changed = edited(document, random.Random(seed))
+        again, warnings = reread(changed, WRITABLE[format])
+        if changed.mentions and not re.search("crossing|cannot hold spaces", " ".join(warnings)):
+            assert entities_of(again) == entities_of(changed)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("brat links", b"R2\t", b"R1\t"),
+        ("webanno spans", b"aunt\tperson[1]", b"aunt\tperson[11_0]"),
+        ("xmi", b'custom:PeopleChain xmi:id="8"', b'xmi:PeopleChain xmi:id="8"'),
+    ],
+)
+def test_a_file_whose_flaw_would_garble_an_edit_is_written_anew(name, old, new):
+    offsets, text = unbundled(SPECIMENS[name])
+    data = offsets.replace(old, new)
+    (document,) = from_bytes(data if text is None else bundled(data, text), "file")
+    said = []
+    for seed in range(60):
+        if (changed := edited(document, random.Random(seed))).mentions:
+            again, warnings = reread(changed, WRITABLE[name.split()[0]])
+            assert entities_of(again) == entities_of(changed)
+            said += warnings
+    assert "written anew" in " ".join(said)

@@ -1,0 +1,49 @@
+"""Writing to the disk harms nothing that is there."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.specimens import (
+    ENTITIES,
+    SPECIMENS,
+    TEXT,
+)
+from coref_core import CorefError, read, write
+from coref_core.formats import from_bytes
+from tests.helpers import STORY
+
+
+def test_brat_writes_its_text_and_replaces_nobodys(tmp_path):
+    write(STORY, tmp_path / "a.ann")
+    assert (tmp_path / "a.txt").read_bytes() == STORY.text.encode()
+    (tmp_path / "b.txt").write_text("Precious")
+    with pytest.raises(CorefError, match="another text"):
+        write(STORY, tmp_path / "b.ann")
+    (tmp_path / "c.txt").write_bytes(saved := STORY.text.encode("utf-16"))
+    write(STORY, tmp_path / "c.ann")
+    assert [(tmp_path / name).read_bytes() for name in ("b.txt", "c.txt")] == [b"Precious", saved]
+    assert not (tmp_path / "b.ann").exists()
+
+
+def test_a_failed_write_of_two_files_changes_neither(tmp_path, monkeypatch):
+    write(from_bytes(SPECIMENS["sacr"], "file"), tmp_path / "a.ann")
+    calls = []
+
+    def disk_full_at_the_second(_):
+        calls.append(None)
+        if len(calls) == 2:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", disk_full_at_the_second)
+    with pytest.raises(CorefError, match="No space left"):
+        write(STORY, tmp_path / "a.ann")
+    assert [(d.text.strip(), d.entities) for d in read(tmp_path)] == [(TEXT.strip(), ENTITIES)]
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_names_of_documents_cannot_leave_the_folder(tmp_path):
+    names = ["../../up", "/etc/x", "README", "a", "A", "nul", "她" * 300]
+    write([replace(STORY, name=name) for name in names], tmp_path / "out", format="brat")
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert len(read(tmp_path / "out")) == len(names)
