@@ -16,8 +16,7 @@ from coref_core.settings import ENCODER_LIMIT, GENERAL_OPTIONS, OPTIONS, THRESHO
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
 from coref_ui import markup, model_choice
-from coref_ui.access.demo import FIXED_OPTIONS
-from coref_ui.access.modes import is_demo
+from coref_ui.access.demo import fixed_options
 from coref_ui.documents import Opened
 from coref_ui.library.own_models import SWITCHED
 from coref_ui.option_widgets import control, key_of
@@ -109,7 +108,7 @@ def _settings(opened: Opened, start: str, page_defaults: Mapping[str, Value]) ->
     limited = Settings().updated(model=model, options={ENCODER_LIMIT.name: limit})
     defaults = Settings().values(_tuned(limited, document, start != _DETECT))
 
-    fixed = FIXED_OPTIONS if is_demo() else {}
+    fixed = fixed_options()
     options = fixed | dict(page_defaults)
     defaults |= options
 

@@ -16,9 +16,10 @@ from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 from coref_ui import markup
 from coref_ui.access import cookies
+from coref_ui.access.modes import is_demo
 from coref_ui.access.visitors import IDLE_SECONDS, Visitor, Visitors
 
-FIXED_OPTIONS: dict[str, Value] = {
+_FIXED_OPTIONS: dict[str, Value] = {
     "time_limit": 2.0,
     "textbook": False,
     "iterations": 2000,
@@ -32,6 +33,11 @@ SAMPLE_CACHE = StageCache(200)
 _COOKIE = "visitor"
 _FREE_SECONDS, _MOST_SECONDS, _RESTS = 0.3, 45, 4
 _starting, _resting = threading.Lock(), threading.Lock()
+
+
+def fixed_options() -> dict[str, Value]:
+    """Those that a visitor cannot change. Outside a demo there are none."""
+    return _FIXED_OPTIONS if is_demo() else {}
 
 
 @cache

@@ -10,8 +10,7 @@ from coref_core.display import counted
 from coref_core.errors import CorefError
 from coref_core.workspace import Entry, Workspace
 from coref_ui import documents, exports, markup
-from coref_ui.access.demo import FIXED_OPTIONS
-from coref_ui.access.modes import is_demo
+from coref_ui.access.demo import fixed_options
 from coref_ui.agreement import question as drawing
 from coref_ui.nodes import Node, figure, node
 
@@ -38,7 +37,7 @@ class _Seat:
     """An open adjudication, and the place in the text that the adjudicator has reached."""
 
     def __init__(self, workspace: Workspace, entry: Entry) -> None:
-        limit = float(FIXED_OPTIONS["time_limit"]) if is_demo() else 10.0
+        limit = float(fixed_options().get("time_limit", 10))
         self.work = Adjudication(workspace, entry.id, limit)
         self.place, self.news, self.problem, self.answers = (0, False), "", "", 0
 

@@ -18,8 +18,7 @@ from coref_core.run import Run
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_ui import runner
-from coref_ui.access.demo import FIXED_OPTIONS
-from coref_ui.access.modes import is_demo
+from coref_ui.access.demo import fixed_options
 from coref_ui.errors.sidebar import Choice, Response
 from coref_ui.report import findings
 from coref_ui.report.analysis import Analysis
@@ -134,7 +133,7 @@ def _described(response: Response) -> str:
     settings = response.source
     if not isinstance(settings, Settings):
         return response.name
-    fixed = FIXED_OPTIONS if is_demo() else {}
+    fixed = fixed_options()
     parts = [
         settings.model,
         f"{'given' if settings.mentions == 'given' else 'detected'} mentions",
