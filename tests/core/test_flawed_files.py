@@ -80,3 +80,19 @@ def test_a_file_whose_flaw_would_garble_an_edit_is_written_anew(name, old, new):
             assert entities_of(again) == entities_of(changed)
             said += warnings
     assert "written anew" in " ".join(said)
+
+
+def test_a_sacr_comment_inside_a_mention_survives_edits():
+    data = b'211\n{Ann Ann} met {M2\n#Ann her} aunt}. {M2\n:role="s" She} left.\n'
+    (document,) = from_bytes(data, "file", "sacr")
+    for seed in range(60):
+        changed = edited(document, random.Random(seed))
+        again, warnings = reread(changed, WRITABLE["sacr"])
+        if not re.search("crossing|reserves", " ".join(warnings)):
+            assert entities_of(again) == entities_of(changed)
+
+
+def test_two_mentions_that_differ_only_by_an_empty_node_are_not_merged_in_silence():
+    data = SPECIMENS["xmi"].replace(b'begin="8" end="16"', b'begin="0" end="0"')
+    changed = edit(from_bytes(data, "file")[0], (operations.create, "new", (0, 2)))
+    assert "cannot tell" in " ".join(reread(changed, WRITABLE["xmi"])[1])
