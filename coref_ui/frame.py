@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from coref_core.errors import CorefError
 from coref_core.stages import StageCache
 from coref_core.workspace import Workspace
 from coref_ui import access, markup
@@ -49,6 +50,13 @@ def start(title: str) -> Workspace:
         # Streamlit keeps a value that the user chose across pages, but not one that code has set.
         state.update({key: state[key] for key in state if str(key).startswith(_SHARED_CONTROLS)})
     return workspace
+
+
+def report(workspace: Workspace, error: CorefError) -> None:
+    """A member who was signed out while the page ran gets the sign-in form instead."""
+    if not access.goes_on(workspace):
+        st.rerun()
+    markup.message(str(error), "error")
 
 
 def stage_cache(document_key: str = "") -> StageCache:

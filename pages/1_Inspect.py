@@ -3,7 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_ui import controls, documents, frame, markup, selection
+from coref_ui import controls, documents, frame, selection
 from coref_ui.inspect import (
     compare_tab,
     first_run,
@@ -26,7 +26,7 @@ try:
         settings, repairs = controls.for_inspecting(opened)
     view = current_view(opened, settings, repairs)
 except CorefError as error:
-    markup.message(str(error), "error")
+    frame.report(workspace, error)
     if opened:
         text_panel.show_unresolved(opened.document)
     st.stop()

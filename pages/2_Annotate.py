@@ -3,7 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_ui import controls, documents, exports, frame, markup
+from coref_ui import controls, documents, exports, frame
 from coref_ui.annotate import panel, start
 
 workspace = frame.start("Annotate")
@@ -21,4 +21,4 @@ try:
     else:
         start.show(workspace, opened, settings)
 except CorefError as error:
-    markup.message(str(error), "error")
+    frame.report(workspace, error)

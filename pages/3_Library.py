@@ -3,7 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_ui import frame, markup
+from coref_ui import frame
 from coref_ui.access.modes import is_demo
 from coref_ui.library import importing, shelf, training
 
@@ -16,4 +16,4 @@ try:
     if not is_demo() and workspace.leads():
         training.show(workspace)
 except CorefError as error:
-    markup.message(str(error), "error")
+    frame.report(workspace, error)

@@ -28,4 +28,4 @@ try:
     with left, st.container(key="panel"):
         tabs.show(found)
 except CorefError as error:
-    markup.message(str(error), "error")
+    frame.report(workspace, error)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
-from coref_ui import frame, markup
+from coref_ui import frame
 from coref_ui.access.modes import is_demo
 from coref_ui.agreement import adjudicating, assigning, measuring
 
@@ -21,4 +21,4 @@ view = st.segmented_control(
 try:
     views[view or "Measure"].show(workspace)
 except CorefError as error:
-    markup.message(str(error), "error")
+    frame.report(workspace, error)

@@ -2,9 +2,10 @@ import os
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect
 
 from benchmarks.browser import (
@@ -142,6 +143,19 @@ def test_no_page_shows_data_to_the_wrong_person(browser, shared):
     expect(ben.get_by_text("Sign in to Corefscope")).to_be_visible()
     for page in (ann, ben, stranger):
         page.context.close()
+
+
+def test_a_member_who_is_revoked_while_a_page_loads_is_asked_to_sign_in(browser, shared):
+    url, secrets, folder = shared
+    Workspace(folder).start_layer(1, GOLD, mode="manual", name="ann", member=1)
+    ann = sign_in(browser, f"{url}/Annotate", secrets["ann"])
+    # The sidebar is there while a fresh server is still loading the parser.
+    expect(ann.get_by_text("Model, solver and rules")).to_be_visible()
+    team.revoke(folder, "ann")
+    with suppress(PlaywrightError):  # If the page was ready first, it takes an edit to notice.
+        ann.get_by_role("button", name="Accept").click(timeout=3000)
+    expect(ann.get_by_text("Sign in to Corefscope")).to_be_visible()
+    ann.context.close()
 
 
 @contextmanager
