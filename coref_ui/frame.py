@@ -1,4 +1,6 @@
-"""What every page does first."""
+"""What surrounds every page."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -19,21 +21,41 @@ _SHARED_CONTROLS = (
 )
 
 
-def start(title: str) -> Workspace:
-    """Set the page up, and give the handle through which it reaches data."""
+def run(title: str, page: Callable[[Workspace], None]) -> None:
+    """Set a page up and show it, with the handle through which it reaches data.
+
+    A page ends by returning. After `st.stop` Streamlit keeps the last run's fragments, and a late
+    message to one is answered into a layout that is gone, which blanks the page.
+    """
     st.set_page_config(
         f"{title} · Corefscope", ASSETS / "icon.svg", layout="wide", initial_sidebar_state=300
     )
     st.html(ASSETS / "page.css")
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     workspace = access.admit()
-    annotates_only = workspace.session is not None and not workspace.leads()
+    if workspace is None:
+        return
+    try:
+        annotates_only = workspace.session is not None and not workspace.leads()
+        pages = [name for name in _PAGES if not (annotates_only and name in _FOR_LEADS)]
+        _show_surroundings(workspace, pages)
+        if title not in pages:
+            markup.message(
+                "This page is for the lead. Your documents are in Annotate and the Library."
+            )
+            return
+        _arrive_at(title)
+        page(workspace)
+    except CorefError as error:
+        report(workspace, error)
+
+
+def _show_surroundings(workspace: Workspace, pages: list[str]) -> None:
     files = {file.stem.partition("_")[2]: file.name for file in SITE.glob("pages/*.py")}
     with st.sidebar:
         with st.container(horizontal=True, gap=None, key="pages"):
-            for page in _PAGES:
-                if not (annotates_only and page in _FOR_LEADS):
-                    st.page_link(f"pages/{files[page]}", label=page)
+            for page in pages:
+                st.page_link(f"pages/{files[page]}", label=page)
         if workspace.session:
             sign_in.show_member(workspace)
     # Always there, so that what follows keeps its place, and with it its state in the browser.
@@ -41,15 +63,14 @@ def start(title: str) -> Workspace:
         cookies.send()
     if is_demo():
         demo.show_notice()
-    if annotates_only and title in _FOR_LEADS:
-        markup.message("This page is for the lead. Your documents are in Annotate and the Library.")
-        st.stop()
+
+
+def _arrive_at(title: str) -> None:
     state = st.session_state
     state.last_page, state.page = state.get("page"), title
     if state.last_page != title:
         # Streamlit keeps a value that the user chose across pages, but not one that code has set.
         state.update({key: state[key] for key in state if str(key).startswith(_SHARED_CONTROLS)})
-    return workspace
 
 
 def report(workspace: Workspace, error: CorefError) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
 from coref_ui import controls, documents, frame, selection
 from coref_ui.inspect import (
     compare_tab,
@@ -18,42 +19,46 @@ from coref_ui.inspect import (
 )
 from coref_ui.inspect.session import current_view
 
-workspace = frame.start("Inspect")
-opened = None
-try:
-    with st.sidebar:
-        opened = documents.choose(workspace)
-        settings, repairs = controls.for_inspecting(opened)
-    view = current_view(opened, settings, repairs)
-except CorefError as error:
-    frame.report(workspace, error)
-    if opened:
-        text_panel.show_unresolved(opened.document)
-    st.stop()
 
-selection.start(opened.key, view.run.places, view.first_violation)
-summary.show(view)
-first_run.show()
+def page(workspace: Workspace) -> None:
+    opened = None
+    try:
+        with st.sidebar:
+            opened = documents.choose(workspace)
+            settings, repairs = controls.for_inspecting(opened)
+        view = current_view(opened, settings, repairs)
+    except CorefError as error:
+        frame.report(workspace, error)
+        if opened:
+            text_panel.show_unresolved(opened.document)
+        return
 
-tabs = {
-    "Graph": graph_tab,
-    "Violations": violations_tab,
-    "Before/after": compare_tab,
-    "Weights": weights_tab,
-    "Why": why_tab,
-    "Rules": rules_tab,
-}
-if view.run.solution.trace:
-    tabs["Relaxation"] = relax_tab
+    selection.start(opened.key, view.run.places, view.first_violation)
+    summary.show(view)
+    first_run.show()
 
-left, right = st.columns([4, 5], gap="medium")
-with left:
-    text_panel.show(view)
-with right, st.container(key="panel"):
-    for tab, content in zip(
-        st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                content.show(view)
-selection.broadcast(view.path_ids(selection.places(view.run.places)))
+    tabs = {
+        "Graph": graph_tab,
+        "Violations": violations_tab,
+        "Before/after": compare_tab,
+        "Weights": weights_tab,
+        "Why": why_tab,
+        "Rules": rules_tab,
+    }
+    if view.run.solution.trace:
+        tabs["Relaxation"] = relax_tab
+
+    left, right = st.columns([4, 5], gap="medium")
+    with left:
+        text_panel.show(view)
+    with right, st.container(key="panel"):
+        for tab, content in zip(
+            st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True
+        ):
+            if tab.open:
+                with tab:
+                    content.show(view)
+    selection.broadcast(view.path_ids(selection.places(view.run.places)))
+
+
+frame.run("Inspect", page)

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
 from coref_ui import controls, documents, exports, frame
 from coref_ui.annotate import panel, start
 
-workspace = frame.start("Annotate")
-try:
+
+def page(workspace: Workspace) -> None:
     with st.sidebar:
         opened = documents.choose(workspace)
         entry = opened.entry if opened.entry and workspace.can_edit(opened.entry) else None
@@ -20,5 +20,6 @@ try:
         panel.show(desk, workspace, entry, settings)
     else:
         start.show(workspace, opened, settings)
-except CorefError as error:
-    frame.report(workspace, error)
+
+
+frame.run("Annotate", page)

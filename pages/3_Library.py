@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
 from coref_ui import frame
 from coref_ui.access.modes import is_demo
 from coref_ui.library import importing, shelf, training
 
-workspace = frame.start("Library")
-try:
+
+def page(workspace: Workspace) -> None:
     with st.sidebar:
         importing.controls(workspace)
     importing.report()
     shelf.show(workspace)
     if not is_demo() and workspace.leads():
         training.show(workspace)
-except CorefError as error:
-    frame.report(workspace, error)
+
+
+frame.run("Library", page)

@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
 from coref_ui import frame, markup
 from coref_ui.errors import examples, inquiry, sidebar, summary, tabs
 
-workspace = frame.start("Errors")
-try:
+
+def page(workspace: Workspace) -> None:
     with st.sidebar:
         choice = sidebar.choose(workspace)
     if not choice.response:
         st.subheader("Now the response", anchor=False)
         markup.message("Upload or choose a system's output for the same texts in the sidebar.")
         st.button("Or resolve the key's texts", on_click=sidebar.resolve_instead)
-        st.stop()
+        return
     if sidebar.awaits_key(choice):
         st.subheader("Now the key", anchor=False)
         markup.message("Upload or choose the gold annotation of the same texts in the sidebar.")
         st.button("Or use the samples", on_click=sidebar.use_samples)
-        st.stop()
+        return
     found = inquiry.current(choice)
     summary.show(found)
     left, right = st.columns(2, gap="medium")
@@ -27,5 +27,6 @@ try:
         examples.show(workspace, found, tabs.picked(found))
     with left, st.container(key="panel"):
         tabs.show(found)
-except CorefError as error:
-    frame.report(workspace, error)
+
+
+frame.run("Errors", page)

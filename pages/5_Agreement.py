@@ -2,23 +2,24 @@
 
 import streamlit as st
 
-from coref_core.errors import CorefError
+from coref_core.workspace import Workspace
 from coref_ui import frame
 from coref_ui.access.modes import is_demo
 from coref_ui.agreement import adjudicating, assigning, measuring
 
-workspace = frame.start("Agreement")
-views = dict(zip(adjudicating.VIEWS, (measuring, adjudicating, assigning), strict=True))
-adjudicating.take_up_switch()
-view = st.segmented_control(
-    "View",
-    [name for name, content in views.items() if content is not assigning or not is_demo()],
-    required=True,
-    key=adjudicating.VIEW,
-    persist_state="session",
-    label_visibility="collapsed",
-)
-try:
+
+def page(workspace: Workspace) -> None:
+    views = dict(zip(adjudicating.VIEWS, (measuring, adjudicating, assigning), strict=True))
+    adjudicating.take_up_switch()
+    view = st.segmented_control(
+        "View",
+        [name for name, content in views.items() if content is not assigning or not is_demo()],
+        required=True,
+        key=adjudicating.VIEW,
+        persist_state="session",
+        label_visibility="collapsed",
+    )
     views[view or "Measure"].show(workspace)
-except CorefError as error:
-    frame.report(workspace, error)
+
+
+frame.run("Agreement", page)

@@ -11,8 +11,8 @@ from coref_ui.access.modes import DEMO, LOCAL, mode, obstacle
 from coref_ui.paths import local_workspace
 
 
-def admit() -> Workspace:
-    """Ends the page run unless the visitor may go on. It relies on nothing the launcher did."""
+def admit() -> Workspace | None:
+    """None if the visitor may not go on, who is told why. It relies on nothing the launcher did."""
     served = mode()
     if served != LOCAL:
         st.set_option("client.showErrorDetails", "none")
@@ -24,7 +24,7 @@ def admit() -> Workspace:
         return demo.workspace() if served == DEMO else sign_in.workspace()
     except CorefError as error:
         markup.message(str(error), "error")
-        st.stop()
+        return None
 
 
 def goes_on(workspace: Workspace) -> bool:

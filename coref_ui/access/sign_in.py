@@ -14,8 +14,8 @@ from coref_ui.paths import local_workspace
 _COOKIE = "session"
 
 
-def workspace() -> Workspace:
-    """The member's handle. Anyone else gets the form, and the page run ends."""
+def workspace() -> Workspace | None:
+    """The member's handle. Anyone else gets the form."""
     handle = replace(local_workspace(), session=cookies.get(_COOKIE))
     try:
         handle.member()
@@ -24,7 +24,7 @@ def workspace() -> Workspace:
         if st.session_state.get("signed_in"):
             st.session_state.clear()
         _form(handle)
-        st.stop()
+        return None
     st.session_state.signed_in = True
     return handle
 

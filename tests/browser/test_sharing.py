@@ -145,6 +145,37 @@ def test_no_page_shows_data_to_the_wrong_person(browser, shared):
         page.context.close()
 
 
+RECORD_SOCKET = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+  const copy = message.slice();
+  window.lastMessage = { answers: 0, repeat: () => send.call(this, copy) };
+  this.addEventListener("message", () => lastMessage.answers++);
+  send.call(this, message);
+};"""
+
+
+def test_a_late_message_from_the_editor_leaves_the_next_page_alone(browser, shared):
+    """An answer would be drawn into a layout that is gone, and that blanks the page."""
+    url, secrets, folder = shared
+    Workspace(folder).start_layer(1, GOLD, mode="manual", name="ann", member=1)
+    ann = sign_in(browser, f"{url}/Annotate", secrets["ann"])
+    wait_until_saved(ann, timeout=90_000)
+    ann.evaluate(f"() => {{ {RECORD_SOCKET} }}")
+    ann.get_by_role("button", name="Accept").click()
+    wait_until_saved(ann)
+    settle(ann)
+    from_editor = ann.evaluate_handle("lastMessage")
+    ann.get_by_role("button", name="Sign out").click()
+    expect(ann.get_by_text("Sign in to Corefscope")).to_be_visible()
+    settle(ann)
+    before = ann.evaluate("lastMessage.answers")
+    from_editor.evaluate("message => message.repeat()")
+    ann.wait_for_timeout(1500)
+    assert ann.evaluate("lastMessage.answers") == before > 0
+    assert ann.get_by_text("Sign in to Corefscope").is_visible()
+    ann.context.close()
+
+
 def test_a_member_who_is_revoked_while_a_page_loads_is_asked_to_sign_in(browser, shared):
     url, secrets, folder = shared
     Workspace(folder).start_layer(1, GOLD, mode="manual", name="ann", member=1)
