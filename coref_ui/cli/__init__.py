@@ -1,13 +1,10 @@
 """The `corefscope` command."""
 
+import gc
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
-
-import typer
-
-from coref_core.errors import CorefError
-from coref_ui.cli.terminal import note, say
 
 # Each command's module and function. Only the one that runs is imported, for a quick start.
 _COMMANDS = {
@@ -32,10 +29,28 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments == ["--version"]:
         from importlib.metadata import version
 
-        say(f"corefscope {version('corefscope')}")
+        print(f"corefscope {version('corefscope')}")
         return
     if not arguments or _means_the_app(arguments[0]):
         arguments = ["app", *arguments]
+    gc.disable()  # Importing makes many objects and no garbage.
+    try:
+        program = _program_for(arguments[0])
+    finally:
+        gc.enable()
+    from coref_core.errors import CorefError
+    from coref_ui.cli.terminal import note
+
+    try:
+        program(arguments, prog_name="corefscope")
+    except CorefError as error:
+        note(f"error: {error}")
+        sys.exit(2)
+
+
+def _program_for(first: str) -> Callable[..., object]:
+    import typer
+
     program = typer.Typer(
         help="See why a coreference resolver grouped the mentions as it did, and change that.",
         add_completion=False,
@@ -44,14 +59,10 @@ def main(arguments: list[str] | None = None) -> None:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     program.callback()(lambda: None)  # Keeps a lone command a subcommand.
-    for name in arguments[:1] if arguments[0] in _COMMANDS else _COMMANDS:
+    for name in [first] if first in _COMMANDS else _COMMANDS:
         module, function = _COMMANDS[name].split(".")
         program.command(name)(getattr(import_module(f"{__name__}.{module}"), function))
-    try:
-        program(arguments, prog_name="corefscope")
-    except CorefError as error:
-        note(f"error: {error}")
-        sys.exit(2)
+    return program
 
 
 def _means_the_app(first: str) -> bool:
