@@ -136,6 +136,16 @@ class Source:
 
 
 @dataclass(frozen=True)
+class TabbedWords:
+    """A tab before each word. Scoring only compares them, and needs no string for each."""
+
+    text: str
+
+    def split(self) -> list[str]:
+        return self.text.split("\t")[1:]
+
+
+@dataclass(frozen=True)
 class Origin:
     """The file that a document came from. `options` are enough to read it the same way again."""
 
@@ -173,7 +183,7 @@ class Document:
     @classmethod
     def _deferred(
         cls,
-        words: Sequence[str],
+        words: Sequence[str] | TabbedWords,
         lay_out: Callable[[], tuple[str, tuple[Token, ...]]],
         empty_nodes: Sequence[int] = (),
         **fields: Any,
@@ -182,7 +192,11 @@ class Document:
         document = cls(text="", tokens=(), **fields)
         state = vars(document)
         del state["text"], state["tokens"]
-        state.update(_lay_out=lay_out, _words=tuple(words), _empty_nodes=tuple(empty_nodes))
+        state.update(_lay_out=lay_out, _empty_nodes=tuple(empty_nodes))
+        if isinstance(words, TabbedWords):
+            state.update(_tabbed_words=words, _length=words.text.count("\t"))
+        else:
+            state.update(_words=tuple(words))
         return document
 
     def _with_deferred_mentions(
@@ -269,7 +283,17 @@ class Document:
 
     @cached_property
     def _words(self) -> tuple[str, ...]:
+        if tabbed := vars(self).get("_tabbed_words"):
+            return tuple(tabbed.split())
         return tuple(token.text for token in self.tokens)
+
+    @cached_property
+    def _length(self) -> int:
+        return len(self._words)
+
+    def _has_words_of(self, other: "Document") -> bool:
+        ours, theirs = (vars(document).get("_tabbed_words") for document in (self, other))
+        return ours == theirs if ours and theirs else self._words == other._words
 
     @cached_property
     def _empty_nodes(self) -> tuple[int, ...]:

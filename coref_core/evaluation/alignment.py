@@ -35,7 +35,9 @@ def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[i
         return {0: 0}
     partners: dict[int, int] = {}
     free = dict(enumerate(response))
-    for identity in (lambda d: (_name(d), _letters(d)), _name, _letters):
+    names_repeat = any(len(set(map(_name, side))) < len(side) for side in (key, response))
+    by_name_and_text = [lambda d: (_name(d), _letters(d))] if names_repeat else []
+    for identity in (*by_name_and_text, _name, _letters):
         waiting: dict[object, list[int]] = {}
         for place, document in free.items():
             waiting.setdefault(identity(document), []).append(place)

@@ -102,7 +102,7 @@ def pair(
     if not key._entity_spans and key.partition is None:
         warnings.append(f"{key.id}: the key has no entities.")
     ours, theirs = Side.of(key, drops_singletons), Side.of(response, drops_singletons)
-    same_tokens = key._words == response._words and key._empty_nodes == response._empty_nodes
+    same_tokens = key._has_words_of(response) and key._empty_nodes == response._empty_nodes
     covers = None if same_tokens else align_tokens(key, response, warnings)
     if same_tokens and match == "exact" and not key._empty_nodes:
         free = {spans: place for place, spans in enumerate(ours.spans)}

@@ -77,5 +77,6 @@ def _f1s(totals: Counts) -> dict[str, Floats]:
 
 
 def _central(values: Floats) -> Interval:
-    low, high = np.quantile(values, [0.025, 0.975])
+    # As np.quantile, whose first call spends longer on imports than the bootstrap takes.
+    low, high = np.interp([0.025, 0.975], np.linspace(0, 1, len(values)), np.sort(values))
     return float(low), float(high)

@@ -92,12 +92,12 @@ def from_bytes(
     chosen = _named(reading.format, FORMATS) if reading.format else _detect(file)
     with collector_paused():
         documents = chosen.read(file)
-    if not any(document._words for document in documents):
+    if not any(document._length for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if chosen.write and not any(document._mention_spans for document in documents):
         warnings += (f"{name}: the file marks no mentions.",)
     for document in documents:
-        file.check(limits.TOKENS, len(document._words))
+        file.check(limits.TOKENS, document._length)
         check_nesting(file, document._mention_spans)
     unmarked = (f.encoding for f in (text_file, found) if f and not f.byte_order_mark)
     reading = replace(reading, encoding=next((name for name in unmarked if name != "utf-8"), ""))

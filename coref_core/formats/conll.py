@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import compress
 
-from coref_core.document import Document, Source
+from coref_core.document import Document, Source, TabbedWords, Token
 from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
 from coref_core.formats.base import (
@@ -27,7 +26,8 @@ from coref_core.formats.brackets import (
     without_crossing,
     write_brackets,
 )
-from coref_core.formats.conll_columns import Rows, cells_of, columns_of, word_column
+from coref_core.formats.conll_columns import NO_MENTION, Table, cells_of, word_column
+from coref_core.formats.conll_grid import Grid
 from coref_core.formats.rows import check_length, joined, with_last_cell
 from coref_core.formats.spacing import lay_out_cells
 from coref_core.lazy import cached_property
@@ -37,14 +37,12 @@ _PART = re.compile(r"\bpart\s+(\d{1,9})$", re.I)
 _END = re.compile(r"\s*#\s*end document", re.I)
 _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
-_NO_MENTION = frozenset(("", "-", "_", "*"))
 
 
 @dataclass(frozen=True)
 class _ConllSource(Source):
     text: str  # With LF between its lines.
     ends: Sequence[str] | None
-    last_cells: Sequence[str]
     marks: Sequence[Mark]  # As listed, repeats included.
     word_column: int = 3
 
@@ -55,8 +53,12 @@ class _ConllSource(Source):
     @cached_property
     def places(self) -> list[int]:
         """Each token's line."""
-        rows = Rows.of(self.text)
+        rows = Table(self.text).rows
         return list(map(rows.place, range(rows.size)))
+
+    @cached_property
+    def last_cells(self) -> list[str]:
+        return _table_of(self.text).last_cells()
 
     def extras(self) -> list[str]:
         table = cells_of([self.lines[place] for place in self.places])
@@ -64,7 +66,7 @@ class _ConllSource(Source):
             at
             for cells in table
             for at in range(self.word_column + 1, len(cells) - 1)
-            if cells[at] not in _NO_MENTION and (at != 9 or len(cells) < 12)
+            if cells[at] not in NO_MENTION and (at != 9 or len(cells) < 12)
         }
         comments = [line for line in self.lines if line.lstrip().startswith("#")]
         return [
@@ -84,10 +86,14 @@ def _read(file: TextFile) -> list[Document]:
     check_length(file, r"#\s*(?i:begin document)")
     documents, first_line = [], 1
     for text in _blocks(with_line_feeds(file.text)):
-        rows = Rows.of(text)
-        documents.append(_read_document(file, first_line, text, rows))
-        first_line += rows.size + len(rows.others)
+        table = _table_of(text)
+        documents.append(_read_document(file, first_line, text, table))
+        first_line += table.rows.size + len(table.rows.others)
     return documents
+
+
+def _table_of(text: str) -> Grid | Table:
+    return Grid.of(text) or Table(text)
 
 
 def _blocks(text: str) -> Iterator[str]:
@@ -97,14 +103,15 @@ def _blocks(text: str) -> Iterator[str]:
         line, end = text.rfind("\n", 0, sign) + 1, text.find("\n", sign)
         end = len(text) if end < 0 else end
         if _BEGIN.match(text, line, end):
-            if not is_first or Rows.of(text[:line]).size:
+            if not is_first or Table(text[:line]).rows.size:
                 yield text[start : line - 1]
                 start = line
             is_first = False
     yield text[start:].removesuffix("\n")
 
 
-def _read_document(file: TextFile, first_line: int, text: str, rows: Rows) -> Document:
+def _read_document(file: TextFile, first_line: int, text: str, table: Grid | Table) -> Document:
+    rows = table.rows
     comments = (comment for _, comment in rows.others if comment)
     header = next(filter(None, map(_BEGIN.match, comments)), None)
     name = header[1].strip() if header else ""
@@ -114,28 +121,36 @@ def _read_document(file: TextFile, first_line: int, text: str, rows: Rows) -> Do
         name = name[1:-1]
 
     file.check(limits.TOKENS, rows.size, first_line)
-    column, words, last_cells, speakers = columns_of(rows, file.name, first_line)
-    marks = _read_marks(file, last_cells, lambda at: first_line + rows.place(at))
+    if (short := table.row_without_word()) is not None:
+        cause = f"expected a word in column {table.word_column + 1} and coreference in the last."
+        raise FormatError(file.name, first_line + rows.place(short), cause)
+    words = table.words()
+    marks = _read_marks(file, table.marked(), lambda at: first_line + rows.place(at))
     ends = file.line_ends[first_line - 1 : first_line - 1 + rows.size + len(rows.others)]
     document = Document._deferred(
         words,
-        partial(lay_out_cells, words, speakers),
+        partial(_lay_out, words, text),
         name=name or file.stem,
         part=int(part[1]) if part else None,
         sentence_starts=rows.sentence_starts,
-        _source=_ConllSource("conll", text, ends, last_cells, marks, column),
+        _source=_ConllSource("conll", text, ends, marks, table.word_column),
     )
     return with_marks(document, marks)
 
 
-def _read_marks(file: TextFile, cells: list[str], line_of: Callable[[int], int]) -> list[Mark]:
+def _lay_out(words: TabbedWords, text: str) -> tuple[str, tuple[Token, ...]]:
+    return lay_out_cells(words.split(), _table_of(text).speakers())
+
+
+def _read_marks(
+    file: TextFile, cells: Iterable[tuple[int, str]], line_of: Callable[[int], int]
+) -> list[Mark]:
     def marked() -> Iterator[tuple[int, Sequence[Edge]]]:
-        for at in compress(range(len(cells)), cells):
-            if (cell := cells[at]) not in _NO_MENTION:
-                if (edges := _edges_in(cell)) is None:
-                    cause = "the last column should hold brackets such as (1, 1) or (1)"
-                    raise FormatError(file.name, line_of(at), f"{cause}, not “{cell}”.")
-                yield at, edges
+        for at, cell in cells:
+            if (edges := _edges_in(cell)) is None:
+                cause = "the last column should hold brackets such as (1, 1) or (1)"
+                raise FormatError(file.name, line_of(at), f"{cause}, not “{cell}”.")
+            yield at, edges
 
     brackets = BracketReader(file, line_of)
     brackets.read(marked())
@@ -192,7 +207,7 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
     if new == _brackets_of(marks_of(with_marks(document._with_mentions((), None), source.marks))):
         return lines, source.ends
     old = _brackets_of(source.marks)
-    blanks = Counter(cell for cell in source.last_cells if cell in _NO_MENTION)
+    blanks = Counter(cell for cell in source.last_cells if cell in NO_MENTION)
     blank = blanks.most_common(1)[0][0] if blanks else "-"
     for at in old.keys() | new.keys():
         if old.get(at) != new.get(at):
@@ -204,7 +219,7 @@ def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence
     column = word_column(table)
     found = [(cells[column:][:1], "".join(cells[column + 1 :][-1:])) for cells in table]
     if all(
-        word == [document._words[at]] and (cell not in _NO_MENTION) == (at in new)
+        word == [document._words[at]] and (cell not in NO_MENTION) == (at in new)
         for at, (word, cell) in enumerate(found)
     ):
         return lines, source.ends
@@ -235,7 +250,7 @@ def _new_source(document: Document, warnings: list[str]) -> _ConllSource:
     changed = dict.fromkeys(word for word in document._words if cell(word) != word)
     losses.note_loss(warnings, document, "a word cannot hold spaces. Written with _", changed)
     text = "\n".join([*lines, "#end document"])
-    return _ConllSource("conll", text, None, "-" * len(document._words), ())
+    return _ConllSource("conll", text, None, ())
 
 
 FORMAT = Format(

@@ -10,9 +10,11 @@ import pytest
 
 from benchmarks.specimens import BRAT, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
 from coref_core import CorefError, Partition, read, resolve, score, write
-from coref_core.formats import FORMATS, conll_columns, files_in, from_bytes
+from coref_core.formats import FORMATS, files_in, from_bytes
 from coref_core.formats.archive import zipped
 from coref_core.formats.companions import bundled, unbundled
+from coref_core.formats.conll_columns import Table
+from coref_core.formats.conll_grid import Grid
 
 STORIES = [name for name in SPECIMENS if name not in ("text", "conllu rich")]
 
@@ -58,14 +60,21 @@ def test_a_change_to_deferred_coreference_is_what_gets_scored():
 
 def test_the_quick_way_through_a_regular_table_gives_the_same_columns():
     chance, quick = random.Random(0), 0
-    cells = [*"0123456789" * 9, "é", "她", "", "(1)", "\xa0a", "\x01", "a\tb", "#"]
-    for _ in range(500):
+    cells = [*"0123456789-_*" * 12, "é", "她", "", "(1)", "-1", "\xa0a", "\x01", "a\tb", "a b", "#"]
+    others = [*["", "# a\tnote", "#"] * 5, " ", "\t", " #", "\u2003"]
+    for _ in range(1500):
         width = chance.choice([5, 6, 12, 13])
-        text = "\n".join("\t".join(chance.choices(cells, k=width)) for _ in range(3))
-        if found := conll_columns._regular_columns(rows := conll_columns.Rows.of(text)):
-            quick += 1
-            assert found == conll_columns._any_columns(rows, "file", 1)
-    assert quick > 100
+        lines = ["\t".join(chance.choices(cells, k=width)) for _ in range(chance.randint(1, 3))]
+        lines += chance.choices(others, k=chance.randrange(4))
+        chance.shuffle(lines)
+        if grid := Grid.of(text := "\n".join(lines)):
+            quick, table = quick + 1, Table(text)
+            assert (grid.rows, grid.word_column) == (table.rows, table.word_column)
+            assert grid.row_without_word() == table.row_without_word()
+            assert grid.words() == table.words()
+            for part in ("last_cells", "speakers", "marked"):
+                assert list(getattr(grid, part)()) == getattr(table, part)()
+    assert quick > 500
 
 
 RESAVES = {
