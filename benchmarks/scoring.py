@@ -20,7 +20,7 @@ from benchmarks.common import DATA, print_table, timed
 from coref_core import Document, Partition, read, score, write
 from coref_core.formats import from_bytes
 
-REPEATS = 3
+REPEATS, TURNS = 3, 9
 
 
 def with_errors(key: Document, chance: random.Random) -> Document:
@@ -93,7 +93,7 @@ def scorch_seconds(folder: Path, files: list[Path]) -> list[float]:
         [[python.with_name("scorch"), *targets]],
         [[COMMAND, "score", *files]],
     )
-    rounds = [[seconds(*step, repeats=1) for step in steps] for _ in range(REPEATS)]
+    rounds = [[seconds(*step, repeats=1) for step in steps] for _ in range(TURNS)]
     return list(map(statistics.median, zip(*rounds, strict=True)))
 
 

@@ -203,7 +203,7 @@ class Document:
         self,
         spans: Sequence[Spans],
         entities: Sequence[Sequence[Spans]],
-        make: Callable[[], tuple[tuple[Mention, ...], Partition]],
+        make: Callable[[], tuple[tuple[Mention, ...], Partition | None]],
     ) -> Self:
         """Makes its mentions and partition when first asked. Exact matching needs only spans."""
         document = self._annotated(mentions=(), partition=None)
@@ -283,16 +283,21 @@ class Document:
 
     @cached_property
     def _words(self) -> tuple[str, ...]:
-        if tabbed := vars(self).get("_tabbed_words"):
-            return tuple(tabbed.split())
+        if self._tabbed_words:
+            return tuple(self._tabbed_words.split())
         return tuple(token.text for token in self.tokens)
+
+    @cached_property
+    def _tabbed_words(self) -> TabbedWords | None:
+        """Only some readers give them."""
+        return None
 
     @cached_property
     def _length(self) -> int:
         return len(self._words)
 
     def _has_words_of(self, other: "Document") -> bool:
-        ours, theirs = (vars(document).get("_tabbed_words") for document in (self, other))
+        ours, theirs = self._tabbed_words, other._tabbed_words
         return ours == theirs if ours and theirs else self._words == other._words
 
     @cached_property

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from coref_core.evaluation.assignment import heaviest_matching
+from coref_core.evaluation.assignment import Cell, heaviest_matching
 
 # Not those of `graph`, which would import SciPy.
 Ints = NDArray[np.int64]
@@ -135,6 +135,10 @@ COUNTED = (*_RECALLS, "ceaf_m", "ceaf_e")
 
 def _best_alignment(table: _Overlap, similarity: Floats) -> float:
     """The total similarity of the best one-to-one map of entities."""
-    cells = list(zip(table.rows.tolist(), table.columns.tolist(), similarity.tolist(), strict=True))
+    rows, columns = table.rows, table.columns
+    alone = (np.bincount(rows)[rows] == 1) & (np.bincount(columns)[columns] == 1)
+    contested = (values[~alone].tolist() for values in (rows, columns, similarity))
+    cells: list[Cell] = list(zip(*contested, strict=True))
     partners = heaviest_matching(cells)
-    return sum(weight for row, column, weight in cells if partners.get(row) == column)
+    won = sum(weight for row, column, weight in cells if partners.get(row) == column)
+    return float(won + similarity[alone].sum())

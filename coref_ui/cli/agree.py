@@ -10,7 +10,8 @@ import typer
 from coref_core.agreement.measures import measure
 from coref_core.errors import CorefError
 from coref_ui.cli import arguments as shared
-from coref_ui.cli.score import metrics_of, read_side
+from coref_ui.cli.score import metrics_of
+from coref_ui.cli.sides import read_side
 from coref_ui.cli.terminal import say, warn
 from coref_ui.report import agreement as tables
 from coref_ui.report.table import as_text

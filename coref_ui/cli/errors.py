@@ -12,7 +12,8 @@ from coref_core.diagnosis.study import contrast, examine
 from coref_core.evaluation import uncertainty
 from coref_core.files import check_writable, write_atomically
 from coref_ui.cli import arguments as shared
-from coref_ui.cli.score import Key, Match, Response, Singletons, read_side, say_sides
+from coref_ui.cli.score import Key, Match, Response, Singletons, say_sides
+from coref_ui.cli.sides import read_side
 from coref_ui.cli.terminal import progress, say, warn
 from coref_ui.report.analysis import Analysis
 from coref_ui.report.page import report

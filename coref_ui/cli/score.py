@@ -1,6 +1,5 @@
 """`corefscope score`"""
 
-import gc
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
-from coref_core.document import Document
 from coref_core.evaluation import Scores, scores_from, uncertainty
 from coref_core.evaluation.pairing import pair_corpora
 from coref_core.formats.collector import collector_paused
 from coref_ui.cli import arguments as shared
+from coref_ui.cli.sides import read_for_scoring
 from coref_ui.cli.terminal import say, warn
 from coref_ui.report import scores as tables
 from coref_ui.report.table import as_text
@@ -41,7 +40,7 @@ def score(
     """Score a response against a key."""
     warnings: list[str] = []
     with collector_paused():
-        sides = read_side(key, from_), read_side(response, from_, predicted=True)
+        sides = read_for_scoring(key, response, from_, match)
         pairings = pair_corpora(*sides, match, singletons, warnings)
         counts = [pairing.counts for pairing in pairings]
         scores, intervals = scores_from(counts, warnings), uncertainty.intervals(counts)
@@ -60,13 +59,6 @@ def score(
     if per_document:
         say(f"\n{as_text(tables.of_documents(pairings))}")
     say(f"\n{as_text(tables.of_corpus(scores, intervals))}")
-
-
-def read_side(path: Path, format: str | None, *, predicted: bool = False) -> list[Document]:
-    with collector_paused():
-        documents = shared.read_all(shared.input_files([path]), format, predicted=predicted)
-        gc.freeze()  # They last as long as the command, so later passes would find nothing either.
-    return documents
 
 
 def say_sides(sides: dict[str, str]) -> None:
