@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
 from coref_core import resolve, score
+from coref_core.evaluation.pairing import pair_corpora
+from coref_core.evaluation.uncertainty import difference
 from coref_core.resolver import Pipeline
 from coref_core.scoring.model import load_model
 from coref_core.settings import Settings
 from coref_core.stages import StageCache
 from coref_core.training.excerpts import excerpts
+from coref_ui.report.scores import span_of
 
 SOLVERS = ("ilp", "relax", "closure", "closest-first", "best-first")
 
@@ -39,6 +42,21 @@ def plain_rows() -> Iterator[list[object]]:
             yield [name, model, mentions, 100 * conll]
 
 
+def gap_rows() -> Iterator[list[object]]:
+    """`ilp` less `best-first`, with a paired bootstrap interval over documents."""
+    for name, model in MODELS.items():
+        documents, cache = corpus(name), StageCache(100)
+        for mentions in ("given", "detect"):
+            counts = []
+            for solver in ("best-first", "ilp"):
+                settings = Settings(model=model, mentions=mentions, solver=solver)
+                found = [Pipeline(d, settings, cache).run().document() for d in documents]
+                pairings = pair_corpora(documents, found, "exact", SINGLETONS[name], [])
+                counts.append([pairing.counts for pairing in pairings])
+            gap = difference(*counts)
+            yield [name, mentions, f"{100 * gap.conll:+.2f}", span_of(gap.interval)]
+
+
 def short_rows() -> Iterator[list[object]]:
     for name, model in MODELS.items():
         passages = [passage for document in corpus(name) for passage in excerpts(document)]
@@ -62,5 +80,6 @@ def fold_rows() -> Iterator[list[object]]:
 if __name__ == "__main__":
     print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
     print_table(["Dev set", "Model", "Mentions", "best-first, cohesion=0"], plain_rows())
+    print_table(["Dev set", "Mentions", "ilp less best-first", "95% interval"], gap_rows())
     print_table(["Dev set", "Model", "Short passages", "CoNLL F1"], short_rows())
     print_table(["Train set", "Model", "Mentions", "ilp", "best-first"], fold_rows())
