@@ -68,7 +68,9 @@ def try_input(format: str, data: bytes, dice: random.Random) -> bool:
     own = document._origin.encoding == "utf-8" and formats.WRITABLE.get(document._origin.format)
     for target in filter(None, (own, dice.choice(list(formats.WRITABLE.values())))):
         changed = edited(document, dice)
-        if any(token.text.strip() and not token.empty for token in changed.tokens):
+        if any(
+            token.text.replace("\ufeff", "").strip() and not token.empty for token in changed.tokens
+        ):
             try:
                 again, warnings = reread(changed, target)
             except FormatError:

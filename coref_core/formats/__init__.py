@@ -90,8 +90,7 @@ def from_bytes(
     companion = Companion(text_file.text, beside or b"") if text_file else None
     file = TextFile(name, found.text, predicted, reading, companion, stored)
     chosen = _named(reading.format, FORMATS) if reading.format else _detect(file)
-    with collector_paused():
-        documents = chosen.read(file)
+    documents = _read_as(chosen, file)
     if not any(document._length for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if chosen.write and not any(document._mention_spans for document in documents):
@@ -105,6 +104,19 @@ def from_bytes(
     documents = [document._annotated(_origin=origin) for document in documents]
     documents[0] = documents[0]._annotated(warnings=warnings + documents[0].warnings)
     return documents
+
+
+def _read_as(format: Format, file: TextFile) -> list[Document]:
+    try:
+        with collector_paused():
+            return format.read(file)
+    except FormatError as error:
+        _, line, _ = error.args
+        # The mark is invisible, so the reader's own cause would be a riddle.
+        if line and "\ufeff" in file.text and "".join(file.lines[line - 1 : line])[:1] == "\ufeff":
+            cause = "this line starts with a byte-order mark, as when files are joined end to end."
+            raise FormatError(file.name, line, f"{cause} Give them as a folder instead.") from None
+        raise
 
 
 def output_format(path: Path, name: str | None) -> Format:

@@ -12,6 +12,7 @@ from benchmarks.specimens import (
     reread,
 )
 from coref_core.editing import operations
+from coref_core.errors import FormatError
 from coref_core.formats import FORMATS, WRITABLE, from_bytes
 from coref_core.formats.companions import bundled, unbundled
 from coref_core.formats.proofreading import entities_of
@@ -96,3 +97,12 @@ def test_two_mentions_that_differ_only_by_an_empty_node_are_not_merged_in_silenc
     data = SPECIMENS["xmi"].replace(b'begin="8" end="16"', b'begin="0" end="0"')
     changed = edit(from_bytes(data, "file")[0], (operations.create, "new", (0, 2)))
     assert "cannot tell" in " ".join(reread(changed, WRITABLE["xmi"])[1])
+
+
+@pytest.mark.parametrize("name", ["conll", "conllu", "jsonl"])
+def test_joined_files_with_byte_order_marks_are_refused_for_that_reason(name):
+    (data, *_) = (data for key, data in SPECIMENS.items() if key.split()[0] == name)
+    data = b"\xef\xbb\xbf" + data.rstrip() + b"\n\n"
+    line = data.count(b"\n") + 1
+    with pytest.raises(FormatError, match=f"line {line}: this line starts with a byte-order mark"):
+        from_bytes(2 * data, "joined", name)
