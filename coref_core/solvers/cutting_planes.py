@@ -1,6 +1,7 @@
 """The exact solver for one connected instance, on a HiGHS model that stays warm."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 import highspy
@@ -32,7 +33,10 @@ def solve_exactly(instance: Instance, job: Job) -> Outcome:
     seen: set[Inequality] = set()
     cut = (search.costs < 0).astype(float)
     while search.best_cost - search.bound > _PROVED and job.seconds_left > 0:
-        broken = [row for row in search.separator.broken(cut) if row not in seen]
+        found = takewhile(lambda _: job.seconds_left > 0, search.separator.broken(cut))
+        broken = [row for row in dict.fromkeys(found) if row not in seen]
+        if job.seconds_left == 0:  # The search was cut short, so finding nothing proves nothing.
+            break
         if broken:
             broken = sorted(broken, key=lambda row: len(row.plus))[:_ROWS_A_ROUND]
             seen.update(broken)

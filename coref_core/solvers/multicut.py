@@ -63,7 +63,9 @@ def _windows(instance: Instance, window: int, job: Job) -> Outcome:
     shortfall, step = 0.0, max(1, window // 2)
     while (start := len(labels)) < instance.size:
         job.report("Solving", start / instance.size)
-        end = min(start + window, instance.size)
+        # Each window costs a pass over every edge, so a late one takes all that is left.
+        late = job.seconds_left == 0
+        end = instance.size if late else min(start + window, instance.size)
         entities = int(labels.max(initial=-1)) + 1
         to = np.concatenate(
             [labels, entities + np.arange(end - start), np.full(instance.size - end, -1)]

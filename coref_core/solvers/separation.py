@@ -4,7 +4,7 @@ There is one variable an edge, 1 if it is cut. Read as lengths, they must keep e
 pair at least 1 apart: that is transitivity, written along paths instead of triangles.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +44,8 @@ class Separator:
         kept = self.joins & (cut[: len(self.ends)] < below)
         return components(self._instance.size, self.ends[kept])
 
-    def broken(self, cut: Floats) -> list[Inequality]:
+    def broken(self, cut: Floats) -> Iterator[Inequality]:
+        """One at a time, as a book can break millions. Some may come twice."""
         size = self._instance.size
         open_ = np.flatnonzero(self.joins & (cut[: len(self.ends)] < 1 - TOLERANCE))
         # Of parallel edges, the shortest is written last and stays.
@@ -57,17 +58,17 @@ class Separator:
         self._graph = adjacency(size, arcs, lengths)
         self._reach = components(size, arcs)
 
-        found = [*self._pairs(cut), *self._needs(cut)]
+        yield from self._pairs(cut)
+        yield from self._needs(cut)
         for exclusion in self._instance.exclusions:
             if len(exclusion.broken_in(self._reach)):
-                found += (
+                yield from (
                     self._unlike(exclusion)
                     if exclusion.limit == 1
                     else self._too_many(exclusion, cut)
                 )
-        return list(dict.fromkeys(found))
 
-    def _path(self, previous: list[int], vertex: int) -> tuple[int, ...]:
+    def _path(self, previous: Sequence[int], vertex: int) -> tuple[int, ...]:
         path = []
         while (step := previous[vertex]) >= 0:
             path.append(self._variable[vertex, step])
@@ -87,7 +88,7 @@ class Separator:
             inside = (rows >= first) & (rows < first + len(batch))
             pairs, local = live[inside], rows[inside] - first
             short = distances[local, self._apart[pairs, 1]] < wanted[pairs] - TOLERANCE
-            trees = {row: previous[row].tolist() for row in set(local[short].tolist())}
+            trees = [memoryview(tree) for tree in previous]  # Plain integers, with no copy.
             for pair, row in zip(pairs[short].tolist(), local[short].tolist(), strict=True):
                 path = self._path(trees[row], int(self._apart[pair, 1]))
                 variable = int(self._apart_variable[pair])

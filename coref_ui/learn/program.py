@@ -95,7 +95,7 @@ def on_demand(sketch: Sketch) -> list[Round]:
     paths: list[tuple[int, ...]] = []
     cut, rounds = np.zeros(len(pairs)), []
     while True:
-        broken = [row.plus for row in separator.broken(cut)] if pairs else []
+        broken = [row.plus for row in dict.fromkeys(separator.broken(cut))] if pairs else []
         added = [Row(tuple(pairs[edge] for edge in path), (), len(path) - 1) for path in broken]
         gone = [pair for pair, value in zip(pairs, cut, strict=True) if value > 0.5]
         rounds.append(Round(gone, separator.labels(cut), added))

@@ -16,6 +16,7 @@ from coref_core.rules.base import Finding
 from coref_core.rules.constraints import Applied, constrain
 from coref_core.solvers import SOLVERS, relax, textbook
 from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN, Exclusion, Need
+from coref_core.solvers.separation import Separator
 from tests.helpers import groups, options, problem, solve
 
 CONSTRAINED = ["ilp", "ilp-all-pairs", "relax"]
@@ -177,6 +178,31 @@ def test_a_time_limit_still_gives_a_consistent_partition_with_its_gap(seconds):
 def test_a_stop_gives_a_consistent_partition(name):
     case, stop = hard_problem(), threading.Event()
     solution = solve(name, case, Job(lambda *_: stop.set(), stop=stop))
+    assert solution.status == "time_limit"
+    assert is_consistent(case, solution.labels)
+
+
+def test_time_that_runs_out_while_looking_for_broken_rows_ends_the_search_unproved(monkeypatch):
+    stop, handed_out, broken = threading.Event(), [], Separator.broken
+
+    def interrupted(separator, cut):
+        for row in broken(separator, cut):
+            stop.set()
+            handed_out.append(row)
+            yield row
+
+    monkeypatch.setattr(Separator, "broken", interrupted)
+    case = hard_problem()
+    solution = solve("ilp", case, Job(stop=stop))
+    assert len(handed_out) == 1
+    assert solution.status == "time_limit"
+    assert is_consistent(case, solution.labels)
+
+
+def test_out_of_time_the_window_takes_all_that_is_left():
+    case, steps = hard_problem(), []
+    solution = solve("ilp", case, Job(lambda *step: steps.append(step)).within(0), window=4)
+    assert len(steps) == 1
     assert solution.status == "time_limit"
     assert is_consistent(case, solution.labels)
 
