@@ -10,6 +10,7 @@ import numpy as np
 from coref_core.annotation import annotation_graph, rejoined
 from coref_core.document import Document
 from coref_core.errors import CorefError
+from coref_core.formats import limits
 from coref_core.graph import Graph, Ints, as_pairs, components, together
 from coref_core.job import Job
 from coref_core.language.analysis import Analysis
@@ -200,6 +201,7 @@ class Pipeline:
     @cached_property
     def _table(self) -> MentionTable:
         def build() -> MentionTable:
+            limits.SCORED_MENTIONS.check(len(self._detection.mentions), self.document.id)
             encoding = self._encoding
             analysis, confidence = self._analysis(self._model_parse), self._detection.confidence
             return MentionTable(analysis, confidence, self.model.lexicon, encoding)

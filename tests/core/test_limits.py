@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from benchmarks.specimens import SPECIMENS, XMI
-from coref_core import CorefError, read
+from coref_core import CorefError, read, resolve, resolver
 from coref_core.formats import from_bytes, limits
 from coref_core.formats.archive import unzipped, zipped
 from coref_core.formats.companions import bundled
@@ -65,6 +65,14 @@ def test_supplied_pairs_are_limited(monkeypatch):
     lower(monkeypatch, "PAIRS", 0)
     with pytest.raises(CorefError, match="line 1: over the limit of 0 pairs in a solve"):
         from_bytes(SPECIMENS["jsonl e2e"], "file")
+
+
+def test_too_many_given_mentions_are_refused_before_the_parse(monkeypatch):
+    (document,) = from_bytes(SPECIMENS["conll"], "file")
+    lower(monkeypatch, "SCORED_MENTIONS", 1)
+    monkeypatch.setattr(resolver, "parse", lambda *_: pytest.fail("parsed"))
+    with pytest.raises(CorefError, match="over the limit of 1 mentions for a model to score"):
+        resolve(document, model="general-light", mentions="given")
 
 
 @pytest.mark.parametrize(
