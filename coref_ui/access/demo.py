@@ -18,6 +18,7 @@ from coref_ui import markup
 from coref_ui.access import cookies
 from coref_ui.access.modes import is_demo
 from coref_ui.access.visitors import IDLE_SECONDS, Visitor, Visitors
+from coref_ui.paths import ASSETS
 
 _FIXED_OPTIONS: dict[str, Value] = {
     "time_limit": 2.0,
@@ -79,6 +80,7 @@ def workspace() -> Workspace:
 
 
 def show_notice() -> None:
+    st.html(ASSETS / "demo.css")
     with st.container(key="demo_notice"):
         markup.message(
             "Demo: your work is not kept. Only you can see it, and it is removed after "
