@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Pays off where many servers start; a few tests compile what they import sooner.
+PRECOMPILE ?= --compile-bytecode
 
 .PHONY: run test lint models pins
 
@@ -33,5 +35,5 @@ $(VENV)/ready: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("Corefscope needs Python 3.11 to 3.13. Name one, as in: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/uv pip install --quiet $(PRECOMPILE) --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
 	touch $@

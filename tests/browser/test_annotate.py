@@ -66,6 +66,7 @@ def export(page, label="Export"):
     return pending.value.path().read_bytes()
 
 
+@pytest.mark.slow
 def test_a_real_document_is_corrected_by_keyboard_alone(page, shared_data):
     file = shared_data / "litbank/dev/158_emma_brat.conll"
     upload(page, file)

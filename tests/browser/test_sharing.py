@@ -213,6 +213,9 @@ def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
     with plain_streamlit(tmp_path, COREFSCOPE_DEMO="1") as url:
         first, second = visit(browser, url), new_page(browser)
         first.locator(".mention").first.wait_for(timeout=90_000)
+        # Streamlit's own line names a size that the demo refuses.
+        limit = first.get_by_test_id("stFileUploaderDropzoneInstructions")
+        assert "400 kB" in limit.evaluate("e => getComputedStyle(e, '::after').content")
         upload(
             first, {"name": "diary.txt", "mimeType": "text/plain", "buffer": b"Zora hid her diary."}
         )
