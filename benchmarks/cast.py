@@ -17,7 +17,6 @@ from joblib import Parallel, delayed
 from benchmarks.common import print_table
 from benchmarks.novels import Novel
 from coref_core import score
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.assistant import ASSISTED, Assistant, start_settings
 from coref_core.editing.cast_operations import CastOperations
@@ -28,6 +27,7 @@ from coref_core.entities import suggestions as kinds
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.suggestions import Advice, Suggestion
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache

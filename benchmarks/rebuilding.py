@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 from benchmarks.common import print_table
 from coref_core import Document, read
 from coref_core.data.document import APPOSITION, COPULA, Link, Mention, span_id
-from coref_core.data.layer import Layer
 from coref_core.editing import descriptions, extents, operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.losses import flatten
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from tests.support.corpora import DATA
 from tests.support.writing import links_by_udapi

@@ -11,12 +11,13 @@ from coref_core.errors import CorefError
 from coref_core.explain.recall import Recipe
 from coref_core.explain.references import MentionFinder, Reference
 from coref_core.explain.result import Result, result_of
-from coref_core.formats.text import document_from_text, sentence_starts
+from coref_core.formats.text import document_from_text
 from coref_core.language.parse import document_from_spacy
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
+from coref_core.tokenisation.tokeniser import sentence_starts
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -13,11 +13,11 @@ from coref_core.agreement.proposal import ARC, LINK, SPAN, Decision, Option, Pro
 from coref_core.agreement.votes import Vote, Votes
 from coref_core.data.display import shortened
 from coref_core.data.document import Document, Mention
-from coref_core.data.layer import Entity, Layer, MentionState
 from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.descriptions import TYPE
 from coref_core.editing.editor import Editor
 from coref_core.editing.operations import without_offsets
+from coref_core.layers.layer import Entity, Layer, MentionState
 from coref_core.rules.links import PARTING
 from coref_core.support.records import as_record
 from coref_core.workspace import Workspace, replayed

@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 from coref_core.agreement.proposal import LINK, SPAN
 from coref_core.data.document import Token
-from coref_core.data.layer import Entity, Layer, MentionState
 from coref_core.data.segmentation import pieces_of
 from coref_core.editing.descriptions import TYPE
 from coref_core.editing.editor import Editor
+from coref_core.layers.layer import Entity, Layer, MentionState
 
 
 class ByHand(NamedTuple):

@@ -12,8 +12,8 @@ from coref_core.agreement.by_hand import ByHand
 from coref_core.agreement.proposal import ARC, ATTRIBUTE, Decision, Option, Question
 from coref_core.agreement.votes import LinkVote, Votes
 from coref_core.data.document import IDENTITY, NONREFERRING
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing.descriptions import TYPE
+from coref_core.layers.layer import Arc, Layer
 from coref_core.rules.links import PARTING
 
 

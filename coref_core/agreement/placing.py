@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from coref_core.agreement.common_text import Covers
 from coref_core.data.document import Document, Spans
-from coref_core.data.layer import Layer
 from coref_core.data.segmentation import Piece, Revisions, pieces_of
 from coref_core.editing import extents, operations
+from coref_core.layers.layer import Layer
 
 _PLACEHOLDER = "zero"
 

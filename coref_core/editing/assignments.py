@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from coref_core.data.layer import Layer
 from coref_core.data.segmentation import NEW_ZERO, ZEROS, Revisions, revised
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS, ASSISTED, MANUAL
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.job import Job

@@ -8,12 +8,12 @@ import numpy as np
 
 from coref_core.data.document import NONREFERRING, Document, Mention
 from coref_core.data.graph import Ints
-from coref_core.data.layer import Layer, MentionState
 from coref_core.editing.operations import new_entity
 from coref_core.errors import CorefError
 from coref_core.language.parse import looks_english
 from coref_core.language.text import Text
 from coref_core.language.words import PRONOUNS
+from coref_core.layers.layer import Layer, MentionState
 from coref_core.pipeline.choice import scorer_for
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings

@@ -8,12 +8,12 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.layer import Layer, MentionState
 from coref_core.editing import operations
 from coref_core.editing.operations import RefusedError
 from coref_core.entities.cast import Form, Profile, profile_of
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.wordings import NAME, PRONOUN, key_of
+from coref_core.layers.layer import Layer, MentionState
 
 _QUOTATION_MARKS = "\"'“”‘’ "
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_core.data.layer import Layer
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.cast_file import Names
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.explain.result import Result, result_of
 from coref_core.explain.violations import Violations
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
 from coref_core.support.cache import StageCache
 

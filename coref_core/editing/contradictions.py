@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Mapping
 
 from coref_core.data.document import NONREFERRING, Document
-from coref_core.data.layer import Correction, Layer
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Correction, Layer
 from coref_core.rules import links
 
 Corrections = Mapping[tuple[str, str], bool]

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT, Document
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing import operations
 from coref_core.editing.operations import RefusedError
+from coref_core.layers.layer import Arc, Layer
 
 Attributes = tuple[tuple[str, str], ...]
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Changes, Layer, combined, inverse
 from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.contradictions import ContradictionError, against_links, broken, chain_of
 from coref_core.editing.operations import RefusedError
+from coref_core.layers.layer import Changes, Layer, combined, inverse
 from coref_core.workspace import Edit, Workspace, new_origin
 
 Follower = Callable[[Layer], list[str]]

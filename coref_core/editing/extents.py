@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from coref_core.data.document import Document, Span, spans_of
-from coref_core.data.layer import Layer, MentionState
 from coref_core.data.segmentation import (
     BREAK,
     CUT,
@@ -21,6 +20,7 @@ from coref_core.data.segmentation import (
 from coref_core.editing import operations
 from coref_core.editing.descriptions import Attributes
 from coref_core.editing.operations import RefusedError
+from coref_core.layers.layer import Layer, MentionState
 
 
 def add_piece(layer: Layer, id: str, span: Span) -> str:

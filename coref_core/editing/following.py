@@ -12,10 +12,10 @@ from dataclasses import replace
 import numpy as np
 
 from coref_core.data.graph import Flags, Ints, as_pairs, rank_within, together
-from coref_core.data.layer import Changes, Layer
 from coref_core.editing import operations
 from coref_core.editing.assistant import Assistant, entities_of
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Changes, Layer
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.rules.constraints import constrain

@@ -9,8 +9,8 @@ from itertools import count
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import IDENTITY, NONREFERRING, Document, Span, span_id
-from coref_core.data.layer import Entity, Layer, MentionState
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Entity, Layer, MentionState
 
 
 class RefusedError(CorefError):

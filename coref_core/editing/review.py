@@ -7,9 +7,9 @@ import numpy as np
 
 from coref_core.data.document import Document
 from coref_core.data.graph import Floats, Ints
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import entities_of
 from coref_core.explain.violations import Violations
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
 
 MOST_CANDIDATES = 9

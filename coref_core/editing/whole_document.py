@@ -13,13 +13,13 @@ import numpy as np
 from cachetools import LRUCache
 
 from coref_core.data.graph import Flags, Ints
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.contradictions import alone_in
 from coref_core.editing.following import first_mentions, holding, inherited, solved
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.wordings import NAME
 from coref_core.language.analysis import Analysis
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
 from coref_core.rules import RULES, links
 from coref_core.rules.base import Finding

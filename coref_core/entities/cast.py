@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from coref_core.data.graph import Ints
-from coref_core.data.layer import Layer
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import Quotation, Voice, quotations_of
 from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN
+from coref_core.layers.layer import Layer
 from coref_core.support.lazy import cached_property
 
 

@@ -9,13 +9,13 @@ from cachetools import LRUCache
 
 from coref_core.data.document import Document, Mention, Spans
 from coref_core.data.graph import Floats
-from coref_core.data.layer import Layer
 from coref_core.entities import types
 from coref_core.entities.chapters import Chapter, chapters_of, stretches_of
 from coref_core.entities.wordings import NAME, PRONOUN, Wording, parsed_wording, plain_wording
 from coref_core.language.analysis import Analysis
 from coref_core.language.names.bearers import Bearer
 from coref_core.language.text import Text
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline

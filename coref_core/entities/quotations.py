@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from coref_core.data.document import Document, Span
-from coref_core.data.layer import Layer
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
 from coref_core.language.speech.utterances import LABELLED, NARRATION, Utterance
+from coref_core.layers.layer import Layer
 
 
 class Voice(NamedTuple):

@@ -8,8 +8,8 @@ from itertools import accumulate
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import Document, Mention, spans_of
 from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Mark
-from coref_core.formats.spacing import lay_out
 from coref_core.formats.standoff.spans import StandoffSource, has_edited_heads
+from coref_core.tokenisation.spacing import lay_out
 
 SPEAKERS, HEADS, SCORES = "speakers", "mention heads", "pair scores and constraints"
 SPACING, TOKENS, IDS = "the text's spacing", "token and sentence boundaries", "entity ids"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coref_core.data.display import shortened
 from coref_core.data.document import BRIDGING, NONREFERRING, SPLIT_ANTECEDENT, Document, Partition
-from coref_core.data.layer import Arc, Layer
+from coref_core.layers.layer import Arc, Layer
 from coref_core.schemes.scheme import ENTITY, TYPE, Attribute, Scheme
 
 

@@ -13,11 +13,11 @@ from platformdirs import user_data_path
 
 from coref_core import formats
 from coref_core.data.document import Document
-from coref_core.data.layer import Changes, Layer
 from coref_core.errors import CorefError
 from coref_core.formats.io import inception
 from coref_core.formats.io.archive import members
 from coref_core.formats.reading import Reading
+from coref_core.layers.layer import Changes, Layer
 from coref_core.schemes.file import from_toml
 from coref_core.schemes.scheme import Scheme
 from coref_core.workspace import identities, imports, layers, team

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from coref_core.data.layer import Changes, Entity, MentionState
+from coref_core.layers.layer import Changes, Entity, MentionState
 from coref_core.support.records import as_record, fields_of
 
 _RECORDS: dict[str, tuple[type, tuple[str, ...]]] = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 
 from coref_core.data.document import IDENTITY, Document
-from coref_core.data.layer import Changes, Entity, Layer, MentionState
+from coref_core.layers.layer import Changes, Entity, Layer, MentionState
 from coref_core.workspace.entries import Transaction
 
 _VISIBLE = """

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.casting import with_cast
 from coref_core.entities import network, tables
@@ -16,6 +15,7 @@ from coref_core.entities.cast import Cast
 from coref_core.entities.cast_file import Names
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache

@@ -7,9 +7,9 @@ import typer
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.errors import CorefError
 from coref_core.formats.io.decoding import decode
+from coref_core.layers.layer import Layer
 from coref_core.schemes.catalogue import SHIPPED, shipped_path
 from coref_core.schemes.checks import faults
 from coref_core.schemes.file import from_toml

@@ -15,9 +15,9 @@ from coref_core import read, write
 from coref_core.agreement import adjudication
 from coref_core.agreement.adjudication import Adjudication
 from coref_core.agreement.measures import measure
-from coref_core.data.layer import Layer
 from coref_core.editing import descriptions
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from coref_ui.cli.agree import agree
 from coref_ui.render import agreement as tables

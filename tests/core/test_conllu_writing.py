@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks import rebuilding
 from coref_core import read
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing import descriptions, extents, operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
+from coref_core.layers.layer import Arc, Layer
 from tests.support.helpers import conllu, marked
 from tests.support.revising import TREEBANK, revise, sentences
 from tests.support.writing import edit, links_by_udapi, udapi_document

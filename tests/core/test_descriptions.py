@@ -8,11 +8,11 @@ import pytest
 from coref_core import read
 from coref_core.agreement import adjudication
 from coref_core.agreement.measures import measure
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import bundled, unbundled
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from coref_core.workspace.changes import from_json
 from tests.support.specimens import CONLLU, SPECIMENS, TEXT, reread

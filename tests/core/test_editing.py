@@ -11,7 +11,6 @@ from itertools import count
 import pytest
 
 from coref_core import CorefError
-from coref_core.data.layer import Layer
 from coref_core.editing import assistant as assistant_module
 from coref_core.editing import descriptions, operations, review
 from coref_core.editing.assistant import Assistant
@@ -21,6 +20,7 @@ from coref_core.editing.following import follow, solve_again
 from coref_core.editing.operations import RefusedError
 from coref_core.explain.decision import why_apart
 from coref_core.formats import WRITABLE, to_bytes
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache

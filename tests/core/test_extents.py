@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
-from coref_core.data.layer import Layer
 from coref_core.editing import descriptions, extents, operations
 from coref_core.editing.editor import Editor
 from coref_core.editing.operations import RefusedError
 from coref_core.formats import from_bytes
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from tests.support.helpers import conllu, marked
 from tests.support.revising import TREEBANK, revise, sentences

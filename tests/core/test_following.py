@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS, Assistant
 from coref_core.editing.contradictions import broken
 from coref_core.editing.following import SOLVED_AGAIN, follow, solve_again
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache

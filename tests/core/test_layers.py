@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from coref_core import CorefError
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.assignments import assign
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
+from coref_core.layers.layer import Layer
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace import entries as rows

@@ -7,11 +7,11 @@ import pytest
 
 from coref_core import read
 from coref_core.data.document import Link
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing import descriptions, extents, operations
 from coref_core.errors import FormatError
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import unbundled
+from coref_core.layers.layer import Arc, Layer
 from tests.support.specimens import LINKED, SPECIMENS, reread
 
 FILES = SPECIMENS | LINKED

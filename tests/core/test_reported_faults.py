@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.io.companions import bundled
 from coref_core.formats.text import document_from_text
+from coref_core.layers.layer import Layer
 from tests.support.specimens import CONLLU_RICH, SPECIMENS, reread
 
 WORDS = "abc"

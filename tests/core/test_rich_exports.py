@@ -6,10 +6,10 @@ from itertools import accumulate
 
 import pytest
 
-from coref_core.data.layer import Layer
 from coref_core.data.segmentation import revised
 from coref_core.editing import descriptions, extents, operations
 from coref_core.formats import WRITABLE, from_bytes
+from coref_core.layers.layer import Layer
 from tests.support.specimens import LINKED, SPECIMENS, reread
 
 FORMATS = [name for name in WRITABLE if name != "conllu"]

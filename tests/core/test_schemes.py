@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from coref_core import CorefError, read
 from coref_core.data.document import Link
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing import descriptions, operations
+from coref_core.layers.layer import Arc, Layer
 from coref_core.schemes.catalogue import SHIPPED, shipped_text
 from coref_core.schemes.checks import faults
 from coref_core.schemes.file import from_toml, is_value, to_toml

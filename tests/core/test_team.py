@@ -8,11 +8,11 @@ import pytest
 
 from coref_core import CorefError, Link
 from coref_core.agreement.adjudication import Adjudication
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
 from coref_core.formats.io.archive import zipped
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError

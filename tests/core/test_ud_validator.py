@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 
 from coref_core import read
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
+from coref_core.layers.layer import Layer
 from tests.support.helpers import conllu, marked, run
 from tests.support.record_specimens import RECORD_SPECIMENS
 from tests.support.revising import TREEBANK, revise

@@ -8,10 +8,10 @@ import random
 import re
 
 from coref_core import Document, formats
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.formats.base import Format
 from coref_core.formats.io.companions import bundled
+from coref_core.layers.layer import Layer
 
 TEXT = "Ann met her aunt. She left.\n"
 ENTITIES = [["Ann", "her"], ["her aunt", "She"]]

@@ -1,8 +1,8 @@
 """A short story whose file has merged two characters, for the tests of the cast."""
 
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import ASSISTED
 from coref_core.editing.editor import Editor
+from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 
 SACR = """{C1 Edith Marsh} walked down to the harbour. {C1 She} had lost {C1 her} key.

@@ -5,9 +5,9 @@ from unittest import mock
 import udapi
 from hypothesis import strategies as st
 
-from coref_core.data.layer import Layer
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
+from coref_core.layers.layer import Layer
 
 STANDOFF = ("brat", "webanno", "xmi", "sacr")
 

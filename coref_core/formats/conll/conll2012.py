@@ -37,7 +37,7 @@ from coref_core.formats.conll.columns import (
 from coref_core.formats.conll.resegmenting import as_cell, resegmented
 from coref_core.formats.conll.rows import check_length, joined, with_last_cell
 from coref_core.formats.reading import remedy
-from coref_core.formats.spacing import lay_out_cells
+from coref_core.tokenisation.spacing import lay_out_cells
 
 _BEGIN = re.compile(r"\s*#\s*begin document\b(.*)", re.I)
 _PART = re.compile(r"\bpart\s+(\d{1,9})$", re.I)

@@ -6,7 +6,7 @@ from sys import intern
 
 from coref_core.data.document import Syntax, Token
 from coref_core.formats.conll.rows import conllu_cells
-from coref_core.formats.spacing import speaker_or_none
+from coref_core.tokenisation.spacing import speaker_or_none
 
 _SPEAKER = re.compile(r"#\s*speaker\s*=\s*(.*\S)")
 _NEWPAR = re.compile(r"#\s*newpar(\s|$)")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coref_core.data.document import Document
 from coref_core.formats.conll.columns import NO_MENTION, SPEAKER_COLUMN, Table
-from coref_core.formats.spacing import lay_out_cells
+from coref_core.tokenisation.spacing import lay_out_cells
 
 
 class Resegmented(NamedTuple):

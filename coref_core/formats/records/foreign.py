@@ -17,8 +17,8 @@ from coref_core.formats.records.json_records import (
     records,
     starts_as_json,
 )
-from coref_core.formats.spacing import lay_out_with_zeros
-from coref_core.formats.text import sentence_starts
+from coref_core.tokenisation.spacing import lay_out_with_zeros
+from coref_core.tokenisation.tokeniser import sentence_starts
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,8 +16,8 @@ from coref_core.formats.records.json_records import (
     list_at,
     span_at,
 )
-from coref_core.formats.spacing import lay_out
-from coref_core.formats.text import sentence_starts
+from coref_core.tokenisation.spacing import lay_out
+from coref_core.tokenisation.tokeniser import sentence_starts
 
 LAYERS = ("clusters", "predicted_clusters")
 

@@ -7,7 +7,7 @@ from coref_core.data.display import shortened
 from coref_core.data.document import Document
 from coref_core.formats.reading import remedy
 from coref_core.formats.records.json_records import Record
-from coref_core.formats.spacing import UNSPACED
+from coref_core.tokenisation.spacing import UNSPACED
 
 _UNDERSTOOD = {
     *("sentences", "tokens", "text", "cased_words", "speakers", "speaker"),

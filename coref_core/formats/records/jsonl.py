@@ -31,8 +31,8 @@ from coref_core.formats.records.json_scores import (
     pair_at,
     scores_of,
 )
-from coref_core.formats.spacing import lay_out_cells
 from coref_core.formats.standoff.spans import Stretch, assemble, coreference_of, sentences_of
+from coref_core.tokenisation.spacing import lay_out_cells
 
 _LINKS = ("scores", "must_link", "cannot_link")
 _OWN_KEYS = {"doc_key", "sentences", "speakers", "mentions", *LAYERS, *_LINKS}

@@ -39,8 +39,8 @@ from coref_core.formats.records.table_links import (
     with_links,
 )
 from coref_core.formats.records.table_rows import Header, Row, header_in, numbers_in, rows_of
-from coref_core.formats.spacing import lay_out_with_zeros
 from coref_core.formats.standoff.spans import Stretch, assemble
+from coref_core.tokenisation.spacing import lay_out_with_zeros
 
 _OWN_COLUMNS = (
     "document",

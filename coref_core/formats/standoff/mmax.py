@@ -10,13 +10,13 @@ from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
 from coref_core.formats.base import Format, Mark, TextFile
 from coref_core.formats.reading import remedy
-from coref_core.formats.spacing import lay_out
 from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds
 from coref_core.formats.standoff.layer_choice import chosen_layer
 from coref_core.formats.standoff.relations import tie_of
 from coref_core.formats.standoff.token_tables import ReadOnlySource, annotated, part
 from coref_core.formats.standoff.xmi_tree import Element, root_of
-from coref_core.formats.text import sentence_starts
+from coref_core.tokenisation.spacing import lay_out
+from coref_core.tokenisation.tokeniser import sentence_starts
 
 # Each project's scheme names its own attributes. These are the names that corpora use.
 _SETS = ("coref_class", "coref_set", "coref_chain", "mention_group", "member")

@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import ASSISTED, MANUAL, Assistant, can_be_scored
 from coref_core.editing.editor import Editor
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.schemes.scheme import Scheme
 from coref_core.scorers.model import model_for

@@ -6,13 +6,13 @@ from typing import Any
 
 from coref_core.data.display import PALETTE
 from coref_core.data.document import Document
-from coref_core.data.layer import Entity, Layer, MentionState, shifts_tokens
 from coref_core.editing import review
 from coref_core.editing.assistant import Assistant
 from coref_core.editing.editor import Editor
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import quotations_of
 from coref_core.language.words import PRONOUNS
+from coref_core.layers.layer import Entity, Layer, MentionState, shifts_tokens
 from coref_core.schemes.checks import Fault
 from coref_ui.render.paragraphs import paragraph_starts, speaker_heading
 

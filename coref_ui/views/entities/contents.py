@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from coref_core.data.display import PALETTE, counted, shortened
-from coref_core.data.layer import Changes
 from coref_core.entities.cast import Cast, Form, Profile
 from coref_core.entities.suggestions import ONE_NAME, SPEAKER, Advice, Suggestion, names_alike
 from coref_core.entities.types import TYPES
 from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN, key_of
+from coref_core.layers.layer import Changes
 from coref_core.support.lazy import cached_property
 from coref_ui.views.entities import lines, pictures
 from coref_ui.views.entities.place import View

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Span
-from coref_core.data.layer import Changes
 from coref_core.entities.cast import Cast, Profile
 from coref_core.entities.holds import holds_of
 from coref_core.entities.quotations import Quotation, Voice
 from coref_core.entities.suggestions import Advice
+from coref_core.layers.layer import Changes
 from coref_ui.views.entities.place import View
 
 Data = dict[str, Any]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_scored
 from coref_core.editing.editor import Editor
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.job import Job

@@ -3,10 +3,10 @@
 import threading
 from typing import Any
 
-from coref_core.data.layer import Layer
 from coref_core.editing.editor import Done, Editor
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_ui.views.entities.contents import Contents, what_followed
 from coref_ui.widgets.editing.exchange import Answer, Exchange

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from coref_core.data.document import Document, Mention
-from coref_core.data.layer import Layer
 from coref_core.diagnosis.study import Example
 from coref_core.editing.assistant import MANUAL
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.workspace import Workspace, replayed
 from coref_core.workspace.layers import main_layer

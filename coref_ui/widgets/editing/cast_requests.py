@@ -3,13 +3,13 @@
 import base64
 from collections.abc import Callable
 
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.operations import RefusedError
 from coref_core.entities.cast_file import read_cast
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import FormatError
+from coref_core.layers.layer import Layer
 from coref_ui.widgets.editing.requests import Request
 
 FOLLOWED = ("split", "join", "speaker", "cast")

@@ -13,7 +13,6 @@ from functools import partial
 from typing import Any
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer, shifts_tokens
 from coref_core.editing import review
 from coref_core.editing.assistant import Assistant, start_settings
 from coref_core.editing.contradictions import ContradictionError
@@ -23,6 +22,7 @@ from coref_core.editing.operations import RefusedError
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Layer, shifts_tokens
 from coref_core.workspace import ConflictError
 from coref_core.workspace.entries import MissingLayerError
 from coref_ui.server.cache import CACHE

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_scored
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.support.job import Job
 from coref_core.workspace import Entry, Workspace

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing import operations
 from coref_core.editing.following import SOLVED_AGAIN
 from coref_core.editing.operations import RefusedError, check_span
 from coref_core.editing.review import Candidate
+from coref_core.layers.layer import Layer
 
 Request = dict[str, Any]
 Candidates = Callable[[str], list[Candidate]]

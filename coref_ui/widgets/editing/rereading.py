@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from coref_core.data.document import Document
-from coref_core.data.layer import Layer
 from coref_core.editing.assistant import Assistant
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.errors import CorefError
+from coref_core.layers.layer import Layer
 from coref_core.support.job import Job
 
 _PAUSE_SECONDS = 1.0  # Such changes come in runs.

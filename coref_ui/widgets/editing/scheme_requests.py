@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from coref_core.data.layer import Arc, Layer
 from coref_core.editing import descriptions, extents
 from coref_core.editing.editor import Editor
 from coref_core.editing.operations import RefusedError, check_span
+from coref_core.layers.layer import Arc, Layer
 from coref_core.schemes.scheme import ENTITY
 from coref_ui.widgets.editing.requests import MENTION_ID, Candidates, Request, ranked_entity
 

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote
 
-from coref_core.data.carried_links import carried
 from coref_core.data.document import (
     IDENTITY,
     SPLIT_ANTECEDENT,
@@ -18,6 +17,7 @@ from coref_core.data.document import (
     Span,
 )
 from coref_core.data.segmentation import CUT, ZEROS, revised
+from coref_core.layers.carried_links import carried
 
 Changes = dict[str, tuple[Any, Any]]
 """For each key, its value before and after an edit. None is absence."""

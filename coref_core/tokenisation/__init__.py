@@ -1,0 +1,1 @@
+"""Cutting plain text into tokens, sentences and turns, and laying tokens out as text."""
