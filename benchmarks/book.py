@@ -20,7 +20,7 @@ from coref_core.language.encoder.encoding import encode
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.job import Job
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 
 class Measured(NamedTuple):

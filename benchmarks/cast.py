@@ -32,7 +32,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.workspace import Workspace
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 STEPS = (0, 10, 30, 100)
 

@@ -17,8 +17,8 @@ import numpy as np
 from benchmarks.common import print_table
 from benchmarks.wire import Tab
 from coref_ui.samples import samples
-from tests.support.browser import server
-from tests.support.corpora import DATA
+from harness.browser import server
+from harness.corpora import DATA
 
 VISITORS, EVERY, SECONDS = 30, 5, 40
 RULES = ("clause", "noun-phrase", "gender", "number", "person")

@@ -8,7 +8,7 @@ from typing import TypeVar
 from coref_core import Document, read
 from coref_core.formats.losses import flatten
 from coref_core.tokenisation.spacing import lay_out
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks.common import print_table
 from coref_core.workspace import Workspace
-from tests.support.browser import (
+from harness.browser import (
     choose,
     chromium,
     new_page,
@@ -18,7 +18,7 @@ from tests.support.browser import (
     start_annotating,
     wait_until_saved,
 )
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 FILES = {
     "LitBank document": (DATA / "litbank/dev/158_emma_brat.conll", "The file's mentions, resolved"),

@@ -14,7 +14,7 @@ import numpy as np
 from playwright.sync_api import Locator, Page, expect
 
 from benchmarks.common import print_table
-from tests.support.browser import (
+from harness.browser import (
     choose,
     chromium,
     new_page,
@@ -23,7 +23,7 @@ from tests.support.browser import (
     upload,
     wait_until_saved,
 )
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 GUIDE = Path(__file__).parents[1] / "docs" / "entities"
 _TIMES = 20

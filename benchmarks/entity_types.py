@@ -18,7 +18,7 @@ from coref_core import Document
 from coref_core.entities import types
 from coref_core.language.analysis import Analysis
 from coref_core.language.text import Text
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 _LITBANK = {"PER": "person", "ORG": "organization", "VEH": "object"}  # The others are places.
 _LEAST_USES, _LEAST_WEIGHT = 3, 0.15

@@ -19,10 +19,10 @@ from pathlib import Path
 from benchmarks.common import print_table, timed
 from coref_core import CorefError, read, write
 from coref_core.formats import WRITABLE, from_bytes, limits
-from tests.support import record_specimens
-from tests.support.corpora import DATA
-from tests.support.specimens import DIALECTS
-from tests.support.tool_specimens import READ_ONLY, repeated
+from harness import record_specimens
+from harness.corpora import DATA
+from harness.specimens import DIALECTS
+from harness.tool_specimens import READ_ONLY, repeated
 
 _FILES = sorted((DATA / "gum" / "train").glob("*.conllu"))
 

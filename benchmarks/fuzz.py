@@ -12,7 +12,7 @@ import time
 import traceback
 from pathlib import Path
 
-from tests.support.fuzzing import damaged, seeds_for, try_input
+from harness.fuzzing import damaged, seeds_for, try_input
 
 
 def main(format: str, seconds: float = 600, seed: int = 0) -> int:

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from coref_core.workspace import Workspace
-from tests.support.browser import chromium, new_page, server, wait_until_saved
+from harness.browser import chromium, new_page, server, wait_until_saved
 
 KILLS = 50
 # Flags the current mention on and off, a key every 15 ms, until the page is closed.

@@ -13,8 +13,8 @@ import numpy as np
 
 from benchmarks.common import print_table
 from benchmarks.wire import Tab
-from tests.support.browser import server
-from tests.support.corpora import DATA
+from harness.browser import server
+from harness.corpora import DATA
 
 DOCUMENTS, WORDS = 600, 270
 SHOWN = (0, 25, 50, 100, 200, 300, 400, 500, 600)

@@ -20,7 +20,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.training.examples import gold_labels
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 CHART = Path(__file__).parents[1] / "docs" / "calibration.png"
 CACHE = StageCache(2**31)

@@ -15,7 +15,7 @@ from coref_core.formats.text import document_from_text
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 _TOP = 10
 

@@ -11,8 +11,8 @@ from statistics import median
 from playwright.sync_api import Page
 
 from benchmarks.common import print_table, timed
-from tests.support.browser import chromium, file_input, new_page, open_add_menu, server, switch_rule
-from tests.support.corpora import DATA
+from harness.browser import chromium, file_input, new_page, open_add_menu, server, switch_rule
+from harness.corpora import DATA
 
 NOVEL = DATA / "books" / "105_persuasion.txt"
 

@@ -22,8 +22,8 @@ from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.losses import flatten
 from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
-from tests.support.corpora import DATA
-from tests.support.writing import links_by_udapi
+from harness.corpora import DATA
+from harness.writing import links_by_udapi
 
 GUM = ("GUM_news_iodine", "GUM_bio_byron", "GUM_interview_gaming")
 LITBANK = "158_emma_brat"

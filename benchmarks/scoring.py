@@ -21,8 +21,8 @@ from typing import NamedTuple
 from benchmarks.common import print_table
 from coref_core import Document, Partition, read, write
 from coref_core.formats import from_bytes
-from tests.support.browser import COMMAND
-from tests.support.corpora import DATA
+from harness.browser import COMMAND
+from harness.corpora import DATA
 
 REPEATS, TURNS = 3, 9
 

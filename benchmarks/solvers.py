@@ -19,7 +19,7 @@ from coref_core.solvers import SOLVERS, relax, textbook
 from coref_core.solvers.problem import PRONOUN
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
-from tests.support.plain_relaxation import plain_relaxation
+from harness.plain_relaxation import plain_relaxation
 
 
 def opening(document: Document, mentions: int) -> Run:

@@ -23,7 +23,7 @@ from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.training.speakers import Attributed, fit_speakers
-from tests.support.corpora import DATA
+from harness.corpora import DATA
 
 
 def _rows(path: Path, kind: str) -> list[list[str]]:

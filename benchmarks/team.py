@@ -20,8 +20,8 @@ from coref_core import read
 from coref_core.agreement.measures import labels_of, measure
 from coref_core.agreement.proposal import Proposal
 from coref_core.workspace import Workspace, bare, team
-from tests.support.browser import server
-from tests.support.corpora import DATA
+from harness.browser import server
+from harness.corpora import DATA
 
 ANNOTATORS = 10
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tests.support.browser import chromium, new_page, server, settle
-from tests.support.tutorial import TUTORIAL, follow
+from harness.browser import chromium, new_page, server, settle
+from harness.tutorial import TUTORIAL, follow
 
 FOLDER = TUTORIAL.with_suffix("")
 WIDTH, HEIGHT, SIDEBAR = 1280, 720, 300

@@ -17,8 +17,8 @@ from coref_core.diagnosis.systems import Systems
 from coref_core.diagnosis.tables import table_of
 from coref_core.support.job import Job
 from coref_core.workspace.analyses import Tagging
-from tests.support.browser import COMMAND
-from tests.support.corpora import DATA
+from harness.browser import COMMAND
+from harness.corpora import DATA
 
 _QUERIES = {
     "Three columns": Query({"kind": ["wrong"], "head": ["it"]}, {"distance": (3, None)}),

@@ -8,8 +8,8 @@ from coref_core.language.spacy_model import load_parser
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_ui.server.cache import CACHE
-from tests.support.browser import chromium, find_chromium
-from tests.support.corpora import DATA
+from harness.browser import chromium, find_chromium
+from harness.corpora import DATA
 
 settings.register_profile(
     "quick",

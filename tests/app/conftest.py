@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from coref_ui.cli import main
-from tests.support.helpers import CAR
+from harness.helpers import CAR
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from coref_core import read, write
 from coref_ui.paths import SAMPLES
-from tests.support.helpers import CAR, marked
+from harness.helpers import CAR, marked
 
 WRONG = marked("[Ann|a] came. [She|a] sat. [He|a] left. [She|a] read.", "wrong")
 

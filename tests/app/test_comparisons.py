@@ -16,7 +16,7 @@ from coref_core.support.job import Job
 from coref_ui.render.findings import verdict
 from coref_ui.views.inspect.compare_tab import since_the_pin
 from coref_ui.views.inspect.relax_tab import caveats
-from tests.support.helpers import STORY, from_json, run
+from harness.helpers import STORY, from_json, run
 
 CACHE = StageCache()
 RIGHT, WRONG = count([[0, 1, 2]], [[0, 1, 2]]), count([[0, 1, 2]], [[0, 1], [2]])

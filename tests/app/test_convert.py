@@ -9,7 +9,7 @@ import pytest
 from coref_core import read
 from coref_core.formats import WRITABLE
 from coref_core.formats.io.archive import zipped
-from tests.support.specimens import BRAT, CONLL, ENTITIES, SPECIMENS, TEXT
+from harness.specimens import BRAT, CONLL, ENTITIES, SPECIMENS, TEXT
 
 
 @pytest.mark.parametrize("format", WRITABLE.values(), ids=WRITABLE)

@@ -9,7 +9,7 @@ import pytest
 from lxml import etree
 
 from coref_core import read
-from tests.support.story import SACR
+from harness.story import SACR
 
 TEXT = re.sub(r"\{\w+ |\}", "", SACR)
 

@@ -19,7 +19,7 @@ from coref_ui.render.analysis import ErrorReport
 from coref_ui.render.charts import for_download
 from coref_ui.render.html_report import report as html_report
 from coref_ui.render.table import Table, as_csv, as_latex
-from tests.support.helpers import from_json, marked
+from harness.helpers import from_json, marked
 
 KEY = "[Ann|a] met [Bob|b]. [She|a] liked [him|b], and [he|b] liked [her|a] <script>."
 SPLIT = KEY.replace("[She|a]", "[She|c]")

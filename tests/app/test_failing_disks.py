@@ -14,7 +14,7 @@ import pytest
 from coref_core import CorefError, write
 from coref_core.formats import from_bytes
 from coref_core.workspace import Workspace, database
-from tests.support.helpers import STORY
+from harness.helpers import STORY
 
 COMMAND = Path(sys.executable).with_name("corefscope")
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1" / "workspace.sqlite"

@@ -8,7 +8,7 @@ import pytest
 
 from coref_core import read, write
 from coref_core.workspace import Workspace
-from tests.support.helpers import CAR, STORY, marked
+from harness.helpers import CAR, STORY, marked
 
 RESOLVE = "resolve car.jsonl --rules none"
 MODEL = Path(__file__).parents[1] / "fixtures" / "version-1" / "tree.model"

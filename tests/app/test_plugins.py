@@ -22,8 +22,8 @@ from coref_core.scorers.plugged import SCORERS
 from coref_core.solvers import SOLVERS
 from coref_core.support import plugin_code
 from coref_core.support.job import Job
-from tests.support.helpers import from_json, marked, run
-from tests.support.plugins import ROOMS, write_examples
+from harness.helpers import from_json, marked, run
+from harness.plugins import ROOMS, write_examples
 
 
 @pytest.fixture(autouse=True)

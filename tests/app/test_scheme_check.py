@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.helpers import conllu
+from harness.helpers import conllu
 
 OURS = '[entity.etype]\nvalues = ["person"]\n'
 

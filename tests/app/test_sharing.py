@@ -10,7 +10,7 @@ from coref_core import CorefError, write
 from coref_core.workspace import Workspace, team
 from coref_ui.server import demo, modes, visitors
 from coref_ui.widgets import model_choice
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 
 def test_agree_reports_each_pair_and_alpha(corefscope, no_parser):

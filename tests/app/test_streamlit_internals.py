@@ -19,7 +19,7 @@ from streamlit.web.server import server_util
 
 from coref_ui.paths import ASSETS, SITE
 from coref_ui.server import streamlit_internals
-from tests.support.browser import COMMAND, free_port
+from harness.browser import COMMAND, free_port
 
 STARTS = {
     "launcher": [COMMAND, "--port"],

@@ -11,7 +11,7 @@ import pytest
 
 from coref_core import write
 from coref_ui.paths import SAMPLES
-from tests.support.helpers import STORY, marked
+from harness.helpers import STORY, marked
 
 RIGHT = marked("[Ann|a] met [Bo|b]. [She|a] thanked [him|b].")
 WRONG = marked("[Ann|a] met [Bo|b]. [She|b] thanked [him|a].")

@@ -16,7 +16,7 @@ from coref_ui.views.inspect import tabs as inspect_tabs
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets import run_settings
 from coref_ui.widgets.documents import OpenLayer
-from tests.support.helpers import from_json, marked, run
+from harness.helpers import from_json, marked, run
 
 TABS = ["Graph", "Violations", "Before/after", "Weights", "Why", "Rules"]
 

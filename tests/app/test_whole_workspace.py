@@ -18,8 +18,8 @@ from coref_core.editing.editor import Editor
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace, bare, export, team
 from coref_ui.views.annotate.editor_session import EditorSession
-from tests.support.helpers import marked
-from tests.support.tabs import Tab
+from harness.helpers import marked
+from harness.tabs import Tab
 
 GOLD = marked("[Ann|a] met [Eva|b] and [she|a] waved at [her|b] today", "visit")
 OTHER = marked("[Ann|a] met [Eva|b] and [she|b] waved at her [today]", "visit")

@@ -1,7 +1,7 @@
 import pytest
 
 from coref_core.workspace import Workspace
-from tests.support.browser import FIRST_VIEW_MS, new_page, server
+from harness.browser import FIRST_VIEW_MS, new_page, server
 
 
 @pytest.fixture(scope="module")

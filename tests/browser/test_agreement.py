@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from coref_core.formats import from_bytes
 from coref_core.workspace import Workspace
-from tests.support.browser import choose, new_page
-from tests.support.editing import export
-from tests.support.teams import Annotator, described
+from harness.browser import choose, new_page
+from harness.editing import export
+from harness.teams import Annotator, described
 
 TEXT = "[Ann|a] and [Eva|e] saw [a house|h]. [It|h] was old. [They] liked [the door]. [She|a] left."
 HOSTILE = "![x](y) <b>new</b>"

@@ -8,8 +8,7 @@ from playwright.sync_api import expect
 
 from coref_core import write
 from coref_core.workspace import Workspace
-from tests.core.test_ranking import DUMP
-from tests.support.browser import (
+from harness.browser import (
     FIRST_VIEW_MS,
     choose,
     free_port,
@@ -19,7 +18,8 @@ from tests.support.browser import (
     switch_rule,
     upload_corpus,
 )
-from tests.support.helpers import marked
+from harness.helpers import marked
+from tests.core.test_ranking import DUMP
 
 KEY = "[Ann|a] bought [a lamp|l]. [Bob|b] came. [He|b] sat down. [She|a] lit [it|l] for [him|b]."
 RESPONSES = (

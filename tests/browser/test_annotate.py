@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from coref_ui.paths import SAMPLES
-from tests.support.browser import start_annotating, upload, wait_until_saved
-from tests.support.editing import drag, entities, export, paste, press, token
+from harness.browser import start_annotating, upload, wait_until_saved
+from harness.editing import drag, entities, export, paste, press, token
 
 
 @pytest.fixture

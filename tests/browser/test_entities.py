@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
-from tests.support.browser import (
+from harness.browser import (
     FIRST_VIEW_MS,
     free_port,
     new_page,
@@ -15,8 +15,8 @@ from tests.support.browser import (
     upload,
     wait_until_saved,
 )
-from tests.support.editing import entities, press, put_in_background, second_tab
-from tests.support.story import SACR, story_editor
+from harness.editing import entities, press, put_in_background, second_tab
+from harness.story import SACR, story_editor
 
 
 def row_of(page, label):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core import write
-from tests.support.browser import choose, upload_corpus, wait_until_saved
-from tests.support.helpers import marked
+from harness.browser import choose, upload_corpus, wait_until_saved
+from harness.helpers import marked
 
 KEY = (
     "[Ann|a] met [Bob|b] at <b>noon</b>. [She|a] liked [him|b]. [The doctor|b] thanked [her|a], "

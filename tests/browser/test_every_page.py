@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from coref_core.formats import WRITABLE, to_bytes
 from coref_ui.views.learn.lessons import LESSONS
-from tests.support.browser import settle, start_annotating, wait_until_saved
-from tests.support.helpers import marked
+from harness.browser import settle, start_annotating, wait_until_saved
+from harness.helpers import marked
 
 LAYOUT = Path(__file__).with_name("layout.js").read_text()
 KEYBOARD = Path(__file__).with_name("keyboard.js").read_text()

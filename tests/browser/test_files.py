@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from coref_core import read
 from coref_core.formats import WRITABLE
-from tests.support.browser import start_annotating, upload, wait_until_saved
-from tests.support.specimens import BRAT, ENTITIES, SPECIMENS, TEXT
+from harness.browser import start_annotating, upload, wait_until_saved
+from harness.specimens import BRAT, ENTITIES, SPECIMENS, TEXT
 
 LIVE = "[data-testid=stMain], [data-testid=stPopoverBody], [role=listbox]"
 

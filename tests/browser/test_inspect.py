@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from coref_core import read
 from coref_ui.paths import SITE
-from tests.support.browser import (
+from harness.browser import (
     choose,
     new_page,
     open_add_menu,

@@ -7,9 +7,9 @@ from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.workspace import Workspace, team
-from tests.support.browser import choose, new_page, settle, start_annotating, wait_until_saved
-from tests.support.editing import export, press, token
-from tests.support.helpers import marked
+from harness.browser import choose, new_page, settle, start_annotating, wait_until_saved
+from harness.editing import export, press, token
+from harness.helpers import marked
 
 GOLD = marked("[Ann|a] met [Eva|b] and [she|a] waved at the old green door.", "visit")
 LONG_NAME = "the second pass, after the guidelines changed in spring"

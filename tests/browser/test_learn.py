@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import choose, new_page, settle
+from harness.browser import choose, new_page, settle
 
 
 @pytest.fixture

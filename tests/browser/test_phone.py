@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_ui.views.learn.lessons import LESSONS
-from tests.support.browser import FIRST_VIEW_MS, new_page, settle, wait_until_saved
-from tests.support.story import story_editor
+from harness.browser import FIRST_VIEW_MS, new_page, settle, wait_until_saved
+from harness.story import story_editor
 
 CUT_OFF = """() => {
   const all = (root) => [...root.querySelectorAll("*")].flatMap(

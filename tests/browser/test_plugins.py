@@ -5,8 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
-from tests.support.browser import FIRST_VIEW_MS, choose, new_page, server, settle
-from tests.support.plugins import ROOMS, write_examples
+from harness.browser import FIRST_VIEW_MS, choose, new_page, server, settle
+from harness.plugins import ROOMS, write_examples
 
 SCORER = """
 from itertools import pairwise

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from coref_core.language.spacy_model import cache_folder
 from coref_ui.paths import SITE
-from tests.support.browser import COMMAND, FIRST_VIEW_MS, free_port, new_page
+from harness.browser import COMMAND, FIRST_VIEW_MS, free_port, new_page
 
 # Runs a command with a stand-in for the network: each use of it is logged and refused.
 WATCHED = """

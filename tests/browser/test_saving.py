@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
-from tests.support.browser import free_port, new_page, server, wait_until_saved
-from tests.support.editing import entities, export, press, put_in_background, second_tab, token
+from harness.browser import free_port, new_page, server, wait_until_saved
+from harness.editing import entities, export, press, put_in_background, second_tab, token
 
 # Not English, so that no model has to load.
 TEXT = '{"doc_key": "d", "sentences": [["Он", "её", "ему"]], "clusters": [[[0, 0]], [[1, 1]]]}'

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from coref_core.schemes.catalogue import shipped_text
 from coref_core.workspace import Workspace
-from tests.support.browser import FIRST_VIEW_MS, choose, new_page, settle
-from tests.support.helpers import conllu
+from harness.browser import FIRST_VIEW_MS, choose, new_page, settle
+from harness.helpers import conllu
 
 MINE = '# Ours\nname = "![x](y)"\n[entity.etype]\nvalues = ["person"]\n[entity.identity]\n'
 

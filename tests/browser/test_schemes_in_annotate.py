@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from coref_core import read
 from coref_core.workspace import Workspace
-from tests.support.browser import FIRST_VIEW_MS, free_port, new_page, server, wait_until_saved
-from tests.support.editing import press, second_tab, token
-from tests.support.story import story_editor
+from harness.browser import FIRST_VIEW_MS, free_port, new_page, server, wait_until_saved
+from harness.editing import press, second_tab, token
+from harness.story import story_editor
 
 SCHEME = """
 name = "House"

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from coref_ui.server import scripts
-from tests.support.browser import FIRST_VIEW_MS, new_page, server
+from harness.browser import FIRST_VIEW_MS, new_page, server
 
 
 def test_under_a_base_path_every_module_loads_and_sets_no_global(browser, tmp_path, monkeypatch):

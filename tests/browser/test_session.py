@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
-from tests.browser.test_inspect import begin_a_rule, figures, open_umbrella, selected, tab
-from tests.support.browser import (
+from harness.browser import (
     FIRST_VIEW_MS,
     choose,
     free_port,
@@ -17,6 +16,7 @@ from tests.support.browser import (
     start_annotating,
     switch_rule,
 )
+from tests.browser.test_inspect import begin_a_rule, figures, open_umbrella, selected, tab
 
 
 def visit(page, name):

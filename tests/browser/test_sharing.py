@@ -12,7 +12,7 @@ from coref_core import read
 from coref_core.formats import WRITABLE, to_bytes
 from coref_core.workspace import Workspace, team
 from coref_ui.paths import SITE
-from tests.support.browser import (
+from harness.browser import (
     COMMAND,
     choose,
     free_port,
@@ -22,7 +22,7 @@ from tests.support.browser import (
     upload,
     wait_until_saved,
 )
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 PAGES = [page.stem.partition("_")[2] for page in SITE.glob("pages/*.py")]
 GOLD = marked("[Quilla|a] met [Zora|b]. [She|a] waved, and [she|a] left.", "visit")

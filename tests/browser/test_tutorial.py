@@ -1,8 +1,8 @@
 """The tutorial can be followed as it is written."""
 
 from coref_core import read
-from tests.support.browser import new_page, server
-from tests.support.tutorial import block, follow
+from harness.browser import new_page, server
+from harness.tutorial import block, follow
 
 
 def test_the_tutorial_ends_in_the_file_that_it_shows(browser, tmp_path):

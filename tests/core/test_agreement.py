@@ -14,7 +14,7 @@ from coref_core.agreement.proposal import Proposal
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, to_bytes
 from coref_core.workspace import Workspace
-from tests.support.helpers import from_json, marked
+from harness.helpers import from_json, marked
 
 SIZE = 6
 complete = st.lists(st.integers(0, 2), min_size=SIZE, max_size=SIZE)

@@ -21,8 +21,8 @@ from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from coref_ui.cli.agree import agree
 from coref_ui.render import agreement as tables
-from tests.support.helpers import conllu, marked
-from tests.support.teams import Annotator, adjudicated, described, measured
+from harness.helpers import conllu, marked
+from harness.teams import Annotator, adjudicated, described, measured
 
 TEXT = "[Ann|a] and [Eva|e] saw [a house|h]. [It|h] was old. [They] liked [the door]. [She|a] left."
 BRIDGED = conllu(

@@ -13,8 +13,8 @@ from coref_core.editing.editor import Editor
 from coref_core.editing.operations import RefusedError
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace, team
-from tests.support.helpers import conllu, from_json
-from tests.support.teams import Annotator, adjudicated, described, measured
+from harness.helpers import conllu, from_json
+from harness.teams import Annotator, adjudicated, described, measured
 
 TEXT = "[Ann|a] saw [the man who left|m] in Rome-Paris. Then waved at [him|m] and smiled."
 

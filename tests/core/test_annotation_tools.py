@@ -15,8 +15,8 @@ from coref_core.formats.io.companions import bundled
 from coref_core.formats.io.disk import files_in, load
 from coref_core.workspace import Workspace, export
 from coref_core.workspace.quota import Quota
-from tests.support.specimens import BRAT, CONLLU, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
-from tests.support.tool_specimens import (
+from harness.specimens import BRAT, CONLLU, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
+from harness.tool_specimens import (
     BOOKNLP,
     LITBANK,
     LITBANK_TEXT,

@@ -24,7 +24,7 @@ from coref_core.errors import FormatError
 from coref_core.formats.text import document_from_text
 from coref_core.pipeline.settings import Settings
 from coref_core.support.cache import StageCache
-from tests.support.story import SACR, story_editor
+from harness.story import SACR, story_editor
 
 CACHE = StageCache()
 EDITH, TOM, HALE = 1, 2, 3

@@ -12,9 +12,9 @@ from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, limits, to_bytes
 from coref_core.formats.standoff.proofreading import entities_of
 from coref_core.workspace import Workspace, export, imports
-from tests.support.helpers import conllu, run
-from tests.support.specimens import CONLL, DIALECTS, ENTITIES, edited, reread
-from tests.support.writing import edit
+from harness.helpers import conllu, run
+from harness.specimens import CONLL, DIALECTS, ENTITIES, edited, reread
+from harness.writing import edit
 
 # Written by release 0.1.0, which misread these files. Never regenerate it.
 MISREAD = Path(__file__).parents[1] / "fixtures" / "workspace-2-misread"

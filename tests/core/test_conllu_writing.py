@@ -11,9 +11,9 @@ from coref_core import read
 from coref_core.editing import descriptions, extents, operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.layers.layer import Arc, Layer
-from tests.support.helpers import conllu, marked
-from tests.support.revising import TREEBANK, revise, sentences
-from tests.support.writing import edit, links_by_udapi, udapi_document
+from harness.helpers import conllu, marked
+from harness.revising import TREEBANK, revise, sentences
+from harness.writing import edit, links_by_udapi, udapi_document
 
 TRIP, NEXT = from_bytes(TREEBANK.encode(), "file")
 ANN, ROOF, DEE, EVE, ZERO, BOTH, THEM, THERE = (mention.id for mention in TRIP.mentions)

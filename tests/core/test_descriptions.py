@@ -15,8 +15,8 @@ from coref_core.formats.io.companions import bundled, unbundled
 from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from coref_core.workspace.changes import from_json
-from tests.support.specimens import CONLLU, SPECIMENS, TEXT, reread
-from tests.support.writing import edit, udapi_document
+from harness.specimens import CONLLU, SPECIMENS, TEXT, reread
+from harness.writing import edit, udapi_document
 
 
 def conllu(fields, *brackets, name="a"):

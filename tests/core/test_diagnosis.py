@@ -16,7 +16,7 @@ from coref_core.evaluation import uncertainty
 from coref_core.evaluation.metrics import count, heaviest_matching
 from coref_core.pipeline.settings import Settings
 from coref_core.support.job import Job
-from tests.support.helpers import from_json, marked
+from harness.helpers import from_json, marked
 
 WORDS = "the Ann she saw her aunt and it a dog 's Bob , he".split()  # noqa: SIM905
 spans = st.tuples(st.integers(0, len(WORDS) - 3), st.integers(0, 2)).map(lambda s: (s[0], sum(s)))

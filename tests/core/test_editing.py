@@ -26,7 +26,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_core.workspace import ConflictError, Workspace, database
-from tests.support.helpers import conllu, from_json, marked
+from harness.helpers import conllu, from_json, marked
 
 SOLVERS = ["ilp", "ilp-all-pairs", "relax"]
 # Ann, Bea, she, her, she: the three pronouns hang together, and lean to Ann.

@@ -10,7 +10,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.model import load_model
 from coref_core.scorers.trained import ModelScorer
 from coref_core.support.job import Job
-from tests.support.helpers import STORY, run
+from harness.helpers import STORY, run
 
 
 def encoded(text):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from coref_core import CorefError, read, score
-from tests.support.helpers import from_json, marked
+from harness.helpers import from_json, marked
 
 
 def partition(*entities):

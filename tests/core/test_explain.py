@@ -9,7 +9,7 @@ from coref_core.explain.paths import Step
 from coref_core.explain.violations import Violations
 from coref_core.explain.what_if import describe_outcome, force
 from coref_core.support.job import Job
-from tests.support.helpers import CAR, STORY, from_json, marked, run
+from harness.helpers import CAR, STORY, from_json, marked, run
 
 FOUR = {"sentences": [list("abcd")], "mentions": [[n, n] for n in range(4)]}
 

@@ -11,9 +11,9 @@ from coref_core.editing.operations import RefusedError
 from coref_core.formats import from_bytes
 from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
-from tests.support.helpers import conllu, marked
-from tests.support.revising import TREEBANK, revise, sentences
-from tests.support.writing import edit
+from harness.helpers import conllu, marked
+from harness.revising import TREEBANK, revise, sentences
+from harness.writing import edit
 
 
 def treebank():

@@ -10,9 +10,9 @@ from coref_core.errors import FormatError
 from coref_core.formats import FORMATS, WRITABLE, from_bytes
 from coref_core.formats.io.companions import bundled, unbundled
 from coref_core.formats.standoff.proofreading import entities_of
-from tests.support import fuzzing
-from tests.support.specimens import SPECIMENS, edited, reread
-from tests.support.writing import edit
+from harness import fuzzing
+from harness.specimens import SPECIMENS, edited, reread
+from harness.writing import edit
 
 
 @pytest.mark.parametrize("format", [*FORMATS, "zip"])

@@ -6,8 +6,8 @@ import pytest
 from coref_core import CorefError, Link, Partition, read, write
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import bundled
-from tests.support.helpers import CAR, conllu, from_json, marked
-from tests.support.specimens import BRAT, SACR, SPECIMENS, TEXT, WEBANNO_CHAINS, WEBANNO_SPANS, XMI
+from harness.helpers import CAR, conllu, from_json, marked
+from harness.specimens import BRAT, SACR, SPECIMENS, TEXT, WEBANNO_CHAINS, WEBANNO_SPANS, XMI
 
 STORY = marked("[Ann|a] met [[her|a] aunt|b]. [She|b] was café-bound.")
 CONLL = (

@@ -17,7 +17,7 @@ from coref_core.support.job import Job
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace import entries as rows
 from coref_core.workspace.team import AccessError
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 GOLD = marked("[Ann|a] met [Eva|b]. [She|a] waved.", "visit")
 

@@ -13,7 +13,7 @@ from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError
 from coref_core.training import learning
 from coref_core.training.held_back import hold_back
-from tests.support.helpers import STORY, conllu, marked
+from harness.helpers import STORY, conllu, marked
 
 NAMES = {"Fem": ("Anna", "Maria", "Lena", "Eva"), "Masc": ("Paul", "Jonas", "Emil", "Karl")}
 PRONOUNS = {"Fem": "sie", "Masc": "er"}

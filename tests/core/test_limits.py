@@ -10,7 +10,7 @@ from coref_core import CorefError, read, resolve
 from coref_core.formats import from_bytes, limits
 from coref_core.formats.io.archive import unzipped, zipped
 from coref_core.formats.io.companions import bundled
-from tests.support.specimens import SPECIMENS, XMI
+from harness.specimens import SPECIMENS, XMI
 
 
 def lower(monkeypatch, name, most):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from coref_core.solvers import positive_edges
-from tests.support.helpers import groups, options, problem
+from harness.helpers import groups, options, problem
 
 # Two sure couples, and one pair that would join them.
 COUPLES = {(0, 1): 0.95, (2, 3): 0.95, (0, 2): 0.1, (0, 3): 0.1, (1, 2): 0.1, (1, 3): 0.7}

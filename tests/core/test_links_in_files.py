@@ -12,7 +12,7 @@ from coref_core.errors import FormatError
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import unbundled
 from coref_core.layers.layer import Arc, Layer
-from tests.support.specimens import LINKED, SPECIMENS, reread
+from harness.specimens import LINKED, SPECIMENS, reread
 
 FILES = SPECIMENS | LINKED
 KIN = Link("bridging", "2-3", ("0-0",), "kin")

@@ -10,7 +10,7 @@ from coref_core.formats.text import document_from_text
 from coref_core.language import long_texts, text
 from coref_core.support.disk_cache import DiskCache
 from coref_ui.shell.progress import Progress
-from tests.support.helpers import run
+from harness.helpers import run
 
 STORY = document_from_text("Maria runs a bakery. She opened it in May. Her brother helps.", "story")
 

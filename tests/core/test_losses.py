@@ -8,8 +8,8 @@ from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
-from tests.support.specimens import SPECIMENS, reread
-from tests.support.writing import edit
+from harness.specimens import SPECIMENS, reread
+from harness.writing import edit
 
 
 def test_an_xmi_file_that_loses_its_last_chain_says_what_remains():

@@ -23,7 +23,7 @@ from coref_core.support.job import Job
 from coref_core.training import classic, soon
 from coref_core.training.relaxcor import generalised
 from coref_core.training.tree_rules import Evidence
-from tests.support.helpers import STORY, marked, run
+from harness.helpers import STORY, marked, run
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,7 +3,7 @@ import pytest
 
 from coref_core import resolve
 from coref_core.explain.violations import Violations
-from tests.support.helpers import marked, run
+from harness.helpers import marked, run
 
 
 def verdict(markup):

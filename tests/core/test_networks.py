@@ -16,7 +16,7 @@ from coref_core.scorers.neural.second_pass import Draft
 from coref_core.scorers.neural.tape import Tape
 from coref_core.scorers.pairs import Pairs
 from coref_core.training.examples import gold_labels
-from tests.support.helpers import STORY, marked, rerun, run
+from harness.helpers import STORY, marked, rerun, run
 
 ROOT = Path(__file__).parents[2]
 

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from coref_core import read
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
-from tests.support.specimens import CONLLU, SPECIMENS, edited, reread
-from tests.support.writing import documents, edit, udapi_document
+from harness.specimens import CONLLU, SPECIMENS, edited, reread
+from harness.writing import documents, edit, udapi_document
 
 GUM_ATTRIBUTES = "infstat salience centering minspan link identity entity_name"
 

@@ -9,8 +9,8 @@ from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import unbundled
 from coref_core.formats.standoff.proofreading import entities_of
-from tests.support.specimens import CONLL, CONLLU, SPECIMENS, edited, reread
-from tests.support.writing import edit
+from harness.specimens import CONLL, CONLLU, SPECIMENS, edited, reread
+from harness.writing import edit
 
 
 @pytest.mark.parametrize("name", [name for name in SPECIMENS if name != "text"])

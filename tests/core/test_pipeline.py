@@ -16,7 +16,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.model import SHIPPED
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job, StoppedError
-from tests.support.helpers import STORY, from_json, marked, rerun, run
+from harness.helpers import STORY, from_json, marked, rerun, run
 
 TEXT = "Maria Lopez runs a bakery. She opened it in May, and her brother Tom helps her."
 

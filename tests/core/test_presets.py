@@ -13,7 +13,7 @@ from coref_core.diagnosis.study import examine
 from coref_core.evaluation.uncertainty import holm
 from coref_core.formats import from_bytes
 from coref_core.support.job import Job
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 WORDS = "Anna přišla Petr spal zpívala tančila odešla"
 

@@ -19,7 +19,7 @@ from coref_core.solvers.problem import Exclusion, Problem
 from coref_core.support.job import Job
 from coref_core.workspace import FILE_NAME, Workspace
 from coref_ui.cli import main
-from tests.support.helpers import from_json, groups, run, solve
+from harness.helpers import from_json, groups, run, solve
 
 INF = math.inf
 WORDS = [["Ann", "met", "Bob", "."], ["She", "smiled", "and", "he", "left", "."]]

@@ -12,7 +12,7 @@ from coref_core import CorefError, Document, Partition, read, resolve, score, wr
 from coref_core.formats import FORMATS, files_in, from_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.formats.io.companions import bundled, unbundled
-from tests.support.specimens import BRAT, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
+from harness.specimens import BRAT, ENTITIES, SPECIMENS, TEXT, WEBANNO_CHAINS, XMI
 
 STORIES = [name for name in SPECIMENS if name not in ("text", "conllu rich")]
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from coref_core.solvers import relax
 from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN
 from coref_core.support.job import Job
+from harness.helpers import groups, options, problem, solve
+from harness.plain_relaxation import plain_relaxation
 from tests.core.test_solvers import CAR, is_consistent, problems
-from tests.support.helpers import groups, options, problem, solve
-from tests.support.plain_relaxation import plain_relaxation
 
 
 @settings(max_examples=25)

@@ -10,7 +10,7 @@ from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.io.companions import bundled
 from coref_core.formats.text import document_from_text
 from coref_core.layers.layer import Layer
-from tests.support.specimens import CONLLU_RICH, SPECIMENS, reread
+from harness.specimens import CONLLU_RICH, SPECIMENS, reread
 
 WORDS = "abc"
 

@@ -4,7 +4,7 @@ import pytest
 
 from coref_core import CorefError
 from coref_core.rewriting.pronouns import resolved_text
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 CASES = {
     "[Ann|a] came. Bob saw [her|a] and took [her|a] coat. The hat is [hers|a].": (

@@ -15,7 +15,7 @@ import spacy
 
 from coref_core import CorefError, Partition, resolve
 from coref_core.explain.result import result_of
-from tests.support.helpers import CAR, from_json, run
+from harness.helpers import CAR, from_json, run
 
 ROOT = Path(__file__).parents[2]
 TEXT = "Maria Lopez runs a bakery.\n\nShe opened it in May, and she likes it."

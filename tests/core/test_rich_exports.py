@@ -10,7 +10,7 @@ from coref_core.data.segmentation import revised
 from coref_core.editing import descriptions, extents, operations
 from coref_core.formats import WRITABLE, from_bytes
 from coref_core.layers.layer import Layer
-from tests.support.specimens import LINKED, SPECIMENS, reread
+from harness.specimens import LINKED, SPECIMENS, reread
 
 FORMATS = [name for name in WRITABLE if name != "conllu"]
 SEEDS = 36

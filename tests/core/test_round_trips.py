@@ -11,8 +11,8 @@ from coref_core import read
 from coref_core.formats import WRITABLE, files_in, from_bytes, to_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
-from tests.support.specimens import reread
-from tests.support.writing import STANDOFF, by_characters, documents
+from harness.specimens import reread
+from harness.writing import STANDOFF, by_characters, documents
 
 
 @pytest.mark.parametrize("format", WRITABLE)

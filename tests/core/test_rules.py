@@ -4,7 +4,7 @@ import pytest
 from coref_core.explain.violations import Violations
 from coref_core.formats import from_bytes
 from coref_core.rules.custom import CustomRule
-from tests.support.helpers import conllu, from_json, marked, run
+from harness.helpers import conllu, from_json, marked, run
 
 GERMAN = conllu(
     "Anna PROPN 2 nsubj Gender=Fem|Number=Sing Entity=(e1); sieht VERB 0 root;"

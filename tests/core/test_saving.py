@@ -6,8 +6,8 @@ import pytest
 
 from coref_core import CorefError, read, write
 from coref_core.formats import from_bytes
-from tests.support.helpers import STORY
-from tests.support.specimens import ENTITIES, SPECIMENS, TEXT
+from harness.helpers import STORY
+from harness.specimens import ENTITIES, SPECIMENS, TEXT
 
 
 def test_brat_writes_its_text_and_replaces_nobodys(tmp_path):

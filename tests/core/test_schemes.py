@@ -17,7 +17,7 @@ from coref_core.schemes.checks import faults
 from coref_core.schemes.file import from_toml, is_value, to_toml
 from coref_core.schemes.scheme import Attribute, LinkKind, Scheme
 from coref_core.schemes.usage import Usage
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 TEXT = """
 name = "ours"

@@ -20,7 +20,7 @@ from coref_core.solvers import SOLVERS
 from coref_core.support.cache import StageCache
 from coref_core.support.options import Option
 from coref_ui.samples import samples
-from tests.support.helpers import STORY, from_json, marked
+from harness.helpers import STORY, from_json, marked
 
 LIMIT = Option(name="furthest", label="Furthest", help="", default=1, minimum=0, maximum=9)
 NEAR = Rule(

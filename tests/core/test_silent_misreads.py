@@ -11,8 +11,8 @@ from coref_core.formats import WRITABLE, from_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.formats.io.companions import bundled
 from coref_core.workspace import Workspace, imports
-from tests.support.record_specimens import RECORD_SPECIMENS
-from tests.support.specimens import ENTITIES, SPECIMENS, TEXT, reread
+from harness.record_specimens import RECORD_SPECIMENS
+from harness.specimens import ENTITIES, SPECIMENS, TEXT, reread
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "workspace-misread-records"
 WORDS = [["Ann", "met", "her", "aunt", "."], ["She", "left", "."]]

@@ -16,7 +16,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.rules.custom import CustomRule
 from coref_core.solvers import SOLVERS
 from coref_core.support.job import Job
-from tests.support.helpers import STORY, from_json, rerun, run
+from harness.helpers import STORY, from_json, rerun, run
 
 TWO = {"sentences": [["Ann", "came", "."], ["She", "sat", "."]], "mentions": [[0, 0], [3, 3]]}
 

@@ -21,7 +21,7 @@ from coref_core.solvers.problem import Exclusion, Need
 from coref_core.solvers.second_process import in_second_process
 from coref_core.solvers.separation import Separator
 from coref_core.support.job import Job
-from tests.support.helpers import from_json, groups, options, problem, run, solve
+from harness.helpers import from_json, groups, options, problem, run, solve
 
 CONSTRAINED = ["ilp", "ilp-all-pairs", "relax"]
 CAR = problem(3, {(0, 2): 0.81, (1, 2): 0.64}, cannot=[(0, 1)])

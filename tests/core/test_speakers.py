@@ -7,7 +7,7 @@ from coref_core.formats.text import document_from_text
 from coref_core.language.speech.quotations import find_quotations
 from coref_core.language.speech.utterances import NARRATION
 from coref_core.language.text import Text
-from tests.support.helpers import from_json, marked, run
+from harness.helpers import from_json, marked, run
 
 
 def quotations(text):

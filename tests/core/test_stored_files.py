@@ -15,7 +15,7 @@ from coref_core.formats import WRITABLE, limits
 from coref_core.formats.io.companions import bundled, unbundled
 from coref_core.workspace import Workspace, export, imports
 from coref_core.workspace.database import transaction
-from tests.support.specimens import BRAT, CONLL, ENTITIES, SPECIMENS, TEXT
+from harness.specimens import BRAT, CONLL, ENTITIES, SPECIMENS, TEXT
 
 # Written by release 0.1.0, with what that release read back and exported. Never regenerate it.
 RELEASED = Path(__file__).parents[1] / "fixtures" / "workspace-2-encodings"

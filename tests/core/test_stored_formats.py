@@ -10,7 +10,7 @@ from coref_core import read
 from coref_core.editing.editor import Editor
 from coref_core.pipeline.settings import Settings
 from coref_core.workspace import Workspace
-from tests.support.helpers import marked, run
+from harness.helpers import marked, run
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "version-1"
 VERSION_2 = VERSION_1.with_name("version-2")

@@ -16,7 +16,7 @@ from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError
-from tests.support.helpers import STORY, conllu, marked
+from harness.helpers import STORY, conllu, marked
 
 GOLD = conllu(
     "Ann PROPN 2 nsubj _ Entity=(secret1-person-1); left VERB 0 root; "

@@ -9,7 +9,7 @@ from coref_core.explain import why
 from coref_core.explain.violations import Violations
 from coref_core.rules.base import Finding
 from coref_core.rules.constraints import AppliedRule, constrain
-from tests.support.helpers import from_json, groups, marked, problem, run
+from harness.helpers import from_json, groups, marked, problem, run
 
 SENTENCES = '" I am lost , " said Edith .', '" I am not , " said Tom .'
 # The scores take the two pronouns for one person, and link neither to a name.

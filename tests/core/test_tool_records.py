@@ -9,8 +9,8 @@ from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import from_bytes, limits
 from coref_core.workspace import Workspace, export, imports
-from tests.support.record_specimens import RECORD_SPECIMENS, repeated
-from tests.support.specimens import ENTITIES
+from harness.record_specimens import RECORD_SPECIMENS, repeated
+from harness.specimens import ENTITIES
 
 
 def load(content, options=None, name="file"):

@@ -23,7 +23,7 @@ from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import Exclusion, Need
 from coref_core.support.job import Job
 from coref_ui.views.inspect import weights_tab
-from tests.support.claims import (
+from harness.claims import (
     CLAIMS,
     WITH_TIES,
     annotated_apart,
@@ -36,7 +36,7 @@ from tests.support.claims import (
     soft_rule,
     windowed,
 )
-from tests.support.helpers import from_json
+from harness.helpers import from_json
 
 
 class Case:

@@ -12,13 +12,13 @@ from coref_core import read
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.layers.layer import Layer
-from tests.support.helpers import conllu, marked, run
-from tests.support.record_specimens import RECORD_SPECIMENS
-from tests.support.revising import TREEBANK, revise
-from tests.support.specimens import DIALECTS, LINKED, SPECIMENS, edited
-from tests.support.tool_specimens import READ_ONLY
-from tests.support.validator import errors_in
-from tests.support.writing import documents, edit
+from harness.helpers import conllu, marked, run
+from harness.record_specimens import RECORD_SPECIMENS
+from harness.revising import TREEBANK, revise
+from harness.specimens import DIALECTS, LINKED, SPECIMENS, edited
+from harness.tool_specimens import READ_ONLY
+from harness.validator import errors_in
+from harness.writing import documents, edit
 
 SAMPLES = sorted((Path(__file__).parents[2] / "sample_docs").glob("*.conllu"))
 OTHERS = {n: data for n, data in (SPECIMENS | LINKED).items() if "conllu" not in n}

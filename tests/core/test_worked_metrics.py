@@ -3,7 +3,7 @@
 import pytest
 
 from coref_core import read, score
-from tests.support.helpers import from_json
+from harness.helpers import from_json
 
 
 def partition(name, entities):

@@ -15,7 +15,7 @@ from coref_core.schemes.scheme import Scheme
 from coref_core.workspace import ConflictError, Workspace, bare, database, identities, team
 from coref_core.workspace.schema import MIGRATIONS
 from coref_core.workspace.team import AccessError
-from tests.support.helpers import conllu
+from harness.helpers import conllu
 
 TEXT = '# Ours\nname = "ours"\n[entity.etype]\nvalues = ["animal"]\n'
 GOLD = (

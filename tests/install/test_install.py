@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import FIRST_VIEW_MS, new_page, server
+from harness.browser import FIRST_VIEW_MS, new_page, server
 
 ROOT = Path(__file__).parents[2]
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import open_add_menu, start_annotating, wait_until_saved
+from harness.browser import open_add_menu, start_annotating, wait_until_saved
 
 
 def paste(page, text, start):

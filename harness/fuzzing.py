@@ -8,9 +8,9 @@ from coref_core.errors import FormatError
 from coref_core.formats.io.archive import unzipped, zipped
 from coref_core.formats.io.companions import bundled, parts_of, unbundled, with_parts
 from coref_core.formats.standoff.proofreading import entities_of
-from tests.support.record_specimens import RECORD_SPECIMENS
-from tests.support.specimens import DIALECTS, SPECIMENS, edited, reread
-from tests.support.tool_specimens import READ_ONLY
+from harness.record_specimens import RECORD_SPECIMENS
+from harness.specimens import DIALECTS, SPECIMENS, edited, reread
+from harness.tool_specimens import READ_ONLY
 
 _PIECES = (
     *(bytes([byte]) for byte in b'()[]{}|-_*#.,;:=<>&%"\\/ \t\n\r019TR\0\xff\xe9'),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect
 
-from tests.support.browser import (
+from harness.browser import (
     FIRST_VIEW_MS,
     open_add_menu,
     settle,
@@ -15,7 +15,7 @@ from tests.support.browser import (
     wait_until_saved,
 )
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
 
 
 def block(language: str) -> str:

@@ -18,7 +18,7 @@ ROOMS = {
 
 
 def write_examples(folder):
-    guide = (Path(__file__).parents[2] / "docs/extending.md").read_text(encoding="utf-8")
+    guide = (Path(__file__).parents[1] / "docs/extending.md").read_text(encoding="utf-8")
     for name, code in re.findall(r"```python\n# (\S+)\n(.*?)```", guide, re.S):
         (folder / name).write_text(code, encoding="utf-8")
     (folder / "rooms.jsonl").write_text(json.dumps(ROOMS))

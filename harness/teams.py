@@ -6,7 +6,7 @@ from coref_core.agreement.measures import measure
 from coref_core.editing import descriptions, extents, operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
-from tests.support.helpers import marked
+from harness.helpers import marked
 
 
 class Annotator:

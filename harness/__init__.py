@@ -1,0 +1,1 @@
+"""Specimens, drivers and oracles that the tests and the benchmarks share."""

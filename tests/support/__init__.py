@@ -1,1 +1,0 @@
-"""Specimens and drivers for the tests. The benchmarks use them too."""

@@ -1,6 +1,0 @@
-"""Where the public corpora are."""
-
-import os
-from pathlib import Path
-
-DATA = Path(os.environ.get("COREFSCOPE_DATA") or Path(__file__).parents[3] / "shared" / "data")
