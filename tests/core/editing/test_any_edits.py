@@ -1,0 +1,197 @@
+"""Any sequence of edits and undos leaves a layer whole."""
+
+import tempfile
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from tests.core.test_editing import SOLVERS, assistant_for, open_editor, state
+
+from coref_core.editing import descriptions, extents, operations
+from coref_core.editing.contradictions import against_links, broken
+from coref_core.editing.editor import Editor
+from coref_core.editing.following import follow
+from coref_core.editing.operations import RefusedError
+
+picks = st.integers(0, 50)
+spans = st.tuples(st.integers(0, 6), st.integers(1, 3)).map(lambda s: (s[0], min(7, sum(s))))
+has_mentions = precondition(lambda self: self.editor.layer.mentions)
+KINDS = ["bridging", "split_antecedent", "copula"]
+
+
+class AnyEdits(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.editor = open_editor(Path(self.folder.name))
+        self.start, self.assistant, self.serial = state(self.editor.layer), None, count()
+
+    def id(self, pick):
+        return self.editor.layer.order[pick % len(self.editor.layer.order)]
+
+    def entity(self, pick):
+        return None if pick is None else self.editor.layer.mentions[self.id(pick)].entity
+
+    def edit(self, operation, **arguments):
+        def follower(layer):
+            held = {id: mention for id, mention in layer.mentions.items() if mention.reviewed}
+            followed = follow(layer, self.assistant, 0)
+            assert held.items() <= layer.mentions.items()
+            return followed
+
+        with suppress(RefusedError):
+            self.editor.edit(partial(operation, **arguments), follower=self.assistant and follower)
+
+    @rule(solver=st.sampled_from([None, *SOLVERS]))
+    def change_mode(self, solver):
+        self.assistant = solver and assistant_for(self.editor, solver)
+
+    @has_mentions
+    @rule(some=st.lists(picks, min_size=1, max_size=3), target_=st.none() | picks)
+    def move(self, some, target_):
+        self.edit(operations.move, ids=set(map(self.id, some)), entity=self.entity(target_))
+
+    @has_mentions
+    @rule(first=picks, second=picks)
+    def merge(self, first, second):
+        self.edit(operations.merge, source=self.entity(first), target=self.entity(second))
+
+    @has_mentions
+    @rule(pick=picks, operation=st.sampled_from([operations.accept, operations.delete]))
+    def accept_or_delete(self, pick, operation):
+        self.edit(operation, ids=[self.id(pick)])
+
+    @rule(span=spans)
+    def create(self, span):
+        if span[1] <= len(self.editor.source.tokens):
+            self.edit(operations.create, id=f"new{next(self.serial)}", span=span)
+
+    @has_mentions
+    @rule(pick=picks, span=spans)
+    def resize(self, pick, span):
+        if span[1] <= len(self.editor.source.tokens):
+            self.edit(operations.resize, id=self.id(pick), start=span[0], end=span[1])
+
+    @has_mentions
+    @rule(some=st.lists(spans, min_size=1, max_size=3), target_=st.none() | picks)
+    def add_matches(self, some, target_):
+        some = [span for span in some if span[1] <= len(self.editor.source.tokens)]
+        self.edit(operations.add_matches, spans=some, entity=self.entity(target_))
+
+    @has_mentions
+    @rule(pick=picks, text=st.text(max_size=3))
+    def describe(self, pick, text):
+        self.edit(operations.describe, id=self.id(pick), note=text)
+        self.edit(operations.rename, id=self.id(pick), name=text)
+
+    def words(self):
+        """Each mention's letters, which no change of tokens may alter."""
+        layer, source = self.editor.layer, self.editor.source
+        spelled = {id: "".join(source.text_of(layer.mention(id)).split()) for id in layer.mentions}
+        return {id: words.replace("∅", "").replace("…", "") for id, words in spelled.items()}
+
+    def token(self, pick):
+        return pick % len(self.editor.source.tokens)
+
+    def retokenise(self, operation, **arguments):
+        before = self.words()
+        self.assistant = None
+        self.edit(operation, imported=self.editor.imported, **arguments)
+        after = self.words()
+        assert all(after[id] == before[id] for id in after.keys() & before.keys())
+
+    @rule(at=picks, operation=st.sampled_from([extents.toggle_break, extents.join_tokens]))
+    def join_or_break(self, at, operation):
+        self.retokenise(operation, at=self.token(at))
+
+    @rule(at=picks, letters=st.integers(0, 4))
+    def split_token(self, at, letters):
+        self.retokenise(extents.split_token, at=self.token(at), letters=letters)
+
+    @rule(at=picks, then=st.none() | picks, deletes=st.booleans())
+    def zero(self, at, then, deletes):
+        id = f"zero{next(self.serial)}"
+        self.retokenise(extents.insert_zero, id=id, before=self.token(at))
+        assert self.editor.source.text_of(self.editor.layer.mention(id)) == "∅"
+        if then is not None:
+            self.retokenise(extents.move_zero, id=id, before=self.token(then))
+        if deletes:
+            self.retokenise(extents.delete, ids=[id])
+
+    @has_mentions
+    @rule(pick=picks, at=picks, operation=st.sampled_from([extents.add_piece, extents.drop_piece]))
+    def piece(self, pick, at, operation):
+        self.edit(operation, id=self.id(pick), span=(self.token(at), self.token(at) + 1))
+        self.edit(extents.set_head, id=self.id(pick), head=self.token(at))
+
+    @has_mentions
+    @rule(pick=picks, some=st.lists(picks, min_size=1, max_size=2), kind=st.sampled_from(KINDS))
+    def link(self, pick, some, kind):
+        arguments = {"kind": kind, "id": self.id(pick), "targets": list(map(self.id, some))}
+        self.edit(descriptions.link, source=self.editor.imported, **arguments)
+
+    @precondition(lambda self: self.editor.layer.arcs)
+    @rule(pick=picks)
+    def unlink(self, pick):
+        arcs = sorted(self.editor.layer.arcs)
+        self.edit(descriptions.unlink, source=self.editor.imported, arc=arcs[pick % len(arcs)])
+
+    @has_mentions
+    @rule(pick=picks, value=st.text("ab", max_size=1))
+    def attributes(self, pick, value):
+        ids = [self.id(pick)]
+        self.edit(descriptions.set_attribute, ids=ids, name="infstat", value=value)
+        self.edit(descriptions.set_entity_attribute, ids=ids, name="identity", value=value)
+        self.edit(descriptions.set_nonreferring, ids=ids, is_nonreferring=bool(value))
+
+    @rule(step=st.sampled_from(["undo", "redo"]))
+    def undo_or_redo(self, step):
+        with suppress(RefusedError):
+            getattr(self.editor, step)()
+        self.assistant = None
+
+    @rule()
+    def restart(self):
+        before = state(self.editor.layer)
+        self.editor = Editor(self.editor.workspace, self.editor.id)
+        assert state(self.editor.layer) == before
+
+    @invariant()
+    def is_valid(self):
+        layer = self.editor.layer
+        document = layer.document(self.editor.imported)
+        assert against_links(layer, document) == {}
+        assert all(m.end <= len(document.tokens) for m in document.mentions)
+        assert all(m.head is None or m.head in m.positions for m in document.mentions)
+        assert "".join("".join(t.text for t in document.tokens if not t.empty).split()) == "".join(
+            document.text.split()
+        )
+        assert list(document.sentence_starts) == sorted({0, *document.sentence_starts})
+        assert document.partition is None or set(document.partition.entity_of) == set(
+            layer.mentions
+        )
+        assert len({mention.spans for mention in document.mentions}) == len(layer.mentions)
+        assert layer.members.keys() == layer.entities.keys()
+        assert layer.reviewed == sum(mention.reviewed for mention in layer.mentions.values())
+        assert {id for pair in layer.corrections for id in pair} <= layer.mentions.keys()
+        assert broken(layer, layer.corrections) == []
+
+    def teardown(self):
+        end, steps = state(self.editor.layer), len(self.editor.undoable)
+        self.restart()
+        for _ in range(steps):
+            self.editor.undo()
+        assert state(self.editor.layer) == self.start
+        self.restart()
+        for _ in range(steps):
+            self.editor.redo()
+        assert state(self.editor.layer) == end
+        self.folder.cleanup()
+
+
+TestAnyEdits = AnyEdits.TestCase
+TestAnyEdits.settings = settings(max_examples=60, stateful_step_count=25)

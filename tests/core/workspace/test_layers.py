@@ -1,0 +1,161 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from coref_core import CorefError
+from coref_core.editing import operations
+from coref_core.editing.assignments import assign
+from coref_core.editing.editor import Editor
+from coref_core.formats import WRITABLE, to_bytes
+from coref_core.layers.layer import Layer
+from coref_core.support.job import Job
+from coref_core.workspace import Workspace, bare, export, team
+from coref_core.workspace import entries as rows
+from coref_core.workspace.team import AccessError
+from harness.helpers import marked
+
+GOLD = marked("[Ann|a] met [Eva|b]. [She|a] waved.", "visit")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    workspace = Workspace(tmp_path)
+    workspace.add("visit.conllu", to_bytes([GOLD], WRITABLE["conllu"])[0], layer="gold")
+    return workspace
+
+
+def start(workspace, name, first=GOLD, accepts=0):
+    editor = Editor(workspace, workspace.start_layer(1, first, mode="manual", name=name))
+    for id in editor.layer.order[:accepts]:
+        editor.edit(partial(operations.accept, ids=[id]))
+    return editor
+
+
+def main(workspace):
+    (entry,) = export.chosen_layers(workspace.entries())
+    return entry.name
+
+
+def test_the_main_layer_is_adjudicated_else_finished_else_the_latest_edited(workspace):
+    start(workspace, "untouched", bare(GOLD))
+    start(workspace, "undone", accepts=1).undo()
+    emptied = start(workspace, "emptied", bare(GOLD))
+    emptied.edit(partial(operations.create, id="0-0", span=(0, 1)))
+    emptied.edit(partial(operations.delete, ids=["0-0"]))
+    assert main(workspace) == "gold"
+    earlier, _ = start(workspace, "earlier"), start(workspace, "later", accepts=1)
+    assert main(workspace) == "later"
+    earlier.edit(partial(operations.delete, ids=["0-0"]))
+    assert main(workspace) == "earlier"
+    start(workspace, "finished", accepts=3)
+    earlier.edit(partial(operations.delete, ids=["2-2"]))
+    (votes := Layer.of(GOLD)).put_adjudication("votes", {})
+    adjudication = start(workspace, "adjudicated", votes)
+    assert main(workspace) == "finished"
+    entries = workspace.entries()
+    assert "an adjudication (1)" in export.left_out(export.chosen_layers(entries), entries)[1]
+    adjudication.edit(partial(operations.accept, ids=["0-0"]))
+    assert main(workspace) == "adjudicated"
+
+
+def test_the_users_choice_holds_until_it_is_taken_back_or_deleted(workspace):
+    start(workspace, "finished", accepts=3)
+    empty = start(workspace, "empty", bare(GOLD))
+    for id, expected in ((1, "gold"), (None, "finished"), (empty.id, "empty")):
+        workspace.choose_main(1, id)
+        assert main(workspace) == expected
+    workspace.remove_layer(empty.id)
+    assert main(workspace) == "finished"
+
+
+def test_an_export_says_what_it_takes_and_what_it_leaves(workspace):
+    workspace.add("other.txt", b"Hello.")
+    start(workspace, "finished", accepts=3)
+    start(workspace, "draft", accepts=1)
+    entries = workspace.entries()
+    assert export.summary(taken := export.chosen_layers(entries)) == [
+        "Layer “finished”: 1 document, 3 mentions.",
+        "Layer “imported”: 1 document, 0 mentions.",
+    ]
+    assert export.left_out(taken, entries) == ["Not taken, but edited later (1): “draft” of visit."]
+    assert export.summary(taken := export.chosen_layers(entries, "draft")) == [
+        "Layer “draft”: 1 document (1 not finished), 3 mentions."
+    ]
+    assert export.left_out(taken, entries) == ["Left out, as they have no such layer (1): other."]
+
+
+def test_a_layer_begun_from_nothing_is_finished_when_the_user_says_so(workspace):
+    editor = start(workspace, "own", bare(GOLD))
+    editor.edit(partial(operations.add_matches, spans=[(0, 1)], entity=None))
+    entry = workspace.entry(editor.id)
+    assert (entry.reviewed, entry.mentions, entry.status) == (1, 1, "in progress")
+    assert export.left_out([entry], workspace.entries()) == [
+        "Not taken, but with over twice the mentions (1): “gold” of visit."
+    ]
+    workspace.declare_finished(editor.id, True)
+    assert workspace.entry(editor.id).status == "finished"
+
+
+def test_renaming_and_deleting_single_layers(workspace):
+    editor = start(workspace, "corrected", accepts=1)
+    for name, cause in (("gold", "already"), (" ", "1 to 60"), ("x" * 61, "1 to 60")):
+        with pytest.raises(CorefError, match=cause):
+            workspace.rename_layer(editor.id, name)
+    workspace.rename_layer(editor.id, " second  pass ")
+    with pytest.raises(CorefError, match="holds the text of “second pass”"):
+        workspace.remove_layer(1)
+    workspace.remove_layer(editor.id)
+    assert workspace.document(1).entities == GOLD.entities
+    workspace.remove_layer(1)
+    assert workspace.entries() == []
+
+
+def test_an_annotator_manages_no_layer_and_displaces_gold_only_by_work(workspace, tmp_path):
+    ann = Workspace(tmp_path, session=team.sign_in(tmp_path, team.add(tmp_path, "ann")))
+    assign(workspace, workspace.entries(), workspace.team(), "text", "general", Job())
+    assert (main(workspace), main(ann)) == ("gold", "ann")
+    for action in (
+        partial(ann.choose_main, 1, 2),
+        partial(ann.rename_layer, 2, "x"),
+        partial(ann.remove_layer, 2),
+        partial(workspace.declare_finished, 2, True),
+    ):
+        with pytest.raises(AccessError):
+            action()
+
+
+def test_assigning_reads_a_fixed_number_of_layers_for_each_document(tmp_path, monkeypatch):
+    workspace, read = Workspace(tmp_path), []
+    workspace.add_all((f"{number}.txt", b"Hello.") for number in range(60))
+    team.add(tmp_path, "ann")
+    texts, entry = workspace.entries(), rows.Entry
+    monkeypatch.setattr(rows, "Entry", lambda *row: read.append(row) or entry(*row))
+    assert assign(workspace, texts, workspace.team(), "text", "general", Job()) == 60
+    assert 60 <= len(read) <= 5 * 60
+    assert assign(workspace, texts, workspace.team(), "text", "general", Job()) == 0
+
+
+@pytest.mark.parametrize(
+    ("fixture", "expected"), [("version-1", "corrected"), ("workspace-2", "adjudicated")]
+)
+def test_an_upgraded_workspace_knows_its_work(tmp_path, fixture, expected):
+    shutil.copy(Path(__file__).parents[2] / "fixtures" / fixture / "workspace.sqlite", tmp_path)
+    workspace = Workspace(tmp_path)
+    assert export.chosen_layers(workspace.entries())[0].name == expected
+    for entry in workspace.entries():
+        assert entry.edits == len(Editor(workspace, entry.id).undoable)
+        assert entry.finished == (0 < entry.mentions == entry.reviewed)
+
+
+def test_an_edit_is_stored_with_named_fields(workspace):
+    editor = start(workspace, "corrected", accepts=1)
+    with closing(sqlite3.connect(workspace.folder / "workspace.sqlite")) as database:
+        (stored,) = database.execute("SELECT changes FROM edits WHERE revision = 1").fetchone()
+    before, after = json.loads(stored)["mention 0-0"]
+    assert (before["spans"], after) == ([[0, 1]], before | {"reviewed": True})
+    assert workspace.history(editor.id)[1:] == editor.history[1:]
