@@ -1,7 +1,7 @@
 """Every use that the Python code makes of what Streamlit does not promise to keep.
 
-The browser's side is in assets/streamlit/. tests/ui/server/test_streamlit_internals.py tries each use,
-and pyproject.toml admits only the minor version of Streamlit with which the tests passed.
+The browser's side is in assets/streamlit/. tests/ui/server/test_streamlit_internals.py tries
+each use, and pyproject.toml admits only the minor version of Streamlit with which they passed.
 """
 
 import signal

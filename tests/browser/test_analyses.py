@@ -5,7 +5,6 @@ import io
 import json
 
 from playwright.sync_api import expect
-from tests.core.test_ranking import DUMP
 
 from coref_core import write
 from coref_core.workspace import Workspace
@@ -20,6 +19,7 @@ from harness.browser import (
     upload_corpus,
 )
 from harness.helpers import marked
+from tests.core.scorers.test_ranking import DUMP
 
 KEY = "[Ann|a] bought [a lamp|l]. [Bob|b] came. [He|b] sat down. [She|a] lit [it|l] for [him|b]."
 RESPONSES = (

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.core.test_ranking import DUMP
 
 from coref_core import CorefError, analyse, read, score, write
 from coref_core.diagnosis.describe import describers
@@ -23,6 +22,7 @@ from coref_core.workspace import Workspace
 from coref_core.workspace.analyses import Tagging
 from coref_ui.render.analysis import ErrorReport
 from harness.helpers import from_json, marked
+from tests.core.scorers.test_ranking import DUMP
 
 KEY = '[Ann|a] met [Bob|b]. It rained. It poured. "[I|a] like [you|b]," [she|a] said to [a dog|d].'
 WRONG = KEY.replace("[you|b]", "[you|a]").replace("[a dog|d]", "a [dog|d]")

@@ -9,13 +9,13 @@ from pathlib import Path
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
-from tests.core.test_editing import SOLVERS, assistant_for, open_editor, state
 
 from coref_core.editing import descriptions, extents, operations
 from coref_core.editing.contradictions import against_links, broken
 from coref_core.editing.editor import Editor
 from coref_core.editing.following import follow
 from coref_core.editing.operations import RefusedError
+from tests.core.editing.test_editing import SOLVERS, assistant_for, open_editor, state
 
 picks = st.integers(0, 50)
 spans = st.tuples(st.integers(0, 6), st.integers(1, 3)).map(lambda s: (s[0], min(7, sum(s))))

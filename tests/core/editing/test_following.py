@@ -7,7 +7,6 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.core.test_editing import ANN, SOLVERS, assistant_for, entities, move, open_editor
 
 from coref_core.editing import operations
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS, Assistant
@@ -18,6 +17,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from harness.helpers import from_json, marked
+from tests.core.editing.test_editing import ANN, SOLVERS, assistant_for, entities, move, open_editor
 
 picks = st.integers(0, 99)
 GIVEN = Settings().updated(mentions="given", options=ANNOTATING_DEFAULTS)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import rebuilding
 from coref_core import read
 from coref_core.editing import descriptions, extents, operations
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.layers.layer import Arc, Layer
+from harness import rebuilding
 from harness.helpers import conllu, marked
 from harness.revising import TREEBANK, revise, sentences
 from harness.writing import edit, links_by_udapi, udapi_document

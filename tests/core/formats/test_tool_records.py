@@ -55,7 +55,7 @@ def test_an_edited_one_is_exported_as_conllu_and_says_so(name, tmp_path, monkeyp
     id = workspace.start_layer(id, workspace.imported(id), mode="manual")
     Editor(workspace, id).edit(lambda layer: operations.create(layer, "new", (6, 7)))
     imports.CACHE.clear()
-    monkeypatch.setattr("coref_core.formats.text._CHUNK", None)
+    monkeypatch.setattr("coref_core.tokenisation.tokeniser._CHUNK", None)
     ((file, data),) = export.separate_files(
         workspace, [workspace.entry(id)], None, warnings
     ).items()

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from tests.core.test_solvers import CAR, is_consistent, problems
 
 from coref_core.solvers import relax
 from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN
 from coref_core.support.job import Job
 from harness.helpers import groups, options, problem, solve
 from harness.plain_relaxation import plain_relaxation
+from tests.core.solvers.test_solvers import CAR, is_consistent, problems
 
 
 @settings(max_examples=25)

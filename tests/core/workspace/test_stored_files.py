@@ -102,7 +102,7 @@ def test_a_stored_file_needs_no_tokenizer_and_no_guess(tmp_path, monkeypatch, na
     ids = workspace.add("file", bundled(data, text) if text else data)
     before = list(map(workspace.imported, ids))
     imports.CACHE.clear()
-    monkeypatch.setattr("coref_core.formats.text._CHUNK", None)
+    monkeypatch.setattr("coref_core.tokenisation.tokeniser._CHUNK", None)
     monkeypatch.setattr("coref_core.formats.io.decoding.charset_normalizer", None)
     assert list(map(workspace.imported, ids)) == before
     assert name != "text" or before[0].tokens[-1].speaker == "Олег"

@@ -1,13 +1,13 @@
 import shutil
 
 import pytest
-from tests.core.test_editing import ANN, BEA, SHE, open_editor
 
 from coref_core import CorefError
 from coref_core.editing.editor import Editor
 from coref_core.workspace import Workspace
 from coref_ui.views.annotate.editor_session import EditorSession
 from harness.tabs import Tab
+from tests.core.editing.test_editing import ANN, BEA, SHE, open_editor
 
 
 @pytest.fixture
