@@ -12,7 +12,7 @@ from coref_core.agreement.placing import make_room
 from coref_core.agreement.proposal import ARC, LINK, SPAN, Decision, Option, Proposal, Question
 from coref_core.agreement.votes import Vote, Votes
 from coref_core.data.display import shortened
-from coref_core.data.document import Document, Mention
+from coref_core.data.document import CONFIRMED_NAME, Document, Mention
 from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.descriptions import TYPE
 from coref_core.editing.editor import Editor
@@ -202,7 +202,7 @@ def _place(layer: Layer, proposal: Proposal, marked: dict[int, Vote]) -> None:
         for item in items:
             vote, state = marked[item], layer.mentions.get(ids[item])
             if state is None or (state.spans != vote.spans and (SPAN, item) not in by_hand):
-                rest = dict(vote.attributes)
+                rest = {name: value for name, value in vote.attributes if name != CONFIRMED_NAME}
                 _, _, note = (rest.pop(key, "") for key in ("entity_name", "unsure", "note"))
                 if layer.entities[number].type:
                     rest.pop("etype", None)

@@ -157,6 +157,7 @@ def _laid(text: Document, document: Document, covers: Covers) -> Document:
         text=text.text,
         tokens=text.tokens,
         sentence_starts=text.sentence_starts,
+        attributions=(),
     )
 
 

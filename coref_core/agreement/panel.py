@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from coref_core.agreement.common_text import on_one_text
-from coref_core.data.document import Document, Mention, Span
+from coref_core.data.document import CONFIRMED_NAME, Document, Mention, Span
 from coref_core.errors import CorefError
 from coref_core.evaluation.alignment import partners_of
 from coref_core.support.lazy import cached_property
@@ -14,7 +14,7 @@ Annotation = dict[Spans, tuple[Mention, int]]
 """Each mention, with its entity's number."""
 
 # An annotator's own remarks, and offsets that belong to one version of a span.
-_NOT_COMPARED = {"entity_name", "note", "unsure", "minspan", "head"}
+_NOT_COMPARED = {"entity_name", CONFIRMED_NAME, "note", "unsure", "minspan", "head"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
@@ -17,6 +17,10 @@ BRIDGING, SPLIT_ANTECEDENT = "bridging", "split_antecedent"
 APPOSITION, COPULA = "apposition", "copula"
 NONREFERRING, IDENTITY = "nonreferring", "identity"
 """Attributes: of a mention that refers to nothing, and of an entity's id across documents."""
+CONFIRMED_NAME = "confirmed_name"
+"""The attribute that lists, with "|" between them, names that the user holds to be an entity's."""
+
+SPEAKER, ADDRESSEE = ROLES = ("speaker", "addressee")
 
 PROBABILITY, LOGIT, RANKING = SCORE_KINDS = ("probability", "logit", "ranking")
 
@@ -142,6 +146,19 @@ class Link:
     label: str = ""
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Attribution:
+    """A user's correction of who speaks a quotation, or who is spoken to in it.
+
+    `start` is the quotation's first token, and `role` is `speaker` or `addressee`. `mention` is the
+    id of any mention of the entity in that role.
+    """
+
+    start: int
+    role: str
+    mention: str
+
+
 @dataclass(frozen=True)
 class Source:
     """What a reader keeps so that its writer can carry other columns through untouched.
@@ -183,6 +200,7 @@ class Document:
     `scores`, `must_link` and `cannot_link` name mentions by id; `scores` is None if the file has
     none. `score_kind` says what they are: `probability`, `logit` or `ranking`. `candidates` are the
     spans that a model scored, in reading order, where only those that get linked are mentions.
+    `attributions` are the corrected speakers and addressees, in reading order.
     `is_edited` is set for a user's layer, whose links then constrain the solver.
     """
 
@@ -194,6 +212,7 @@ class Document:
     mentions: tuple[Mention, ...] = ()
     partition: Partition | None = None
     links: tuple[Link, ...] = ()
+    attributions: tuple[Attribution, ...] = ()
     scores: tuple[tuple[str, str, float], ...] | None = None
     score_kind: str = PROBABILITY
     candidates: tuple[Mention, ...] = ()
@@ -235,7 +254,8 @@ class Document:
     ) -> Self:
         """The same text with other coreference. Links and pairs that lose a mention go too.
 
-        So do the candidates, as the mentions are now settled.
+        So do the candidates, as the mentions are now settled. An attribution that loses its mention
+        passes to another of the same entity, if one is left.
         """
         mentions = tuple(mentions)
         ids = {mention.id for mention in mentions}
@@ -245,12 +265,24 @@ class Document:
             if getattr(self, name)
         }
         kept["links"] = tuple(link for link in self.links if {link.source, *link.targets} <= ids)
+        kept["attributions"] = tuple(
+            replace(attribution, mention=heir)
+            for attribution in self.attributions
+            if (heir := self._heir(attribution.mention, ids))
+        )
         kept["candidates"] = ()
         changed = replace(self, mentions=mentions, partition=partition, **kept | changes)
         # The editor comes here at every key, and the digest takes a pass over all tokens.
         if "text_digest" in vars(self) and not changes.keys() & _DIGESTED:
             vars(changed)["text_digest"] = self.text_digest
         return changed
+
+    def _heir(self, id: str, remaining: Container[str]) -> str | None:
+        """The mention itself if it remains, else the first of its entity that does."""
+        entity: tuple[str, ...] = ()
+        if self.partition and id in self.partition.entity_of:
+            entity = self.partition.entities[self.partition.entity_of[id]]
+        return next((other for other in (id, *entity) if other in remaining), None)
 
     def span_text(self, span: Span) -> str:
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]

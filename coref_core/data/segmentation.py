@@ -34,7 +34,10 @@ class Piece(NamedTuple):
 
 
 def revised(source: Document, revisions: Revisions) -> Document:
-    """Without the source's mentions, which count other tokens. Trees are mended where they tear."""
+    """The source's text with revised tokens and sentences, and trees mended where they tear.
+
+    Its mentions count other tokens, so they are left out, with the links and attributions on them.
+    """
     if not revisions:
         return source
     pieces = pieces_of(source, revisions)
@@ -49,7 +52,8 @@ def revised(source: Document, revisions: Revisions) -> Document:
         token if token.syntax == syntax else replace(token, syntax=syntax)
         for (token, _), syntax in zip(pieces, trees, strict=True)
     )
-    return replace(source, tokens=tokens, sentence_starts=starts, mentions=(), partition=None)
+    text = replace(source, tokens=tokens, sentence_starts=starts)
+    return replace(text, mentions=(), partition=None, links=(), attributions=())
 
 
 def pieces_of(source: Document, revisions: Revisions) -> list[Piece]:

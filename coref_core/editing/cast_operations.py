@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from coref_core.data.display import counted, shortened
+from coref_core.data.document import SPEAKER
 from coref_core.editing import operations
 from coref_core.editing.operations import RefusedError
 from coref_core.entities.cast import Form, Profile, profile_of
@@ -96,7 +97,7 @@ class CastOperations:
         Its own "I" goes along, and so does the "she" of a "she said".
         """
         layer = self._layer
-        layer.put_speaker(start, entity)
+        layer.put_role(SPEAKER, start, entity)
         analysis = self._analysed.knowing_speakers(layer)
         found = [own for own in analysis.utterances[1:] if own.start == start] if analysis else []
         if not analysis or not found:

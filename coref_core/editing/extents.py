@@ -209,8 +209,8 @@ def _renumber(layer: Layer, becomes: Callable[[int], list[int]], new: int | None
     left = {state.spans for state in layer.mentions.values()}
     if len(left) < shapes or () in left:
         raise RefusedError("That would leave a mention without words, or two with the same.")
-    speakers = dict(layer.speakers)
-    for start in speakers:
-        layer.put_speaker(start, None)
-    for start, entity in speakers.items():
-        layer.put_speaker(next(iter(becomes(start)), start), entity)
+    roles = layer.roles()
+    for role, start, _ in roles:
+        layer.put_role(role, start, None)
+    for role, start, entity in roles:
+        layer.put_role(role, next(iter(becomes(start)), start), entity)

@@ -230,9 +230,10 @@ def _drop_if_empty(layer: Layer, entity: int) -> None:
         _pass_on_quotations(layer, entity, None)
 
 
-def _pass_on_quotations(layer: Layer, speaker: int, heir: int | None) -> None:
-    for start in [start for start, own in layer.speakers.items() if own == speaker]:
-        layer.put_speaker(start, heir)
+def _pass_on_quotations(layer: Layer, entity: int, heir: int | None) -> None:
+    for role, start, holder in layer.roles():
+        if holder == entity:
+            layer.put_role(role, start, heir)
 
 
 def check_span(document: Document, start: object, end: object) -> Span:

@@ -1,5 +1,6 @@
 """One annotation of a document, in the form in which it is edited and stored."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -8,8 +9,13 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import quote, unquote
 
 from coref_core.data.document import (
+    ADDRESSEE,
+    CONFIRMED_NAME,
     IDENTITY,
+    ROLES,
+    SPEAKER,
     SPLIT_ANTECEDENT,
+    Attribution,
     Document,
     Link,
     Mention,
@@ -72,7 +78,8 @@ class Correction(NamedTuple):
 class Layer:
     """Mentions, entities and corrections. Every change goes through `put`, which records it.
 
-    `speakers` has the entity that the user named as a quotation's speaker, by its first token.
+    `speakers` and `addressees` have the entities that the user named for a quotation, by its first
+    token.
     `revisions` change the file's tokens, and all offsets count the tokens after that. `arcs` has
     each one's label, once the layer `owns_links`; until then it has the file's, as `arcs_of` says.
     """
@@ -82,6 +89,7 @@ class Layer:
         self.entities: dict[int, Entity] = {}
         self.corrections: dict[tuple[str, str], bool] = {}
         self.speakers: dict[int, int] = {}
+        self.addressees: dict[int, int] = {}
         self.revisions: dict[tuple[str, int], Any] = {}
         self.arcs: dict[Arc, str] = {}
         self.owns_links = False
@@ -105,15 +113,19 @@ class Layer:
             identity = identities.pop() if len(identities) == 1 else ""
             shared = {IDENTITY: identity} if identity else {}
             entity = Entity(_name_of(mentions), kind, file_id, attributes=tuple(shared.items()))
-            layer.put_entity(number, entity)
+            layer.put_entity(number, entity._replace(forms=_confirmed_names(mentions)))
             for m in mentions:
                 rest = {name: value for name, value in m.attributes if name not in shared}
                 rest.pop("entity_name", None)
+                rest.pop(CONFIRMED_NAME, None)
                 unsure, note = bool(rest.pop("unsure", "")), rest.pop("note", "")
                 state = MentionState(
                     m.spans, number, False, unsure, note, m.head, tuple(rest.items())
                 )
                 layer.put_mention(m.id, state)
+        for told in document.attributions:
+            if told.mention in layer.mentions:
+                layer.put_role(told.role, told.start, layer.mentions[told.mention].entity)
         layer.own_links(document)
         return layer
 
@@ -177,8 +189,15 @@ class Layer:
         old = _swap(self.corrections, (first, second), together)
         self._record(f"correction {first} {second}", old, together)
 
-    def put_speaker(self, start: int, entity: int | None) -> None:
-        self._record(f"speaker {start}", _swap(self.speakers, start, entity), entity)
+    def put_role(self, role: str, start: int, entity: int | None) -> None:
+        """Name the speaker or the addressee of the quotation that starts at a token."""
+        table = self.speakers if role == SPEAKER else self.addressees
+        self._record(f"{role} {start}", _swap(table, start, entity), entity)
+
+    def roles(self) -> list[tuple[str, int, int]]:
+        """The corrected speakers and addressees, each as its role, first token and entity."""
+        tables = {SPEAKER: self.speakers, ADDRESSEE: self.addressees}
+        return [(role, *item) for role, table in tables.items() for item in table.items()]
 
     def put_arc(self, arc: Arc, label: str | None) -> None:
         key = f"arc {quote(arc.kind)} {arc.source} {arc.target}"
@@ -206,8 +225,8 @@ class Layer:
             self.put_arc(Arc(unquote(names[0]), names[1], names[2]), value)
         elif kind == "text":
             self.put_revision(names[0], int(names[1]), value)
-        elif kind == "speaker":
-            self.put_speaker(int(names[0]), value)
+        elif kind in ROLES:
+            self.put_role(kind, int(names[0]), value)
         elif kind == "entity":
             self.put_entity(int(names[0]), value)
         else:
@@ -234,6 +253,7 @@ class Layer:
             "entities",
             "corrections",
             "speakers",
+            "addressees",
             "revisions",
             "arcs",
             "adjudication",
@@ -282,28 +302,33 @@ class Layer:
         groups: dict[int, list[str]] = {}
         for id in self.order:
             groups.setdefault(self.mentions[id].entity, []).append(id)
-        imported = _Imported(source)
+        imported, text = _Imported(source), revised(source, self.revisions)
         mentions = {
             mention.id: mention
             for number, ids in groups.items()
-            for mention in self._described(self.entities[number], ids, imported)
+            for mention in self._described(self.entities[number], ids, imported, text)
         }
         names = tuple(self.entities[number].file_id for number in groups)
-        return revised(source, self.revisions).with_mentions(
+        told = (Attribution(start, role, groups[entity][0]) for role, start, entity in self.roles())
+        return text.with_mentions(
             map(mentions.__getitem__, self.order),
             Partition(tuple(map(tuple, groups.values())), names=names) if groups else None,
             links=self.links(source),
+            attributions=tuple(sorted(told)),
             is_edited=True,
         )
 
     def _described(
-        self, entity: Entity, ids: list[str], imported: "_Imported"
+        self, entity: Entity, ids: list[str], imported: "_Imported", text: Document
     ) -> Iterator[Mention]:
         """An entity's mentions, with its name and type and their notes and flags as attributes."""
         # A file may give the name on only some mentions. That stays so until the entity changes.
         named_as_read = imported.names.get(frozenset(ids)) == entity.name
         # An adjudication's mentions may bring their types from the annotators' files.
         has_own_types = entity.file_id in imported.mixed_entities or bool(self.adjudication)
+        confirmed: dict[str, list[str]] = {}
+        for form in entity.forms:
+            confirmed.setdefault(self._worded_as(form, ids, text), []).append(form)
         for id in ids:
             state, read = self.mentions[id], imported.attributes.get(id, {})
             attributes = dict(state.attributes) | dict(entity.attributes)
@@ -312,10 +337,17 @@ class Layer:
             attributes["entity_name"] = (
                 read.get("entity_name", "") if named_as_read else entity.name
             )
+            attributes[CONFIRMED_NAME] = "|".join(confirmed.get(id, ()))
             attributes["note"] = state.note
             attributes["unsure"] = read.get("unsure", "yes") if state.unsure else ""
             filled = tuple(pair for pair in attributes.items() if pair[1])
             yield replace(self.mention(id), attributes=filled)
+
+    def _worded_as(self, form: str, ids: list[str], text: Document) -> str:
+        """Of these mentions, the first that has all the words of a form, or else the first."""
+        wanted = _words_in(form)
+        found = (id for id in ids if wanted <= _words_in(text.text_of(self.mention(id))))
+        return next(found, ids[0])
 
 
 class _Imported:
@@ -341,6 +373,15 @@ class _Imported:
 
 def _name_of(mentions: Iterable[Mention]) -> str:
     return next(filter(None, (dict(m.attributes).get("entity_name") for m in mentions)), "")
+
+
+def _confirmed_names(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    listed = (dict(mention.attributes).get(CONFIRMED_NAME, "") for mention in mentions)
+    return tuple(dict.fromkeys(name for names in listed for name in names.split("|") if name))
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _types_of(mentions: Iterable[Mention]) -> set[str]:

@@ -12,12 +12,12 @@ from typing import Any
 import tomli_w
 
 from coref_core.data.display import shortened
-from coref_core.data.document import IDENTITY, NONREFERRING
+from coref_core.data.document import CONFIRMED_NAME, IDENTITY, NONREFERRING
 from coref_core.errors import CorefError
 from coref_core.schemes.scheme import ENTITY, FEATURES, MENTION, TYPE, Attribute, LinkKind, Scheme
 
 LONGEST = 100_000
-RESERVED = ("entity_name", "note", "unsure", NONREFERRING)
+RESERVED = ("entity_name", CONFIRMED_NAME, "note", "unsure", NONREFERRING)
 """Attributes that the editor sets in its own ways."""
 NAME = re.compile(r"\w[\w.:-]{0,39}")
 

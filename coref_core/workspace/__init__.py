@@ -397,6 +397,7 @@ def bare(document: Document, *, mentions: bool = False) -> Document:
         cannot_link=(),
         warnings=(),
         links=(),
+        attributions=(),
         source=None,
     )
 

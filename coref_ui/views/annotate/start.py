@@ -1,6 +1,6 @@
 """The choice of what to start from, for a layer that cannot be edited itself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -99,7 +99,7 @@ def _start(workspace: Workspace, opened: OpenLayer, settings: Settings, choice: 
             lambda job: run_pipeline(opened.document, chosen, CACHE, job).document(),
         )
     elif choice == "nothing":
-        start = replace(start, mentions=(), partition=None, links=())
+        start = start.with_mentions((), None)
     session.part(_State).starting = None
     source = stored_layer(workspace, opened.key)
     documents.switch_to(

@@ -131,8 +131,8 @@ def _offer_to_correct(
         for id, state in shown.mentions.items():
             first.put_mention(id, state._replace(reviewed=False))
         first.own_links(opened.document)
-        for start, speaker in shown.speakers.items():
-            first.put_speaker(start, speaker)
+        for role, start, number in shown.roles():
+            first.put_role(role, start, number)
         begun_id = workspace.start_layer(
             stored_layer(workspace, opened.key),
             first,

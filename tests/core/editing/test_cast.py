@@ -6,6 +6,7 @@ import io
 import networkx as nx
 import pytest
 
+from coref_core.data.document import ADDRESSEE, SPEAKER
 from coref_core.editing import operations
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.contradictions import ContradictionError
@@ -22,6 +23,7 @@ from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.suggestions import Advice
 from coref_core.errors import FormatError
 from coref_core.formats.text import document_from_text
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.support.cache import StageCache
 from harness.story import SACR, story_editor
@@ -210,6 +212,19 @@ def test_the_alternation_follows_a_speaker(story):
     story.do("attribute", story.cast.quotations[2].start, EDITH)
     assert story.speakers() == ["Tom", "Edith", "Edith", "Tom"]
     assert story.layer.mentions[story.cast.quotations[3].selves[0]].entity == TOM
+
+
+def test_a_layers_document_keeps_its_speakers_addressees_and_names(story):
+    start = story.cast.quotations[2].start
+    story.do("attribute", start, HALE)
+    story.do("confirm", EDITH, ["duchess"])
+    story.layer.put_role(ADDRESSEE, start, TOM)
+    document = story.layer.document(story.editor.imported)
+    told = [(a.start, a.role, document.text_of(a.mention)) for a in document.attributions]
+    assert told == [(start, ADDRESSEE, "Tom"), (start, SPEAKER, "I")]
+    again = Layer.of(document)
+    assert again.document(document) == document
+    assert again.entities[EDITH].forms == ("duchess",)
 
 
 def test_a_corrected_speaker_goes_with_a_merge_and_ends_with_its_entity(story):
