@@ -21,6 +21,7 @@ LONG = 10_000
 """A text with more tokens than this has its slow stages kept."""
 
 _DEFAULT_MEGABYTES = 4000
+_erased: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def recalled(
     document: Document, stage: str, stored: Stored[Result], compute: Callable[[], Result]
 ) -> Result:
     """From the disk if it is there. Otherwise it is computed and, for a long text, put there."""
-    if len(document.tokens) <= LONG or not (disk := _disk_cache()).most_bytes:
+    if len(document.tokens) <= LONG or not (disk := _disk_cache(document)).most_bytes:
         return compute()
     key = "\n".join((_software(), document.text_digest, stage, stored.key()))
     if arrays := disk.get(key):
@@ -45,15 +46,28 @@ def recalled(
         except KeyError:  # Another process is removing the entry, or somebody removed a file.
             disk.drop(key)
     result = compute()
-    disk.put(key, stored.to_arrays(result))
+    if disk.subject not in _erased:
+        disk.put(key, stored.to_arrays(result))
     return result
 
 
-def _disk_cache() -> DiskCache:
+def erase(document: Document) -> None:
+    """Remove from the disk what was worked out about a text, however it was tokenised.
+
+    This process keeps nothing of the text from then on, as work on it may still be running.
+    """
+    disk = _disk_cache(document)
+    _erased.add(disk.subject)
+    disk.erase()
+
+
+def _disk_cache(document: Document) -> DiskCache:
     megabytes = os.environ.get(SIZE_VARIABLE) or str(_DEFAULT_MEGABYTES)
     if not megabytes.isdecimal():
         raise CorefError(f"{SIZE_VARIABLE} must be a whole number of megabytes, not {megabytes!r}.")
-    return DiskCache(cache_folder() / "texts", int(megabytes) * 10**6)
+    characters = "".join(document.text.split()).encode(errors="replace")
+    subject = hashlib.sha256(characters).hexdigest()
+    return DiskCache(cache_folder() / "texts", int(megabytes) * 10**6, subject)
 
 
 def _software() -> str:

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from coref_core.support.files import make_private
+
 Arrays = Mapping[str, NDArray[Any]]
 
 
@@ -20,11 +22,13 @@ Arrays = Mapping[str, NDArray[Any]]
 class DiskCache:
     """A folder of NumPy files for each key. The entries that were used longest ago go first.
 
-    Several processes may share it. A cache that cannot be read or written only costs time.
+    Entries belong to a `subject`, and `erase` removes a subject's together. Several processes
+    may share the folder. A cache that cannot be read or written only costs time.
     """
 
     folder: Path
     most_bytes: int
+    subject: str = ""
 
     def get(self, key: str) -> Arrays | None:
         """The arrays are mapped, so that only the parts that are used are read."""
@@ -42,6 +46,7 @@ class DiskCache:
             return
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.folder)
             self._shrink_to(self.most_bytes - size)
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
                 (draft := Path(scratch, "entry")).mkdir()
@@ -55,11 +60,22 @@ class DiskCache:
     def drop(self, key: str) -> None:
         shutil.rmtree(self._entry(key), ignore_errors=True)
 
+    def erase(self) -> None:
+        """Remove the subject's entries, and those that name no subject, such as drafts."""
+        for entry in self.folder.glob("*"):
+            subject, named, _ = entry.name.partition("-")
+            if not named or subject == _digest(self.subject):
+                shutil.rmtree(entry, ignore_errors=True)
+
     def _entry(self, key: str) -> Path:
-        return self.folder / hashlib.sha256(key.encode()).hexdigest()
+        return self.folder / f"{_digest(self.subject)}-{_digest(key)}"
 
     def _shrink_to(self, most_bytes: int) -> None:
         for entry in sorted(self.folder.iterdir(), key=lambda path: -path.stat().st_mtime_ns):
             most_bytes -= sum(path.stat().st_size for path in entry.rglob("*.npy"))
             if most_bytes < 0:
                 shutil.rmtree(entry, ignore_errors=True)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]

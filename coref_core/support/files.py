@@ -2,12 +2,20 @@
 
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from coref_core.errors import CorefError
+
+DRAFTS = ".corefscope-drafts-"
+"""How the name of a folder of drafts begins."""
+
+_LOCK = "lock"
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def read_bytes(path: Path) -> bytes:
@@ -33,19 +41,67 @@ def check_writable(path: Path, *, or_folder: bool = False) -> None:
             raise CorefError(f"{path}: cannot be written, as there is no folder {path.parent}.")
 
 
+def make_private(path: Path) -> None:
+    """Take away every right of other accounts, where the owner and the disk allow it."""
+    with suppress(OSError):
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if mode & _OTHERS:
+            path.chmod(mode & ~_OTHERS)
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """The name of a draft to write, which takes the place of `path` unless an error is raised."""
-    draft = path.resolve().with_name(f".{uuid.uuid4().hex}.tmp")
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A hidden folder for drafts inside `folder`, which is removed afterwards.
+
+    It is locked while in use, so those that a killed process left are recognised and removed.
+    """
+    from filelock import FileLock
+
+    remove_abandoned_drafts(folder)
+    scratch = folder / f"{DRAFTS}{uuid.uuid4().hex}"
+    scratch.mkdir()
+    try:
+        with FileLock(scratch / _LOCK):
+            yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    from filelock import FileLock
+
+    for scratch in folder.glob(f"{DRAFTS}*"):
+        with suppress(OSError):  # This includes the timeout of a lock that is held.
+            # One without drafts may be so new that its maker has yet to lock it.
+            if any(path.name != _LOCK for path in scratch.iterdir()):
+                with FileLock(scratch / _LOCK, timeout=0):
+                    pass
+                shutil.rmtree(scratch)
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """An empty draft to write, which takes the place of `path` unless an error is raised.
+
+    It gets the mode of the file that it replaces, unless it is `private` to this account.
+    """
+    with (
+        _writing(path),
+        scratch_in(path.resolve().parent) as scratch,
+        _draft(path, scratch, private=private) as draft,
+    ):
+        yield draft
+
+
+@contextmanager
+def _draft(path: Path, scratch: Path, *, private: bool = False) -> Iterator[Path]:
+    draft = scratch / uuid.uuid4().hex
     with _writing(path):
-        try:
-            yield draft
-            if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path.resolve())
-        finally:
-            if draft.exists():
-                draft.unlink()
+        draft.touch(0o600 if private or path.exists() else 0o666)
+        yield draft
+        if path.exists() and not private:
+            shutil.copymode(path, draft)
+        draft.replace(path.resolve())
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -57,13 +113,15 @@ def write_together(files: Mapping[Path, bytes]) -> None:
     """No file is replaced until all of them are on the disk."""
     for path in files:
         check_writable(path)
-    with ExitStack() as drafts:
+    with ExitStack() as stack:
+        scratch = cache(lambda folder: stack.enter_context(scratch_in(folder)))
         for path, data in files.items():
             with _writing(path):
                 if is_special(path):
                     path.write_bytes(data)
                     continue
-                with drafts.enter_context(replacing(path)).open("xb") as file:
+                draft = stack.enter_context(_draft(path, scratch(path.resolve().parent)))
+                with draft.open("wb") as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())

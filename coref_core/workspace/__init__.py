@@ -1,8 +1,7 @@
 """Where a user's documents and edits are kept. Pages reach data only through a `Workspace`."""
 
 import secrets
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +22,8 @@ from coref_core.schemes.scheme import Scheme
 from coref_core.workspace import identities, imports, layers, team
 from coref_core.workspace.analyses import Analyses
 from coref_core.workspace.changes import from_json, to_json
-from coref_core.workspace.database import FILE_NAME, copy_to, transaction
+from coref_core.workspace.database import transaction
+from coref_core.workspace.deletion import MAYBE_CACHED, erasing
 from coref_core.workspace.entries import Entry, Transaction
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError, Member
@@ -82,7 +82,7 @@ class Workspace:
 
     @property
     def analyses(self) -> Analyses:
-        return Analyses(self._open, self.quota)
+        return Analyses(self._open, self.quota, self.folder)
 
     def identity(self) -> str:
         """A random name that the workspace keeps for life, and passes to its backups."""
@@ -353,8 +353,10 @@ class Workspace:
             layers.rename(tx, id, name)
 
     def remove_layer(self, id: int) -> None:
-        """With its edits. A document goes with its last layer."""
-        with self._open(writes=True, leads=True) as tx:
+        """Delete a layer and its edits for good. A document goes with its last layer."""
+        others = [e for e in self.layers_of(self.entry(id).document) if e.id != id]
+        texts = self._long_texts([] if others else [self.entry(id).document])
+        with erasing(self.folder, texts), self._open(writes=True, leads=True) as tx:
             layers.remove(tx, id)
 
     def remember(self, id: int, *, mode: str, model: str) -> None:
@@ -373,17 +375,25 @@ class Workspace:
             tx.database.execute("DELETE FROM layers WHERE id = ?", (id,))
 
     def remove(self, documents: Iterable[int]) -> None:
-        """With all their layers. A stored file goes with its last document."""
-        with self._open(writes=True, leads=True) as tx:
+        """Delete documents and all their layers for good. A file goes with its last document."""
+        documents = list(documents)
+        texts = self._long_texts(documents)
+        with erasing(self.folder, texts), self._open(writes=True, leads=True) as tx:
             layers.remove_documents(tx, documents)
+
+    def _long_texts(self, documents: Collection[int]) -> Iterator[Document]:
+        """The imports of those of `documents` that may be in the disk cache."""
+        for entry in self.entries():
+            if entry.document in documents and entry.source is None and entry.tokens > MAYBE_CACHED:
+                with suppress(CorefError):  # One that does not read can still be deleted.
+                    yield self.imported(entry.id)
 
     def backup(self) -> bytes:
         """The whole file, so it is for the local user and the lead alone."""
         if self.owner != LOCAL_USER:
             raise CorefError("Only the workspace's owner can back it up.")
-        with tempfile.TemporaryDirectory() as scratch, self._open(leads=True) as tx:
-            copy_to(tx.database, Path(scratch, FILE_NAME))
-            return Path(scratch, FILE_NAME).read_bytes()
+        with self._open(leads=True) as tx:
+            return tx.database.serialize()
 
 
 def bare(document: Document, *, mentions: bool = False) -> Document:

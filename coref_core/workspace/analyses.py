@@ -5,10 +5,12 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from coref_core.errors import CorefError
+from coref_core.workspace.deletion import documents_in, erasing
 from coref_core.workspace.entries import Transaction
 from coref_core.workspace.layers import LONGEST_NAME
 from coref_core.workspace.quota import Quota
@@ -31,6 +33,7 @@ class Analyses:
 
     _open: Callable[..., AbstractContextManager[Transaction]]
     _quota: Quota | None
+    _folder: Path
 
     @contextmanager
     def _of(self, id: int, *, writes: bool = False) -> Iterator[Connection]:
@@ -73,7 +76,9 @@ class Analyses:
                 raise CorefError(f"There is an analysis “{name}” already.")
 
     def remove(self, id: int) -> None:
-        with self._of(id, writes=True) as database:
+        """Delete an analysis for good, with its uploads and tags."""
+        texts = (text for name in self.corpora(id) for text in documents_in(self.files(id, name)))
+        with erasing(self._folder, texts), self._of(id, writes=True) as database:
             database.execute("DELETE FROM analyses WHERE id = ?", (id,))
 
     def choices(self, id: int) -> dict[str, Any]:
@@ -118,7 +123,8 @@ class Analyses:
             return list(database.execute(query, (id, corpus)))
 
     def remove_corpus(self, id: int, corpus: str) -> None:
-        with self._of(id, writes=True) as database:
+        texts = documents_in(self.files(id, corpus))
+        with erasing(self._folder, texts), self._of(id, writes=True) as database:
             database.execute("DELETE FROM uploads WHERE analysis = ? AND corpus = ?", (id, corpus))
 
     def taggings(self, id: int) -> dict[str, Tagging]:

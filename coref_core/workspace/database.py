@@ -1,18 +1,31 @@
-"""The workspace's SQLite file: opening, upgrading and copying it."""
+"""The workspace's SQLite file: opening, upgrading, copying and compacting it."""
 
 import os
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from fnmatch import fnmatch
 from pathlib import Path
 from urllib.parse import quote
 
 from coref_core.errors import CorefError
-from coref_core.support.files import is_special, replacing, write_atomically
+from coref_core.support.files import (
+    DRAFTS,
+    is_special,
+    make_private,
+    remove_abandoned_drafts,
+    replacing,
+    write_atomically,
+)
 from coref_core.workspace.schema import MIGRATIONS
 
 FILE_NAME = "workspace.sqlite"
+MODELS = "models"
+"""The folder beside the file that holds the models that were trained in the workspace."""
+
+_SAFETY_COPIES = "workspace.version-*.sqlite*"
+_OWN_NAMES = (f"{FILE_NAME}*", _SAFETY_COPIES, MODELS, f"{DRAFTS}*")
 _APPLICATION_ID = 0x43524653
 _DISK_FAULTS = ("SQLITE_FULL", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_IOERR")
 _RESCUE = (
@@ -28,7 +41,7 @@ def transaction(folder: Path, *, writes: bool = False) -> Iterator[sqlite3.Conne
     """A connection of its own, as pages run in many threads. Creates the file on first use."""
     path, copy = folder / FILE_NAME, _snapshots.get(folder)
     with _using(path):
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with _connect(copy or _address(path, "mode=rwc")) as connection:
             connection.execute(f"PRAGMA query_only = {bool(copy)}")
             _prepare(connection, path)
@@ -56,6 +69,27 @@ def snapshot(folder: Path) -> Iterator[None]:
             del _snapshots[folder]
 
 
+def compact(folder: Path) -> None:
+    """Leave nothing in the folder of the rows that have been deleted.
+
+    They outlive a commit in free pages, in the write-ahead log and in the copies that were made
+    before upgrades. A log that another connection is reading goes when the last one closes.
+    """
+    path = folder / FILE_NAME
+    try:
+        remove_abandoned_drafts(folder)
+        for copy in folder.glob(_SAFETY_COPIES):
+            copy.unlink(missing_ok=True)
+        with _connect(_address(path, "mode=rw")) as connection:
+            connection.execute("VACUUM")
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    except (OSError, sqlite3.Error) as error:
+        raise CorefError(
+            f"It is deleted, but traces of it are left in {folder} ({error}). "
+            "The next deletion will remove them."
+        ) from None
+
+
 def back_up(folder: Path, target: Path) -> None:
     """Copy the workspace in the version that it has, even from a read-only or full disk."""
     with _reading(folder / FILE_NAME) as connection:
@@ -63,12 +97,11 @@ def back_up(folder: Path, target: Path) -> None:
 
 
 def copy_to(connection: sqlite3.Connection, target: Path) -> None:
-    """Replace `target` with a whole copy, or leave it as it was."""
+    """Replace `target` with a whole copy that only this account can read, or leave it as it was."""
     if is_special(target):
         write_atomically(target, connection.serialize())
         return
-    with replacing(target) as draft:
-        draft.touch()  # The system names a cause where SQLite would not.
+    with replacing(target, private=True) as draft:
         try:
             with _connect(_address(draft, "nolock=1")) as copy:
                 copy.execute("PRAGMA journal_mode = OFF")
@@ -109,6 +142,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
             try:
                 connection.execute("BEGIN")
                 _version(connection, path)
+                _make_private(path.parent)
             except sqlite3.OperationalError as error:
                 if not _is_disk_fault(error):
                     raise
@@ -152,10 +186,22 @@ def _version(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
+def _make_private(folder: Path) -> None:
+    """Close the workspace's files to other accounts, and its folder if that holds nothing else."""
+    with suppress(OSError):
+        paths = list(folder.iterdir())
+        ours = [path for path in paths if any(fnmatch(path.name, name) for name in _OWN_NAMES)]
+        for path in ours:
+            make_private(path)
+        if ours == paths:
+            make_private(folder)
+
+
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     # One transaction, or the safety copy could be of what another process has just upgraded.
     connection.execute("BEGIN")
     version = _version(connection, path)
+    _make_private(path.parent)
     if 0 < version < len(MIGRATIONS):
         try:
             copy_to(connection, path.with_name(f"workspace.version-{version}.sqlite"))

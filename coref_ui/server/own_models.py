@@ -8,6 +8,7 @@ from coref_core.scorers.model import SHIPPED, Model, to_bytes
 from coref_core.scorers.plugged import SCORERS
 from coref_core.support.files import write_atomically
 from coref_core.workspace import Workspace
+from coref_core.workspace.database import MODELS
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}")
 
@@ -45,7 +46,7 @@ def store(workspace: Workspace, name: str, model: Model) -> None:
     except CorefError:
         path = new_path(workspace, free_name(workspace))
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise CorefError(f"The model cannot be stored ({error.strerror}).") from None
     write_atomically(path, to_bytes(model))
@@ -64,4 +65,4 @@ def was_removed(workspace: Workspace, path: str) -> bool:
 
 
 def _folder(workspace: Workspace) -> Path:
-    return workspace.folder / "models"
+    return workspace.folder / MODELS

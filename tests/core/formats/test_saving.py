@@ -1,11 +1,14 @@
 """Writing to the disk harms nothing that is there."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 
 from coref_core import CorefError, read, write
 from coref_core.formats import from_bytes
+from coref_core.support.files import replacing
 from harness.helpers import STORY
 from harness.specimens import ENTITIES, SPECIMENS, TEXT
 
@@ -43,3 +46,17 @@ def test_names_of_documents_cannot_leave_the_folder(tmp_path):
     write([replace(STORY, name=name) for name in names], tmp_path / "out", format="brat")
     assert [path.name for path in tmp_path.iterdir()] == ["out"]
     assert len(read(tmp_path / "out")) == len(names)
+
+
+def test_the_drafts_of_a_killed_export_go_with_the_next_and_those_of_a_live_one_stay(tmp_path):
+    killed_midway = (
+        "import os, sys, pathlib; from coref_core.support.files import write_folder; "
+        "os.fsync = lambda _: os._exit(9); write_folder(pathlib.Path(sys.argv[1]), {'a': b'A'})"
+    )
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "-c", killed_midway, tmp_path]).returncode == 9
+        assert len(list(tmp_path.iterdir())) == 1
+    with replacing(tmp_path / "live.txt") as draft:
+        write([STORY], tmp_path, format="jsonl")
+        draft.write_text("Whole")
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".jsonl", ".txt"]

@@ -17,7 +17,8 @@ from coref_core.explain.why import antecedents, explain
 from coref_core.rules.custom import CustomRule
 from coref_core.solvers.problem import Exclusion, Problem
 from coref_core.support.job import Job
-from coref_core.workspace import FILE_NAME, Workspace
+from coref_core.workspace import Workspace
+from coref_core.workspace.database import FILE_NAME
 from coref_ui.cli import main
 from harness.helpers import from_json, groups, run, solve
 
