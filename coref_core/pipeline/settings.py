@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
@@ -13,12 +14,20 @@ from coref_core.formats.io.decoding import decode
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD, MODES, OFF
 from coref_core.rules.custom import CustomRule
+from coref_core.scorers.model import load_model
 from coref_core.solvers import SOLVERS
 from coref_core.support.files import read_bytes
 from coref_core.support.options import Option, Value
 from coref_core.support.plugin_code import HOW_TO_LOAD, load_installed
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+# The rules of the first releases, with their defaults. Every file that was saved lists them all.
+_FIRST_RULES = {
+    **dict.fromkeys(("clause", "noun-phrase", "gender", "number", "person"), HARD),
+    **dict.fromkeys(("animacy", "reflexive-bound", "demonstrative-anaphoric"), OFF),
+    **dict.fromkeys(("needs-anchor", "max-descriptions", "bridging"), OFF),
+}
 
 THRESHOLD = Option(
     name="threshold",
@@ -163,12 +172,23 @@ class Settings:
         tuned = {name: known[name].parse(v) for name, v in model_defaults.items() if name in known}
         return declared | tuned | dict(self.options)
 
+    def with_known_weights(self) -> Self:
+        """A copy without the learned weights of rules that the model does not have."""
+        if self.learned_weights:
+            with suppress(CorefError):  # The run reports a model that is missing.
+                known = load_model(self.model).classifier.rule_texts
+                kept = tuple(entry for entry in self.learned_weights if entry[0] in known)
+                return replace(self, learned_weights=kept)
+        return self
+
     def as_toml(self) -> str:
+        """The settings file. Rules that are registered later stay off in it."""
         data = {
             "version": FORMAT_VERSION,
             "model": self.model,
             "mentions": self.mentions,
             "solver": self.solver,
+            "other_rules": OFF,
             "rules": dict(self.rules),
             "options": dict(self.options),
             "learned_weights": dict(self.learned_weights),
@@ -182,23 +202,23 @@ class Settings:
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str, *, strict: bool = False) -> Self:
-        """Settings only name plug-ins, and never load one. If one is absent and `strict`, that is
-        an error. Otherwise its rule is left out and the default solver stands in for its own, so
-        that what a workspace has stored always opens.
+        """Read a settings file. It only names plug-ins, and never loads one.
+
+        Without `strict`, whatever it names that is absent is left out, and the default solver
+        stands in for its own, so that the settings that a workspace has stored always open.
         """
         text, _ = decode(data, name)
         try:
-            return cls._from_data(_without_absent(tomllib.loads(text), strict))
+            contents = _upgraded(tomllib.loads(text), strict)
+            settings = cls._from_data(_without_absent(contents, strict))
         except (tomllib.TOMLDecodeError, CorefError) as error:
             raise FormatError(name, None, str(error)) from None
+        return settings if strict else settings.with_known_weights()
 
     @classmethod
     def _from_data(cls, data: dict[str, Any]) -> Self:
-        version = data.pop("version", FORMAT_VERSION)
-        if version != FORMAT_VERSION:
-            raise CorefError(f"settings of version {version!r} need a newer Corefscope.")
         kinds: dict[str, Any] = {
-            **dict.fromkeys(("model", "mentions", "solver"), str),
+            **dict.fromkeys(("model", "mentions", "solver", "other_rules"), str),
             **dict.fromkeys(("options", "learned_weights"), dict),
             "rules": (str, list, dict),
             "custom_rules": list,
@@ -211,9 +231,33 @@ class Settings:
         for text, weight in weights.items():
             if type(weight) not in (int, float) or not -10 <= weight <= 10:
                 raise CorefError(f"The weight of “{text}” must be from -10 to 10, not {weight!r}.")
-        return cls(custom_rules=custom, learned_weights=tuple(sorted(weights.items()))).updated(
-            **data
+        others = _one_of(
+            "value of other_rules", data.pop("other_rules", "default"), ("default", OFF)
         )
+        start = cls(custom_rules=custom, learned_weights=tuple(sorted(weights.items())))
+        return start.updated(rules="none" if others == OFF else None).updated(**data)
+
+
+def _upgraded(data: dict[str, Any], strict: bool) -> dict[str, Any]:
+    """The contents of a file of any version, in today's terms and without the version."""
+    version = data.pop("version", None)
+    if version == FORMAT_VERSION:
+        return data
+    if version not in (None, 1):
+        raise CorefError(f"settings of version {version!r} need a newer Corefscope.")
+    if version is None and not strict:  # A layer of the first releases stored only its model.
+        data.setdefault("rules", dict(_FIRST_RULES))
+    # Version 1 did not tell a saved file from a partial one, which leaves rules at their defaults.
+    if isinstance(rules := data.get("rules"), dict) and rules.keys() >= _FIRST_RULES.keys():
+        data.setdefault("other_rules", OFF)
+        options = data.setdefault("options", {})
+        if (
+            rules.keys() == _FIRST_RULES.keys()
+            and data.get("solver") == "relax"
+            and isinstance(options, dict)
+        ):
+            options.setdefault("start", "informed")  # The default of those releases.
+    return data
 
 
 def _without_absent(data: dict[str, Any], strict: bool) -> dict[str, Any]:

@@ -63,6 +63,10 @@ class RuleClassifier(OnePassClassifier):
     intercept: float = 0.0
     unit = "weight"
 
+    @property
+    def rule_texts(self) -> frozenset[str]:
+        return frozenset(rule.text for rule in self.rules)
+
     def reweighted(self, weights: Mapping[str, float]) -> Self:
         if not weights:
             return self

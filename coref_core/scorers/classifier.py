@@ -37,6 +37,11 @@ class PairClassifier(Weighing, ABC):
     def needs_encoder(self) -> bool:
         return False
 
+    @property
+    def rule_texts(self) -> frozenset[str]:
+        """The texts of its learned rules, by which their weights can be changed."""
+        return frozenset()
+
     def reweighted(self, weights: Mapping[str, float]) -> Self:
         """With other weights for learned rules. A classifier that has none gives itself."""
         return self

@@ -1,6 +1,6 @@
 """Mentions and pair scores from a trained model."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +20,21 @@ from coref_core.scorers.neural.spans import candidates_of
 from coref_core.scorers.protocol import NO_MENTIONS, Scored
 
 _BYTES_A_MENTION, _BYTES_A_TABLE_ROW = 300, 1200  # Measured.
+# The manual's example of a settings file of version 1 has this entry, which no shipped model knows.
+_ONCE_DOCUMENTED = ("J_TYPE = name and ALIAS = yes", 0.0)
+
+
+def check_weights(model: Model, weights: Iterable[tuple[str, float]]) -> list[str]:
+    """Refuse a weight for a learned rule that the model does not have. Returns warnings."""
+    warnings, known = [], model.classifier.rule_texts
+    for text, weight in weights:
+        if text in known:
+            continue
+        if (text, weight) != _ONCE_DOCUMENTED:
+            remedy = "Inspect's Rules tab lists those that it has" if known else "It has none"
+            raise CorefError(f"learned_weights: the model has no learned rule “{text}”. {remedy}.")
+        warnings.append(f"the model has no learned rule “{text}” to switch off.")
+    return warnings
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,8 @@ class ModelScorer:
             text.warnings.append(
                 "the text does not look like English, which is all that the model knows."
             )
+        if self.learned_weights:
+            text.warnings += check_weights(model, self.learned_weights)
         table = self.table(text)
         classifier = model.classifier.reweighted(dict(self.learned_weights))
         weights = classifier is not model.classifier and self.learned_weights

@@ -12,6 +12,7 @@ from coref_core.rules.base import OFF
 from coref_core.scorers.given import defaults_for
 from coref_core.scorers.model import load_model, model_for
 from coref_core.scorers.plugged import SCORERS
+from coref_core.scorers.trained import check_weights
 from coref_core.solvers import SOLVERS
 from coref_core.support.options import Option, Value
 from coref_ui.server.demo import fixed_options
@@ -80,7 +81,7 @@ def settings_of(preferences: Preferences, subject: Subject) -> Settings:
         for option in open_options(preferences, subject.start)
         if (value := value_of(preferences, option, defaults[option.name])) != defaults[option.name]
     }
-    return Settings(
+    settings = Settings(
         custom_rules=preferences.custom_rules,
         learned_weights=tuple(sorted(preferences.learned_weights.get(subject.model, {}).items())),
     ).updated(
@@ -90,11 +91,14 @@ def settings_of(preferences: Preferences, subject: Subject) -> Settings:
         rules=modes_of(preferences),
         options=fixed_options() | dict(subject.page_defaults) | changed,
     )
+    return settings.with_known_weights()  # A model's file may have been trained anew.
 
 
 def adopting(preferences: Preferences, settings: Settings, subject: Subject) -> Preferences:
     """The preferences, changed so that they give `settings`. The subject has their model."""
-    given = dict(settings.options)
+    if settings.learned_weights and subject.model not in SCORERS:
+        check_weights(load_model(subject.model), settings.learned_weights)
+    settings, given = settings.with_known_weights(), dict(settings.options)
     limit = given.get(ENCODER_LIMIT.name, ENCODER_LIMIT.default)
     limited = Preferences(options={(ENCODER_LIMIT.name, ENCODER_LIMIT.default): limit})
     options = preferences.options

@@ -50,7 +50,7 @@ def test_a_settings_file():
         dict(settings.rules).items()
         >= {"clause": "soft", "gender": "off", "animacy": "hard"}.items()
     )
-    assert dict(settings.options) == {"reorder": True, "threshold": 0.4}
+    assert dict(settings.options) == {"reorder": True, "start": "informed", "threshold": 0.4}
     assert [(rule.text, rule.weight) for rule in settings.custom_rules] == [
         ("DIST > 3 and J_TYPE = pronoun", None)
     ]
