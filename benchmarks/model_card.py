@@ -13,8 +13,8 @@ import pandas as pd
 from benchmarks.common import MODELS, SINGLETONS, corpus, print_table
 from coref_core import Document, read, score
 from coref_core.data.graph import together
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
-from coref_core.language.traits import Kind
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline

@@ -11,8 +11,9 @@ from coref_core.diagnosis.kinds import KINDS, Error
 from coref_core.diagnosis.link_errors import MISSED, WRONG, find_links
 from coref_core.diagnosis.study import Example
 from coref_core.diagnosis.systems import Systems
-from coref_core.diagnosis.voices import spoken
 from coref_core.evaluation import scores_from
+from coref_core.language.parse import flat_parse
+from coref_core.language.speech.quotations import quotation_numbers
 
 Cells = dict[str, Any]
 
@@ -43,7 +44,7 @@ class _Words:
     """The cells that tell of a mention in one document, which all systems share."""
 
     def __init__(self, key: Document, dataset: str) -> None:
-        self._key, self._spoken = key, spoken(key)
+        self._key, self._quotations = key, quotation_numbers(flat_parse(key))
         self.of_document = {"document": key.id, "dataset": dataset, "genre": genre_of(key)}
         self._known: dict[tuple[Mention, str], Cells] = {}
 
@@ -56,6 +57,7 @@ class _Words:
                 (max(0, start - _CONTEXT), start),
                 (end, min(len(key.tokens), end + _CONTEXT)),
             )
+            is_spoken = self._quotations[start] >= 0 or key.tokens[start].speaker
             self._known[known_as] = {
                 "sentence": key.sentence_of(start) + 1,
                 "start": key.tokens[start].start,
@@ -66,7 +68,7 @@ class _Words:
                 "head": key.words[head].lower(),
                 "type": kind,
                 "tokens": len(mention.positions),
-                "voice": "speech" if self._spoken[start] else "narration",
+                "voice": "speech" if is_spoken else "narration",
                 "speaker": key.tokens[start].speaker or "",
                 **{f"file_{name}": value for name, value in mention.attributes},
             }

@@ -6,9 +6,8 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from coref_core.data.document import Document, Mention
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
-from coref_core.language.names.forms import name_in
-from coref_core.language.traits import Kind
 from coref_core.language.words import PRONOUNS
 
 NAME, DESCRIPTION, PRONOUN = "name", "description", "pronoun"
@@ -40,7 +39,7 @@ def parsed_wording(analysis: Analysis, place: int) -> Wording:
         return _wording(PRONOUN, parse.lower[traits.head])
     if not parse.english:
         return _wording(NAME if traits.kind == Kind.NAME else DESCRIPTION, analysis.text(place))
-    if place in analysis.bearer_at and (span := name_in(parse, mention, traits)):
+    if traits.name and (span := traits.name_span):
         has_article = span[0] == mention.start + 1 and parse.lower[mention.start] == "the"
         return _wording(NAME, "the " * has_article + parse.document.span_text(span))
     text = re.sub(r" ?['’]s$", "", analysis.text(place))

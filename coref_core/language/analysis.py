@@ -14,7 +14,6 @@ from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.people import People
 from coref_core.language.speech.utterances import Speech, Utterance
 from coref_core.language.traits import Traits, traits_of
-from coref_core.language.voices import Voices, find_voices
 from coref_core.support.lazy import cached_property
 
 
@@ -32,10 +31,6 @@ class Analysis:
     @cached_property
     def traits(self) -> list[Traits]:
         return [traits_of(self.parse, mention) for mention in self.mentions]
-
-    @cached_property
-    def voices(self) -> Voices:
-        return find_voices(self.parse)
 
     @cached_property
     def bearers(self) -> list[Bearer]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 import numpy as np
 
 from coref_core.data.document import Document, Span, Token
+from coref_core.data.paragraphs import paragraph_starts
 from coref_core.language.spacy_model import load_parser
 from coref_core.language.words import COMMON_WORDS, FOREIGN_WORDS
 from coref_core.support.disk_cache import Arrays
@@ -73,6 +74,16 @@ class Parse:
     @cached_property
     def lower(self) -> list[str]:
         return [word.lower() for word in self.word]
+
+    @cached_property
+    def paragraph(self) -> list[int]:
+        """Each token's paragraph, from 0. The parser may have split a very long sentence."""
+        sentence_starts = {token for token in range(len(self)) if self.opens_sentence(token)}
+        starts = set(paragraph_starts(self.document, sentence_starts)[1:])
+        return list(accumulate(int(token in starts) for token in range(len(self))))
+
+    def opens_sentence(self, token: int) -> bool:
+        return token == 0 or self.sentence[token - 1] != self.sentence[token]
 
     @cached_property
     def name_type(self) -> list[str]:
@@ -148,6 +159,14 @@ def parse(document: Document, job: Job) -> Parse:
             yield positions, parser(_unparsed(document, positions, parser.vocab))
 
     return _collect(document, parsed())
+
+
+def flat_parse(document: Document) -> Parse:
+    """Words and sentences without syntax. It needs no parser, and is enough to find quotations."""
+    words = [word.translate(_PLAIN_QUOTES) for word in document.words]
+    blank, roots = [""] * len(words), list(range(len(words)))
+    sentences = [n for n, (start, end) in enumerate(document.sentences) for _ in range(start, end)]
+    return Parse(document, words, blank, blank, blank, blank, roots, sentences, {})
 
 
 def document_from_spacy(doc: "Doc", name: str) -> Document:

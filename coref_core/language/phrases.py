@@ -154,7 +154,7 @@ def _capitalised_runs(parse: Parse) -> Iterator[Span]:
         capital = (
             token < len(parse) and parse.word[token][:1].isupper() and parse.word[token] != "I"
         )
-        opens = capital and (token == 0 or parse.sentence[token - 1] != parse.sentence[token])
+        opens = capital and parse.opens_sentence(token)
         if start is not None and (not capital or opens):
             yield start, token
             if start and parse.lower[start - 1] == "the":

@@ -3,21 +3,16 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from coref_core.data.document import Mention
+from coref_core.data.document import Mention, Span
+from coref_core.data.kinds import Kind
 from coref_core.language import words
 from coref_core.language.clauses import Position, Role, position_of
+from coref_core.language.names import lists
+from coref_core.language.names.forms import Name, is_part_of_a_name, name_span, split_name
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import head_of, is_coordinated
 from coref_core.language.universal import pronoun_from
 from coref_core.language.words import Gender, Number, Pronoun
-
-
-class Kind(IntEnum):
-    """The form of a mention."""
-
-    PRONOUN = 0
-    NAME = 1
-    NOMINAL = 2
 
 
 class SemanticClass(IntEnum):
@@ -52,7 +47,8 @@ NOUN_CLASSES = {
 class Traits:
     """What one mention's own words and syntax say about it.
 
-    `gender` is set only where the words state it; `number` is the grammatical one.
+    `gender` is set only where the words state it; `number` is the grammatical one. `name_span`
+    are the tokens of its `name`, or of a form of address that stands for one, such as "Mother".
     """
 
     head: int
@@ -66,15 +62,15 @@ class Traits:
     possessive: bool
     coordinated: bool
     determiner: str
-    title: str
-    name: tuple[str, ...]
+    name: Name | None
+    name_span: Span | None
 
 
 def traits_of(parse: Parse, mention: Mention) -> Traits:
     """Read a mention's traits off the parse."""
     positions = mention.positions
     head = head_of(parse, positions)
-    word, lemma = parse.lower[head], parse.lemma[head]
+    word = parse.lower[head]
     coordinated = is_coordinated(parse, head, mention.end)
     # Capitals tell "US" and "IT" from pronouns; a determiner tells "the mine" from one.
     acronym = word in ("us", "it") and parse.word[head].isupper()
@@ -83,28 +79,33 @@ def traits_of(parse: Parse, mention: Mention) -> Traits:
     pronoun = words.PRONOUNS.get(word) if parse.english else pronoun_from(parse.pos[head], features)
     if coordinated or not alone or (acronym and parse.english):
         pronoun = None
-    capitalised = not parse.word[head][:1].islower()
-    is_name = parse.pos[head] == "PROPN" and capitalised
-    kind = Kind.PRONOUN if pronoun else Kind.NAME if is_name else Kind.NOMINAL
+    # Only in English does a capital tell a name where the tagger has missed it.
+    may_be_name = not (pronoun or coordinated) and (parse.english or parse.pos[head] == "PROPN")
+    span = name_span(parse, mention, head) if may_be_name else None
+    name = split_name(parse, mention, span) if span else None
+    if pronoun or head in parse.document.empty_nodes:
+        kind = Kind.PRONOUN
+    elif name or (may_be_name and is_part_of_a_name(parse, mention, head)):
+        kind = Kind.NAME
+    else:
+        kind = Kind.NOMINAL
 
-    title, name = _split_name(parse, head, mention) if kind == Kind.NAME else ("", ())
     plural = coordinated or parse.tag[head] in ("NNS", "NNPS") or features.get("Number") == "Plur"
     if pronoun:
         gender, number = pronoun.gender, pronoun.number
     else:
-        noun = word if kind == Kind.NOMINAL or len(name) < 2 else ""
-        gender = Gender.UNKNOWN if plural or not parse.english else _stated_gender(title, noun)
+        is_stated = parse.english and not plural
+        gender = _stated_gender(parse, head, name, span) if is_stated else Gender.UNKNOWN
         singular = parse.tag[head] in ("NN", "NNP") or features.get("Number") == "Sing"
         number = Number.PLURAL if plural else Number.SINGULAR if singular else Number.UNKNOWN
 
     if pronoun:
         personal = pronoun.person < 3 or gender in (Gender.MASCULINE, Gender.FEMININE)
         semantic_class = SemanticClass.PERSON if personal else SemanticClass.UNKNOWN
-    elif title:
+    elif name and name.title:
         semantic_class = SemanticClass.PERSON
     else:
-        by_name = _NAME_CLASSES.get(parse.name_type[head], SemanticClass.UNKNOWN)
-        semantic_class = NOUN_CLASSES.get(lemma, by_name)
+        semantic_class = class_of_noun(parse, head)
 
     position = position_of(parse, head)
     owner = parse.child(head, "poss")
@@ -120,8 +121,8 @@ def traits_of(parse: Parse, mention: Mention) -> Traits:
         possessive=position.role == Role.POSSESSOR or (bool(pronoun) and word in words.POSSESSIVES),
         coordinated=coordinated,
         determiner="" if pronoun else _determiner(parse, mention, owner),
-        title=title,
         name=name,
+        name_span=span,
     )
 
 
@@ -137,25 +138,17 @@ def _determiner(parse: Parse, mention: Mention, owner: int | None) -> str:
     return "definite" if first == "the" else "number" if parse.pos[mention.start] == "NUM" else ""
 
 
-def _split_name(parse: Parse, head: int, mention: Mention) -> tuple[str, tuple[str, ...]]:
-    """The title and the other words of the capitalised run around a head."""
-
-    def in_name(token: int) -> bool:
-        return parse.word[token][:1].isupper() and parse.pos[token] not in ("DET", "PRON", "ADP")
-
-    start, end = head, head + 1
-    while start > mention.start and in_name(start - 1):
-        start -= 1
-    while end < mention.end and in_name(end):
-        end += 1
-    run = [word.rstrip(".") for word in parse.lower[start:end]]
-    titled = [place for place, word in enumerate(run[:-1]) if word in words.TITLES]
-    return (run[titled[0]], tuple(run[titled[-1] + 1 :])) if titled else ("", tuple(run))
+def class_of_noun(parse: Parse, head: int) -> SemanticClass:
+    """By the word lists, or else by the type of name that the parser gives."""
+    by_name = _NAME_CLASSES.get(parse.name_type[head], SemanticClass.UNKNOWN)
+    return NOUN_CLASSES.get(parse.lemma[head], by_name)
 
 
-def _stated_gender(title: str, noun: str) -> Gender:
-    if title in words.MASCULINE_TITLES or (not title and noun in words.MASCULINE_NOUNS):
-        return Gender.MASCULINE
-    if title in words.FEMININE_TITLES or (not title and noun in words.FEMININE_NOUNS):
-        return Gender.FEMININE
-    return Gender.UNKNOWN
+def _stated_gender(parse: Parse, head: int, name: Name | None, span: Span | None) -> Gender:
+    """That of a title, or else of a head noun. The last word of "Stephen King" states none."""
+    if name and span and (name.title or name.words[1:]):
+        first_word = parse.lower[span[0]].rstrip(".")  # It differs in "Mr. Justice Hale".
+        gender = lists.gender_of_title(first_word) or lists.gender_of_title(name.title)
+        if gender or head >= span[0]:
+            return gender
+    return words.gender_of_noun(parse.lower[head])

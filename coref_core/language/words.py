@@ -30,6 +30,12 @@ class Pronoun(NamedTuple):
     gender: Gender
 
 
+def gender_of_noun(noun: str) -> Gender:
+    if noun in MASCULINE_NOUNS:
+        return Gender.MASCULINE
+    return Gender.FEMININE if noun in FEMININE_NOUNS else Gender.UNKNOWN
+
+
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from coref_core.data.document import Span
 from coref_core.language.analysis import Analysis
-from coref_core.language.names.forms import name_in
 from coref_core.language.parse import Parse
 from coref_core.language.words import Number, word_set
 
@@ -45,7 +44,7 @@ def _label(analysis: Analysis, place: int) -> Label | None:
     if traits.pronoun or len(mention.spans) > 1 or head in parse.document.empty_nodes:
         return None
     plural = traits.number == Number.PLURAL
-    if (name := name_in(parse, mention, traits)) and name[0] <= head + 1:
+    if (name := traits.name_span) and name[0] <= head + 1:
         first, last = name
         first -= first > 0 and parse.lower[first - 1] == "the" and first - 1 <= start <= first
         return Label((first, last), (first, last), True, plural)

@@ -4,7 +4,7 @@ from coref_core.data.document import Document, Span
 from coref_core.errors import CorefError
 from coref_core.formats.base import NAME
 from coref_core.language.analysis import Analysis
-from coref_core.language.speech.quotations import find_quotations
+from coref_core.language.speech.quotations import quotation_numbers
 from coref_core.language.text import Text
 from coref_core.language.words import PRONOUNS, Number, word_set
 from coref_core.rewriting import grammar
@@ -59,9 +59,6 @@ class _Rewriter:
         self.pronouns = dict(sorted(self.pronouns.items()))
         self.labels = {e: labels_of(analysis, self.places[e]) for e in set(self.pronouns.values())}
         self.apostrophe = max("'’", key=document.text.count)
-        self.quotation = [-1] * len(document.tokens)
-        for number, (start, end, _, _) in enumerate(find_quotations(self.parse)):
-            self.quotation[start:end] = [number] * (end - start)
 
     def replacement(self, at: int) -> tuple[str, int] | None:
         """The words for a pronoun, and the last token that they replace. None leaves it."""
@@ -149,10 +146,8 @@ class _Rewriter:
 
     def _opens_sentence(self, at: int) -> bool:
         parse = self.parse
-        if at == 0 or parse.sentence[at - 1] != parse.sentence[at]:
-            return True
-        return not parse.word[at - 1][:1].isalnum()
+        return parse.opens_sentence(at) or not parse.word[at - 1][:1].isalnum()
 
     def _voice(self, at: int) -> tuple[int, str | None]:
         """Equal where "I" and "you" mean the same people."""
-        return self.quotation[at], self.document.tokens[at].speaker
+        return quotation_numbers(self.parse)[at], self.document.tokens[at].speaker

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from coref_core.language import words
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
-from coref_core.language.traits import Kind, SemanticClass, Traits
+from coref_core.language.speech.quotations import marks_so_far, quotation_numbers
+from coref_core.language.traits import SemanticClass, Traits
 from coref_core.language.words import Gender, Number
 from coref_core.rules.base import HARD, OFF, Finding, Rule, quoted
 from coref_core.solvers.problem import Exclusion
@@ -87,9 +88,9 @@ def _voice(analysis: Analysis, traits: Traits) -> object:
     Outside quotation marks a voice may change at any time, so one sentence.
     """
     head, parse = traits.head, analysis.parse
-    turn = analysis.voices.turn[head]
-    sentence = parse.sentence[head] if turn < 0 else -1
-    return turn, sentence, analysis.voices.marks[head], parse.document.tokens[head].speaker
+    quotation = quotation_numbers(parse)[head]
+    sentence = parse.sentence[head] if quotation < 0 else -1
+    return quotation, sentence, marks_so_far(parse)[head], parse.document.tokens[head].speaker
 
 
 def _animacy(analysis: Analysis, traits: Traits) -> str | None:
@@ -104,7 +105,7 @@ def _animacy(analysis: Analysis, traits: Traits) -> str | None:
         )
     if traits.pronoun:
         return {"it": "a thing", "i": "a person", "he": "a person"}.get(traits.pronoun.family)
-    if traits.title in words.MASCULINE_TITLES | words.FEMININE_TITLES or traits.gender:
+    if traits.gender:
         return "a person"
     is_time = traits.kind == Kind.NOMINAL and traits.semantic_class == SemanticClass.TIME
     return "a thing" if is_time else None

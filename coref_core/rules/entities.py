@@ -5,9 +5,10 @@ from itertools import groupby
 import numpy as np
 
 from coref_core.data.graph import as_pairs
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
-from coref_core.language.traits import Kind, SemanticClass
+from coref_core.language.traits import SemanticClass
 from coref_core.rules.agreement import exclusion_of
 from coref_core.rules.base import OFF, Finding, Rule, quoted
 from coref_core.solvers.problem import Need

@@ -1,10 +1,10 @@
 """Klenner's np_bound: a mention differs from the noun phrase that it is part of."""
 
 from coref_core.data.graph import as_pairs
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
 from coref_core.language.parse import Parse
-from coref_core.language.traits import Kind
 from coref_core.rules.base import HARD, Finding, Rule, quoted
 from coref_core.support.options import Values
 

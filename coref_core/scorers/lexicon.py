@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from coref_core.language.analysis import Analysis
-from coref_core.language.traits import Kind, Traits
 from coref_core.language.words import FEMININE_NAMES, MASCULINE_NAMES, Gender
+from coref_core.scorers.reading import Reading
 
 
 @dataclass(frozen=True)
@@ -20,21 +19,26 @@ class Lexicon:
     counts: Mapping[str, int]
 
     @classmethod
-    def learn(cls, analysis: Analysis, labels: Iterable[int]) -> Self:
-        entities: dict[int, list[Traits]] = {}
-        for traits, label in zip(analysis.traits, labels, strict=True):
-            entities.setdefault(label, []).append(traits)
+    def learn(cls, reading: Reading, labels: Iterable[int]) -> Self:
+        """The counts of one document. `labels` give each mention's entity."""
+        traits, lemmas = reading.traits, reading.analysis.parse.lemma
+        entities: dict[int, list[int]] = {}
+        for place, label in enumerate(labels):
+            entities.setdefault(label, []).append(place)
         counts: Counter[str] = Counter()
-        for members in entities.values():
-            genders = {traits.gender for traits in members} - {Gender.UNKNOWN}
-            speaks = any(traits.pronoun and traits.pronoun.person < 3 for traits in members)
+        for places in entities.values():
+            genders = {traits[place].gender for place in places} - {Gender.UNKNOWN}
+            pronouns = (traits[place].pronoun for place in places)
+            speaks = any(pronoun and pronoun.person < 3 for pronoun in pronouns)
             seen = set()
-            for traits in (traits for traits in members if not traits.pronoun):
-                lemma = analysis.parse.lemma[traits.head]
-                seen.update([f"noun {lemma}", *[f"repeated {lemma}"] * (len(members) > 1)])
+            for place in (place for place in places if not traits[place].pronoun):
+                lemma = lemmas[traits[place].head]
+                seen.add(f"noun {lemma}")
+                if len(places) > 1:
+                    seen.add(f"repeated {lemma}")
                 if genders or speaks:
                     seen.add(f"{'inanimate' if Gender.NEUTER in genders else 'animate'} {lemma}")
-                if len(genders) == 1 and (name := first_name(traits)):
+                if len(genders) == 1 and (name := reading.names[place].first_name):
                     seen.add(f"{min(genders).name.lower()} {name}")
             counts.update(seen)
         return cls(counts)
@@ -51,8 +55,3 @@ class Lexicon:
     def repeat_rate(self, lemma: str) -> float:
         seen, repeated = (self.counts.get(f"{label} {lemma}", 0) for label in ("noun", "repeated"))
         return (repeated + 1) / (seen + 2)
-
-
-def first_name(traits: Traits) -> str:
-    has_one = traits.kind == Kind.NAME and len(traits.name) > bool(traits.title)
-    return traits.name[0] if has_one else ""

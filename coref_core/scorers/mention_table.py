@@ -6,14 +6,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coref_core.data.graph import Floats, Ints
+from coref_core.data.kinds import Kind
 from coref_core.language import words
-from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role, understood_subject
 from coref_core.language.encoder.encoding import Encoding
-from coref_core.language.traits import Kind, SemanticClass
+from coref_core.language.traits import SemanticClass
 from coref_core.language.words import Gender
 from coref_core.scorers.identities import Identities
-from coref_core.scorers.lexicon import Lexicon, first_name
+from coref_core.scorers.lexicon import Lexicon
+from coref_core.scorers.reading import Reading
 from coref_core.support.lazy import cached_property
 
 GIVEN = 2.0
@@ -35,18 +36,19 @@ class MentionTable:
 
     def __init__(
         self,
-        analysis: Analysis,
+        reading: Reading,
         confidence: Floats,
         lexicon: Lexicon,
         encoding: Encoding | None = None,
     ) -> None:
-        self.encoding = encoding
-        self.analysis, self.confidence, self.lexicon = analysis, confidence, lexicon
+        self.analysis, self.confidence = reading.analysis, confidence
+        self.lexicon, self.encoding = lexicon, encoding
+        self._reading, self._traits, self._names = reading, reading.traits, reading.names
         self._codes: dict[Hashable, int] = {}
         self._read_form()
         self._read_syntax()
         self._read_meaning()
-        self._read_voices()
+        self._read_speech()
 
     def __len__(self) -> int:
         return len(self.confidence)
@@ -56,7 +58,7 @@ class MentionTable:
 
     def _read_form(self) -> None:
         """The columns that follow from each mention's own words."""
-        parse, mentions, traits = self.analysis.parse, self.analysis.mentions, self.analysis.traits
+        parse, mentions, traits = self.analysis.parse, self.analysis.mentions, self._traits
         self.start, self.end = _ints(m.start for m in mentions), _ints(m.end for m in mentions)
         self.head, self.kind = _ints(t.head for t in traits), _ints(t.kind for t in traits)
         self.pronoun, self.name = self.kind == Kind.PRONOUN, self.kind == Kind.NAME
@@ -78,10 +80,9 @@ class MentionTable:
         self.lemma = self.code(
             t.pronoun.family if t.pronoun else parse.lemma[t.head] for t in traits
         )
-        self.title = self.code(t.title for t in traits)
-        self.first_name = self.code(map(first_name, traits))
-        self.last_name = self.code(t.name[-1] if t.name else "" for t in traits)
-        self.full_name = self.code(" ".join(t.name) for t in traits)
+        self.title = self.code(name.title for name in self._names)
+        self.first_name = self.code(name.first_name for name in self._names)
+        self.last_name = self.code(name.words[-1] if name.words else "" for name in self._names)
         self.initials = self.code(
             _initials(parse.word[m.start : m.end]) if t.kind != Kind.PRONOUN else ""
             for m, t in zip(mentions, traits, strict=True)
@@ -90,7 +91,7 @@ class MentionTable:
     def _read_syntax(self) -> None:
         """The columns that follow from each mention's place in the tree."""
         analysis = self.analysis
-        parse, traits = analysis.parse, analysis.traits
+        parse, traits = analysis.parse, self._traits
         self.sentence = _ints(parse.sentence[t.head] for t in traits)
         self.first = np.diff(self.sentence, prepend=-1) != 0
         self.role = _ints(t.position.role for t in traits)
@@ -127,7 +128,7 @@ class MentionTable:
         ]
 
     def _read_meaning(self) -> None:
-        parse, traits, lexicon = self.analysis.parse, self.analysis.traits, self.lexicon
+        parse, traits, lexicon = self.analysis.parse, self._traits, self.lexicon
         self.number = _ints(t.number for t in traits)
         self.gender = _ints(t.gender for t in traits)
         self.semantic_class = _ints(t.semantic_class for t in traits)
@@ -136,7 +137,7 @@ class MentionTable:
         self.repeat_rate = np.array([lexicon.repeat_rate(noun) for noun in nouns])
 
         masculine = (self.gender == Gender.MASCULINE) * 1.0 - (self.gender == Gender.FEMININE)
-        known = np.array([lexicon.masculinity(first_name(t)) for t in traits])
+        known = np.array([lexicon.masculinity(name.first_name) for name in self._names])
         self.masculine = np.where(masculine != 0, masculine, 0.9 * known)
         unknown = self.semantic_class == SemanticClass.UNKNOWN
         personal = (self.animate_rate >= 0.5) | (np.abs(known) >= 0.5)
@@ -160,24 +161,19 @@ class MentionTable:
         total, mass = (np.bincount(codes + 1, v)[codes + 1] for v in (values, np.abs(values)))
         return total / (mass + 0.5)
 
-    def _read_voices(self) -> None:
-        analysis, heads = self.analysis, self.head.tolist()
-        voices, tokens = analysis.voices, analysis.parse.document.tokens
-        self.turn = _ints(voices.turn[head] for head in heads)
+    def _read_speech(self) -> None:
+        tokens, heads = self.analysis.parse.document.tokens, self.head.tolist()
+        self.turn, self.speaker, self.addressee, self.stated = self._reading.speech()
         self.quoted = self.turn >= 0
-        self.stated = _ints(voices.stated[head] for head in heads)
-        self.speaker = _ints(analysis.by_head.get(voices.speaker[head], -1) for head in heads)
-        self.addressee = _ints(analysis.by_head.get(voices.addressee[head], -1) for head in heads)
         self.speaks = np.isin(np.arange(len(self)), self.speaker)
         labels = [(tokens[head].speaker or "").lower() for head in heads]
         self.label = self.code(labels)
         self._labels = labels
         # What stands for a mention when it is compared: "I" in a quotation is its speaker.
-        own = np.arange(len(self))
         self.proxy = np.select(
             [(self.person == 1) & (self.speaker >= 0), (self.person == 2) & (self.addressee >= 0)],
             [self.speaker, self.addressee],
-            own,
+            np.arange(len(self)),
         )
 
     def _bag(self, bags: Iterable[Iterable[str]]) -> csr_array:
@@ -188,7 +184,7 @@ class MentionTable:
 
     @cached_property
     def identities(self) -> Identities:
-        return Identities(self.analysis)
+        return Identities(self._reading.for_features)
 
     @cached_property
     def content_words(self) -> csr_array:
@@ -200,11 +196,11 @@ class MentionTable:
 
     @cached_property
     def name_words(self) -> csr_array:
-        return self._bag(traits.name for traits in self.analysis.traits)
+        return self._bag(name.words for name in self._names)
 
     @cached_property
     def head_words(self) -> csr_array:
-        return self._bag([self.analysis.parse.lemma[t.head]] for t in self.analysis.traits)
+        return self._bag([self.analysis.parse.lemma[t.head]] for t in self._traits)
 
     @cached_property
     def numerals(self) -> csr_array:
@@ -218,17 +214,11 @@ class MentionTable:
     def named_speaker(self) -> Ints:
         """The code of the file's speaker label that each name occurs in."""
         labels = sorted(set(self._labels) - {""})
-        return self.code(
-            next(
-                (
-                    label
-                    for label in labels
-                    if t.name and len(t.name[-1]) > 2 and t.name[-1] in label
-                ),
-                "",
-            )
-            for t in self.analysis.traits
-        )
+
+        def label_with(surname: str) -> str:
+            return next((label for label in labels if len(surname) > 2 and surname in label), "")
+
+        return self.code(label_with(name.words[-1]) if name.words else "" for name in self._names)
 
 
 def _family_or_word(word: str) -> str:

@@ -24,14 +24,16 @@ from coref_core.scorers.lexicon import Lexicon
 from coref_core.scorers.neural import storage
 from coref_core.scorers.neural.classifier import NeuralClassifier
 from coref_core.scorers.neural.spans import NeuralDetector
+from coref_core.scorers.reading import Reading
 from coref_core.scorers.span_features import CONTEXT_FEATURES, HASH_BUCKETS
 from coref_core.scorers.trees import Trees
+from coref_core.scorers.version_2 import Version2Reading
 from coref_core.support.files import read_bytes
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
 from coref_core.support.plugin_code import HOW_TO_LOAD, NAME
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 SHIPPED = {
     "general": "News, speech and essays, under OntoNotes conventions.",
     "fiction": "Novels, under LitBank's conventions: people and places only.",
@@ -57,7 +59,8 @@ class Model:
     """A trained model: a detector of mentions, a classifier of pairs, and its defaults.
 
     `defaults` are the option values that were tuned for it. `about` records its training. One with
-    `own_syntax` is for another language than English, and reads a file's UD trees.
+    `own_syntax` is for another language than English, and reads a file's UD trees. `version` is
+    that of the format in which its training began, and decides how it reads names and quotations.
     """
 
     detector: Detector | NeuralDetector
@@ -67,6 +70,11 @@ class Model:
     defaults: Mapping[str, Any]
     about: Mapping[str, Any]
     own_syntax: bool = False
+    version: int = FORMAT_VERSION
+
+    @property
+    def reading(self) -> type[Reading]:
+        return Version2Reading if self.version <= 2 else Reading
 
     @property
     def needs_encoder(self) -> bool:
@@ -144,6 +152,7 @@ def _from_zip(archive: zipfile.ZipFile) -> Model:
         defaults=dict(header["defaults"]),
         about=dict(header["about"]),
         own_syntax=bool(header.get("own_syntax")),
+        version=max(int(header["version"]), 2),  # Version 2 only added to version 1.
     )
 
 
@@ -208,7 +217,7 @@ def _classic_parts(
 
 
 def to_bytes(model: Model) -> bytes:
-    """In version 1 of the format where that can hold the model, so that older releases read it."""
+    """The contents of a model's file."""
     with zipfile.ZipFile(result := io.BytesIO(), "w") as archive:
         for name, data in _members(model).items():
             # A ZipInfo has a fixed date, so equal models are equal files.
@@ -228,7 +237,7 @@ def _members(model: Model) -> dict[str, bytes]:
     if model.own_syntax:
         parts["own_syntax"] = True
     header = {
-        "version": 1 if parts.keys() == {"mentions", "pairs"} else FORMAT_VERSION,
+        "version": model.version,
         "about": dict(model.about),
         "singletons": model.singletons,
         "defaults": dict(model.defaults),

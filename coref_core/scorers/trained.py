@@ -95,7 +95,8 @@ class ModelScorer:
             limits.SCORED_MENTIONS.check(len(detection.mentions), text.document.id)
             encoding = self._encoding(text)
             analysis = text.analysis(self._parse(text), detection.mentions, detection.unsure)
-            return MentionTable(analysis, detection.confidence, self.model.lexicon, encoding)
+            reading = self.model.reading(analysis)
+            return MentionTable(reading, detection.confidence, self.model.lexicon, encoding)
 
         key = self._mentions_key(text)
         return text.stage("features", key, build, lambda table: _BYTES_A_TABLE_ROW * len(table))

@@ -15,6 +15,7 @@ from coref_core.scorers.features import FEATURES, feature_matrix
 from coref_core.scorers.lexicon import Lexicon
 from coref_core.scorers.mention_table import GIVEN, MentionTable
 from coref_core.scorers.pairs import Pairs
+from coref_core.scorers.reading import Reading
 from coref_core.scorers.trees import Matrix
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
@@ -59,11 +60,12 @@ def make_examples(
     job: Job,
     known: Lexicon | None = None,
     candidates: Callable[[MentionTable], Ints] = candidate_pairs,
+    read: type[Reading] = Reading,
 ) -> tuple[Lexicon, list[Example]]:
     """Whole documents come first in `texts`. The lexicon adds to the `known` one."""
     gold = [Analysis(text.parse, text.parse.document.mentions) for text in texts]
     own = [
-        Counter(Lexicon.learn(a, gold_labels(a.parse.document, a.mentions).tolist()).counts)
+        Counter(Lexicon.learn(read(a), gold_labels(a.parse.document, a.mentions).tolist()).counts)
         for a in gold[: max(text.source for text in texts) + 1]
     ]
     total = Counter(known.counts if known else {})
@@ -81,7 +83,7 @@ def make_examples(
             (gold[place], np.full(len(gold[place].mentions), GIVEN)),
             (Analysis(text.parse, detection.mentions, detection.unsure), detection.confidence),
         ):
-            table = MentionTable(analysis, confidence, lexicons[text.source], text.encoding)
+            table = MentionTable(read(analysis), confidence, lexicons[text.source], text.encoding)
             labels = gold_labels(text.parse.document, analysis.mentions)
             whole, detected = text.source == place, analysis is not gold[place]
             examples.append(Example(text.source, whole, table, detected, labels, candidates(table)))

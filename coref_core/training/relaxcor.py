@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaincinv
 
-from coref_core.language.traits import Kind
+from coref_core.data.kinds import Kind
 from coref_core.scorers.classic import LearnedRule, RuleClassifier
 from coref_core.scorers.conditions import Condition, Matcher
 from coref_core.scorers.features import FEATURES

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from coref_core.language.names import lists
-from coref_core.language.names.forms import Form
+from coref_core.language.names.forms import Name
 from coref_core.language.words import Gender
 
 PERSON, ROLE, THING = "person", "role", "thing"
@@ -19,7 +19,7 @@ class Bearer:
     """
 
     kind: str
-    forms: list[Form]
+    forms: list[Name]
     places: list[int]
     first_name: str = ""
     surname: str = ""

@@ -4,10 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from coref_core.data.document import Mention, Span
+from coref_core.data.paragraphs import ends_a_line_early
 from coref_core.language.names import lists
-from coref_core.language.paragraphs import is_set_apart
 from coref_core.language.parse import Parse, per_parse
-from coref_core.language.traits import Traits
 from coref_core.language.words import PERSON_NOUNS, word_set
 
 _NEVER_IN_A_NAME = ("DET", "PRON", "ADP", "CCONJ", "SCONJ", "PUNCT", "PART", "AUX")
@@ -15,8 +14,8 @@ _BEFORE_A_CAPITAL = frozenset("\"“‘'(_:-—.!?") | {"--", "``"}
 _INDEFINITE = word_set("a an another every some any no each")
 
 
-class Form(NamedTuple):
-    """One way of writing a name, in lower case and without full stops.
+class Name(NamedTuple):
+    """One form of a name, split into its title and its other words, in lower case without stops.
 
     It is `definite` if it needs "the" and has no personal name, as in "the White Rabbit".
     """
@@ -44,29 +43,30 @@ class Form(NamedTuple):
         return self.words[:-1] if self.generation else self.words
 
 
-def form_of(parse: Parse, mention: Mention, traits: Traits) -> Form | None:
-    """The name at a mention's head or, as in "their daughter Irène", right after the head."""
-    if (span := name_in(parse, mention, traits)) is None:
-        return None
+def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
+    """The parts of the name that `name_span` found. None for a mere form of address."""
     words = [word.rstrip(".") for word in parse.lower[slice(*span)] if word not in (".", "-")]
     titles = [place for place, word in enumerate(words[:-1]) if word in lists.TITLES]
     if titles and "of" not in words:
         title, *rest = words[titles[-1] :]
         if rest[0] not in lists.TITLES - lists.TITLES_THAT_ARE_SURNAMES:
-            return Form(lists.title_of(title), tuple(rest))
+            return Name(lists.title_of(title), tuple(rest))
     if len(words) > 2 and words[1] in lists.FIRST_NAMES and words[0] in PERSON_NOUNS:
-        return Form("", tuple(words[1:]))  # Manager Steve Tolan.
+        return Name("", tuple(words[1:]))  # Manager Steve Tolan.
     has_article = parse.lower[mention.start] == "the"
     # Whom "Mother", "Sir" or "Doctor" means depends on who says it.
     if len(words) == 1 and words[0] in lists.FORMS_OF_ADDRESS and not has_article:
         return None
-    return Form("", tuple(words), has_article and span[0] == mention.start + 1)
+    return Name("", tuple(words), has_article and span[0] == mention.start + 1)
 
 
-def name_in(parse: Parse, mention: Mention, traits: Traits) -> Span | None:
-    """The tokens of a mention's name, with its title."""
-    named, at = _name_words(parse), traits.head
-    if traits.pronoun or traits.coordinated or len(mention.spans) > 1:
+def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
+    """The tokens of the name at a mention's head or, as in "their daughter Irène", right after it.
+
+    They include its title.
+    """
+    named, at = _name_words(parse), head
+    if len(mention.spans) > 1:
         return None
     at -= parse.word[at] == "." and at > mention.start  # The parser took a stop for the head.
     if not named[at]:
@@ -90,11 +90,19 @@ def name_in(parse: Parse, mention: Mention, traits: Traits) -> Span | None:
     return None if parse.name_type[at] == "DATE" else (start, end + is_numbered)
 
 
+def is_part_of_a_name(parse: Parse, mention: Mention, head: int) -> bool:
+    """Whether a mention is cut from a longer name, as "Harvard" is from "Harvard University"."""
+    if parse.pos[head] != "PROPN" or not _name_words(parse)[head]:
+        return False
+    start, end = _run_around(parse, head)
+    return parse.name_type[head] != "DATE" and (start < mention.start or end > mention.end)
+
+
 @per_parse
 def _name_words(parse: Parse) -> list[bool]:
     """For each token, whether it has its capital for being part of a name."""
     opens = [
-        at == 0 or parse.sentence[at - 1] != parse.sentence[at] or word in _BEFORE_A_CAPITAL
+        parse.opens_sentence(at) or word in _BEFORE_A_CAPITAL
         for at, word in enumerate(["", *parse.word][:-1])
     ]
     inside = Counter(word for word, first in zip(parse.word, opens, strict=True) if not first)
@@ -129,7 +137,7 @@ def _run_around(parse: Parse, at: int) -> Span:
         return joins and named[token - 1] and named[token + 1]
 
     def runs_into_next(token: int) -> bool:
-        if is_set_apart(parse.document, token):
+        if ends_a_line_early(parse.document, token):
             return False
         # The parser often ends a sentence at the stop of a title or an initial.
         is_cut_short = parse.word[token] == "." or parse.lower[token].rstrip(".") in lists.TITLES

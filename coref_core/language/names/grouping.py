@@ -14,7 +14,7 @@ from coref_core.language.names.bearers import (
     family_of,
     first_names_fit,
 )
-from coref_core.language.names.forms import Form, form_of
+from coref_core.language.names.forms import Name
 from coref_core.language.names.kinds import bearer_for_each
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
@@ -27,7 +27,7 @@ def find_bearers(
     parse: Parse, mentions: Sequence[Mention], traits: Sequence[Traits]
 ) -> list[Bearer]:
     """The bearers of all names among the mentions, in the order in which they are first named."""
-    singles = bearer_for_each(parse, traits, _places_of_forms(parse, mentions, traits))
+    singles = bearer_for_each(parse, traits, _places_of_forms(traits))
     people, roles, things = ([b for b in singles if b.kind == k] for k in (PERSON, ROLE, THING))
     people = _group_people(people)
     bearers = [*people, *_group_roles(roles, people), *_group_things(things)]
@@ -38,13 +38,11 @@ def find_bearers(
     return sorted(bearers, key=lambda bearer: bearer.places[0])
 
 
-def _places_of_forms(
-    parse: Parse, mentions: Sequence[Mention], traits: Sequence[Traits]
-) -> dict[Form, list[int]]:
-    places: dict[Form, list[int]] = defaultdict(list)
-    for place, (mention, own) in enumerate(zip(mentions, traits, strict=True)):
-        if form := form_of(parse, mention, own):
-            places[form].append(place)
+def _places_of_forms(traits: Sequence[Traits]) -> dict[Name, list[int]]:
+    places: dict[Name, list[int]] = defaultdict(list)
+    for place, name in enumerate(mention.name for mention in traits):
+        if name:
+            places[name].append(place)
     # "the Thames" and "Thames" are one form, definite if it mostly is.
     for form in [form for form in places if form.definite]:
         if (bare := form._replace(definite=False)) in places:

@@ -8,7 +8,7 @@ from coref_core.language import words
 from coref_core.language.clauses import Role
 from coref_core.language.names import lists
 from coref_core.language.names.bearers import PERSON, ROLE, THING, Bearer
-from coref_core.language.names.forms import Form
+from coref_core.language.names.forms import Name
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
 from coref_core.language.words import Gender
@@ -24,7 +24,7 @@ class _Parts(NamedTuple):
     titled: set[str]
 
     @classmethod
-    def of(cls, people: Iterable[Form]) -> Self:
+    def of(cls, people: Iterable[Name]) -> Self:
         parts = cls(set(), set(), set())
         for form in people:
             if len(form.words) > 1:
@@ -36,7 +36,7 @@ class _Parts(NamedTuple):
 
 
 def bearer_for_each(
-    parse: Parse, traits: Sequence[Traits], places: Mapping[Form, list[int]]
+    parse: Parse, traits: Sequence[Traits], places: Mapping[Name, list[int]]
 ) -> list[Bearer]:
     """A bearer of its own for each form, given the places of the form's mentions."""
     uses = {form: [traits[place] for place in own] for form, own in places.items()}
@@ -44,10 +44,10 @@ def bearer_for_each(
     parts = _Parts.of(form for form, kind in kinds.items() if kind == PERSON)
     surnames = parts.lasts | parts.titled
 
-    def is_known_as_a_person(form: Form) -> bool:
+    def is_known_as_a_person(form: Name) -> bool:
         if len(form.words) == 1:
             return form.words[0] in surnames or form.words[0] in parts.firsts
-        return form.words[-1] in surnames and Form("", form.words[:1]) in places
+        return form.words[-1] in surnames and Name("", form.words[:1]) in places
 
     bearers = []
     for form, kind in kinds.items():
@@ -66,7 +66,7 @@ def bearer_for_each(
     return bearers
 
 
-def _kind_of(parse: Parse, form: Form, uses: Sequence[Traits]) -> str:
+def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
     as_person = sum(_is_called_a_person(parse, own.head) for own in uses) / len(uses)
     speaks = 12 * sum(_speaks(parse, own.head) for own in uses) > len(uses)
     is_plural = _is_plural(parse, uses)
@@ -108,7 +108,7 @@ def _is_located(parse: Parse, uses: Sequence[Traits]) -> bool:
     return 3 * inside > len(uses) or (2 * places > len(uses) and 4 * acts < len(uses))
 
 
-def _person(form: Form, places: list[int], parts: _Parts) -> Bearer:
+def _person(form: Name, places: list[int], parts: _Parts) -> Bearer:
     bearer = Bearer(PERSON, [form], places, generation=form.generation, titles={form.title} - {""})
     first, last = form.personal[0], form.personal[-1]
     if len(form.personal) == 1 and _is_a_first_name(form.title, first, parts):
@@ -137,14 +137,11 @@ def _is_a_first_name(title: str, word: str, parts: _Parts) -> bool:
 def _gender_by_name(bearer: Bearer) -> Gender:
     form = bearer.forms[0]
     noun = form.noun if bearer.kind == ROLE else ""
-    for word, masculine, feminine in (
-        (form.title, lists.MASCULINE_TITLES, lists.FEMININE_TITLES),
-        (bearer.first_name, words.MASCULINE_NAMES, words.FEMININE_NAMES),
-        (noun, words.MASCULINE_NOUNS, words.FEMININE_NOUNS),
-    ):
-        if word in masculine or word in feminine:
-            return Gender.MASCULINE if word in masculine else Gender.FEMININE
-    return Gender.UNKNOWN
+    return (
+        lists.gender_of_title(form.title)
+        or lists.gender_of_first_name(bearer.first_name)
+        or words.gender_of_noun(noun)
+    )
 
 
 def _gender_by_pronouns(parse: Parse, traits: Sequence[Traits], bearer: Bearer) -> Gender:

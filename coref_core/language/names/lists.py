@@ -1,7 +1,7 @@
 """What English knows about names: titles, short forms and the other names of some countries."""
 
 from coref_core.language import words
-from coref_core.language.words import word_set
+from coref_core.language.words import Gender, word_set
 
 
 def _groups(text: str) -> list[list[str]]:
@@ -99,6 +99,18 @@ COUNTRY_FAMILY = {
     )
     for name in group
 }
+
+
+def gender_of_title(title: str) -> Gender:
+    if title in MASCULINE_TITLES:
+        return Gender.MASCULINE
+    return Gender.FEMININE if title in FEMININE_TITLES else Gender.UNKNOWN
+
+
+def gender_of_first_name(name: str) -> Gender:
+    if name in words.MASCULINE_NAMES:
+        return Gender.MASCULINE
+    return Gender.FEMININE if name in words.FEMININE_NAMES else Gender.UNKNOWN
 
 
 def title_of(word: str) -> str:

@@ -1,20 +1,34 @@
 """Finding what stands between quotation marks, of any style and at any depth."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
-from coref_core.language.paragraphs import paragraph_numbers
+from coref_core.language import words
 from coref_core.language.parse import Parse, per_parse
 from coref_core.language.words import word_set
+
+VERBS = words.SPEECH_VERBS | word_set(
+    "go interpose put echo stammer falter grumble groan moan sob yell roar shriek hiss chuckle "
+    "ejaculate assent conclude persist proceed pursue beg entreat implore order command warn "
+    "reflect muse wonder breathe drawl bellow call snarl sneer retort comment query question "
+    "object venture confess concede remind assure promise recall argue claim complain tweet post "
+    "testify stress acknowledge counter offer prompt coax quoth saith"
+)
+PAUSES = frozenset(",;:.!?—…()\"'") | {"--", "...", "-"}
+_LONGEST_TERM = 7
 
 _DOUBLE, _SINGLE = "double", "single"
 _OPENING = {"“": _DOUBLE, "``": _DOUBLE, "«": _DOUBLE, "„": _DOUBLE, "‘": _SINGLE, "`": _SINGLE}
 _CLOSING = {"”": _DOUBLE, "''": _DOUBLE, "»": _DOUBLE}
-_PAUSES = frozenset(",.;:!?-—…)_")
+_BEFORE_A_CLOSING_MARK = frozenset(",.;:!?-—…)_")
 _ELISIONS = word_set("tis twas twere twill twould em n cause bout til till un ere ee")
 
 
 class Quotation(NamedTuple):
-    """Token offsets with the marks included. One that is not `closed` runs on in the next."""
+    """Token offsets with the marks included. `depth` counts the quotations around it.
+
+    One that is not `closed` ends with its paragraph, and may run on in the next quotation.
+    """
 
     start: int
     end: int
@@ -24,26 +38,26 @@ class Quotation(NamedTuple):
 
 @per_parse
 def find_quotations(parse: Parse) -> list[Quotation]:
-    """In the order of their starts. None reaches past the end of its paragraph."""
-    paragraphs, marks = paragraph_numbers(parse), _Marks(parse)
+    """All quotations, titles and terms among them, in the order of their starts."""
+    paragraphs, marks = parse.paragraph, _Marks(parse)
     found: list[Quotation] = []
     still_open: list[tuple[str, int]] = []
 
     def close(depth: int, end: int, closed: bool) -> None:
         while len(still_open) > depth:
             style, start = still_open.pop()
-            is_own = len(still_open) == depth
+            is_outermost = len(still_open) == depth
             # A single mark that nothing closes was an apostrophe, unless it opened a paragraph.
-            opened_speech = style == _DOUBLE or (marks.is_first(start) and not still_open)
-            if (closed and is_own) or opened_speech:
-                found.append(Quotation(start, end, len(still_open), closed and is_own))
+            opened_speech = style == _DOUBLE or (parse.opens_sentence(start) and not still_open)
+            if (closed and is_outermost) or opened_speech:
+                found.append(Quotation(start, end, len(still_open), closed and is_outermost))
 
     for at in range(len(parse)):
         if at and paragraphs[at] != paragraphs[at - 1]:
             close(0, at, False)
-        if (style := marks.style(at)) is None:
+        if (style := _style_of(parse.document.words[at])) is None:
             continue
-        depths = [depth for depth, (own, _) in enumerate(still_open) if own == style]
+        depths = [depth for depth, (other, _) in enumerate(still_open) if other == style]
         opens = marks.opens(at, style, bool(depths))
         if opens is None:
             continue
@@ -51,11 +65,56 @@ def find_quotations(parse: Parse) -> list[Quotation]:
             if depths:
                 close(depths[-1], at + 1, True)
             continue
-        if depths and marks.is_first(at) and not (paragraphs[-1] and marks.spacing_is_real):
+        if depths and parse.opens_sentence(at) and not (paragraphs[-1] and marks.spacing_is_real):
             close(depths[0], at, False)  # Without paragraphs, this is how a speech goes on.
         still_open.append((style, at))
     close(0, len(parse), False)
     return sorted(found)
+
+
+@per_parse
+def spoken_quotations(parse: Parse) -> list[Quotation]:
+    """The quotations that are somebody's words, in the order of their starts."""
+    return [quotation for quotation in find_quotations(parse) if _is_speech(parse, quotation)]
+
+
+@per_parse
+def quotation_numbers(parse: Parse) -> list[int]:
+    """For each token, the place of the innermost of `spoken_quotations` over it, or -1."""
+    numbers = [-1] * len(parse)
+    for number, (start, end, *_) in enumerate(spoken_quotations(parse)):
+        numbers[start:end] = [number] * (end - start)
+    return numbers
+
+
+@per_parse
+def marks_so_far(parse: Parse) -> list[int]:
+    """For each token, the number of quotation marks up to it, stray ones too."""
+    return list(accumulate(int(_style_of(word) is not None) for word in parse.document.words))
+
+
+def _is_speech(parse: Parse, quotation: Quotation) -> bool:
+    """Whether these are somebody's words, and not a title or a term held at a distance."""
+    start, end = quotation.start, quotation.end
+    inside = parse.lower[start + 1 : end - quotation.closed]
+    if not any(map(str.isalnum, "".join(inside))):
+        return False
+    pronouns = (words.PRONOUNS[word] for word in inside if word in words.PRONOUNS)
+    if len(inside) > _LONGEST_TERM or any(pronoun.person < 3 for pronoun in pronouns):
+        return True
+    is_set_off = (
+        parse.opens_sentence(start)
+        or parse.word[start - 1] in PAUSES
+        or parse.lemma[start - 1] in VERBS
+    )
+    return is_set_off and (not inside[-1][-1:].isalnum() or parse.word[end : end + 1] == [","])
+
+
+def _style_of(word: str) -> str | None:
+    """_DOUBLE or _SINGLE for a quotation mark, and None for any other word."""
+    if word in ('"', "'", "’"):
+        return _DOUBLE if word == '"' else _SINGLE
+    return _OPENING.get(word) or _CLOSING.get(word)
 
 
 class _Marks:
@@ -72,15 +131,6 @@ class _Marks:
         )
         has_speakers = any(token.speaker for token in self._tokens[:200])
         self.spacing_is_real = is_irregular or ("\n" in self._text and not has_speakers)
-
-    def style(self, at: int) -> str | None:
-        word = self._tokens[at].text
-        if word in ('"', "'", "’"):
-            return _DOUBLE if word == '"' else _SINGLE
-        return _OPENING.get(word) or _CLOSING.get(word)
-
-    def is_first(self, at: int) -> bool:
-        return at == 0 or self._parse.sentence[at - 1] != self._parse.sentence[at]
 
     def _spaced(self, at: int) -> tuple[bool, bool]:
         """Whether there is no word or punctuation right before it, and right after it."""
@@ -101,13 +151,13 @@ class _Marks:
                 return None
             if word in _OPENING:
                 return True
-            after_pause = before[-1:] in _PAUSES or before in ('"', "'")
+            after_pause = before[-1:] in _BEFORE_A_CLOSING_MARK or before in ('"', "'")
             if self.spacing_is_real and free_before != free_after:
                 if free_before:
                     return None if word == "’" else True
                 is_possessive = before.lower().endswith(("s", "in")) or len(before) < 3
                 return False if after_pause or not is_possessive else None
-            starts = (self.is_first(at) and not is_last) or (after_pause and not is_open)
+            starts = (parse.opens_sentence(at) and not is_last) or (after_pause and not is_open)
             if word == "'" and after and starts:
                 return True
             ends_curly = word == "’" and is_open and not before.lower().endswith("s")
@@ -116,6 +166,6 @@ class _Marks:
             return word in _OPENING
         if self.spacing_is_real and free_before != free_after:
             return free_before
-        if is_last != self.is_first(at):
+        if is_last != parse.opens_sentence(at):
             return not is_last and (not is_open or parse.word[at + 1][:1].isupper())
         return not is_open

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from coref_core.language import words
 from coref_core.language.clauses import Role
-from coref_core.language.speech.layout import VERBS, Layout
-from coref_core.language.speech.quotations import Quotation
+from coref_core.language.speech.layout import Layout
+from coref_core.language.speech.quotations import VERBS, Quotation
 
 AFTER, BEFORE = "after", "before"
 _VOICES = ("voice", "reply", "answer", "response")

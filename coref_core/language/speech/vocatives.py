@@ -1,6 +1,7 @@
 """Vocatives: mentions that call somebody, as in "Come in, Ann!"."""
 
-from coref_core.language.speech.layout import PAUSES, Layout
+from coref_core.language.speech.layout import Layout
+from coref_core.language.speech.quotations import PAUSES
 from coref_core.language.words import word_set
 
 _LEADING_WORDS = word_set(
@@ -31,7 +32,7 @@ def is_vocative(layout: Layout, place: int) -> bool:
         end += 1
     while start and parse.lower[start - 1] in _LEADING_WORDS:
         start -= 1
-    is_first = not start or parse.sentence[start - 1] != parse.sentence[start]
+    is_first = parse.opens_sentence(start)
     is_last = end == len(parse) or layout.opens_paragraph(end)
     before, after = "." if is_first else parse.word[start - 1], "." if is_last else parse.word[end]
     if before not in PAUSES or after not in PAUSES:

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coref_core.data.graph import Ints
+from coref_core.data.kinds import Kind
 from coref_core.language.encoder.encoding import ATTENTIONS, REACH
-from coref_core.language.traits import Kind
 from coref_core.scorers.features import Feature
 from coref_core.scorers.mention_table import MentionTable
 from coref_core.scorers.neural.tape import Array

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coref_core.data.graph import Flags, Floats, Ints
-from coref_core.language.traits import Kind
+from coref_core.data.kinds import Kind
 from coref_core.language.words import Number
 from coref_core.scorers.neural.inputs import squashed
 from coref_core.scorers.neural.tape import Array, Shapes, Tape, Value

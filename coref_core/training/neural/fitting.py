@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
-from coref_core.scorers.model import Model
+from coref_core.scorers.model import FORMAT_VERSION, Model
 from coref_core.scorers.neural.classifier import NeuralClassifier
 from coref_core.scorers.neural.spans import NeuralDetector
 from coref_core.scorers.neural.states import Scale
+from coref_core.scorers.reading import Reading
 from coref_core.support.job import Job
 from coref_core.training import texts
 from coref_core.training.examples import make_examples
@@ -46,8 +47,8 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
 
     detector, detections = fit_detector(ready, scale, singletons, old_detector, job)
     featurizer = old_classifier.featurizer if old_classifier else new_featurizer(scale)
-    known = base.lexicon if base else None
-    lexicon, examples = make_examples(ready, detections, job, known, featurizer.candidates)
+    known, reading = (base.lexicon, base.reading) if base else (None, Reading)
+    lexicon, examples = make_examples(ready, detections, job, known, featurizer.candidates, reading)
     classifier, scores = fit_links(examples, featurizer, old_classifier, job)
     scored = [(e, own) for e, own in zip(examples, scores, strict=True) if e.whole]
     trials = TuningSet(classifier, scored, singletons)
@@ -59,6 +60,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
         classifier=classifier,
         singletons=singletons,
         own_syntax=not english,
+        version=base.version if base else FORMAT_VERSION,
         defaults=defaults,
         about=texts.summary(documents)
         | {"kind": "neural", "adapted": base is not None, "folds": folds},

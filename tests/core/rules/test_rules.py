@@ -62,6 +62,20 @@ def test_the_papers_known_mistakes_can_be_had():
     ]
 
 
+def test_person_does_not_carry_an_unclosed_quotation_into_the_next_paragraph():
+    assert forbidden(marked("“[I] will go home now.\n[He] went home."), "person") == []
+    assert forbidden(marked("“[I] will go now. [He] went home."), "person") == [("I", "He")]
+
+
+@pytest.mark.parametrize(
+    ("name", "pronoun"),
+    [("Father Brown", "She"), ("Mr . Hale", "She"), ("Mrs. Justice Hale", "He")],
+)
+def test_gender_reads_the_titles_that_names_reads(name, pronoun):
+    document = marked(f"Then [{name}] came in. [{pronoun}] left.")
+    assert forbidden(document, "gender") == [(name, pronoun)]
+
+
 def test_person_respects_the_files_speakers():
     record = {"sentences": [["I", "won", "you", "did"]], "mentions": [[0, 0], [2, 2]]}
     assert forbidden(from_json(record), "person") == [("I", "you")]

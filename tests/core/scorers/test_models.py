@@ -15,7 +15,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.classic import matcher_for
 from coref_core.scorers.conditions import Condition
 from coref_core.scorers.features import SAPENA_FEATURES
-from coref_core.scorers.model import SHIPPED, load_model, to_bytes
+from coref_core.scorers.model import FORMAT_VERSION, SHIPPED, load_model, to_bytes
 from coref_core.scorers.pairs import Pairs
 from coref_core.scorers.trained import ModelScorer
 from coref_core.scorers.trees import Trees
@@ -116,6 +116,7 @@ def test_the_shipped_models_are_small_plain_data():
 @pytest.mark.parametrize("kind", ["boosted", "relaxcor", "tree"])
 def test_a_trained_model_is_saved_whole_and_has_learned(corpus, samples, kind, tmp_path):
     model = classic.fit(corpus, kind, Job())
+    assert model.version == FORMAT_VERSION
     (path := tmp_path / "mine.model").write_bytes(to_bytes(model))
     fitted = run_pipeline(samples[0], Settings(), scorer=ModelScorer(model, detects=True))
     assert (run(samples[0], model=str(path)).graph.scores == fitted.graph.scores).all()
@@ -177,7 +178,7 @@ def test_a_corpus_without_links_is_refused():
     [
         (
             "model.json",
-            lambda data: json.dumps(json.loads(data) | {"version": 3}),
+            lambda data: json.dumps(json.loads(data) | {"version": FORMAT_VERSION + 1}),
             "newer Corefscope",
         ),
         ("model.json", lambda data: data.replace(b'"DIST"', b'"FUTURE"'), "FUTURE needs a newer"),

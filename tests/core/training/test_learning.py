@@ -86,6 +86,7 @@ def test_adapting_takes_over_singletons_and_boundaries(tmp_path):
     steps = []
     outcome = learning.learn(learned, held_back, Job(lambda s, _: steps.append(s)), base="general")
     assert outcome.model.singletons
+    assert outcome.model.reading is load_model("general").reading
     assert outcome.after["detected"] > outcome.before["detected"] + 0.1
     assert {"Learning to find mentions", "Learning to rank antecedents"} <= set(steps)
 

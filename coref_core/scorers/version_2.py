@@ -1,11 +1,23 @@
-"""Quotations, and who speaks in them."""
+"""How models of format versions 1 and 2, the shipped ones among them, read names and quotations.
 
-from dataclasses import dataclass
-from itertools import accumulate
+Their weights were fitted to exactly this, faults included, so it must not change. Nothing else may
+use it: `language.names` and `language.speech` are the definitions.
+"""
 
-from coref_core.data.document import Span
-from coref_core.language.parse import Parse, per_parse
-from coref_core.language.words import SPEECH_VERBS
+from dataclasses import replace
+
+import numpy as np
+
+from coref_core.data.document import Mention, Span
+from coref_core.data.graph import Ints
+from coref_core.data.kinds import Kind
+from coref_core.language import words
+from coref_core.language.analysis import Analysis
+from coref_core.language.parse import Parse
+from coref_core.language.traits import SemanticClass, Traits, class_of_noun
+from coref_core.language.words import SPEECH_VERBS, Gender, Number
+from coref_core.scorers.reading import NameParts, QuotedSpeech, Reading
+from coref_core.support.lazy import cached_property
 
 _OPENERS, _CLOSERS = ("“", "``", "«"), ("”", "''", "»")
 _MARKS = frozenset((*_OPENERS, *_CLOSERS, '"', "'", "‘", "’"))
@@ -13,25 +25,72 @@ _PAUSES = frozenset(",.;:!?-—…")
 _CONVERSATION_GAP = 40  # Tokens of narration after which turns no longer alternate.
 
 
-@dataclass(frozen=True)
-class Voices:
-    """Quoted speech as the models' features know it.
+class Version2Reading(Reading):
+    """A name is a run of capitals around a proper noun, and a speaker is found by the parse."""
 
-    For each token: its `turn` of quoted speech and the token that names its `speaker`, or -1.
-    `stated` is true where a verb of speech names the speaker; elsewhere the speaker is a guess.
-    `marks` counts the quotation marks up to the token, nested and stray ones too.
-    """
+    @cached_property
+    def for_features(self) -> Analysis:
+        analysis = self.analysis
+        older = Analysis(analysis.parse, analysis.mentions, analysis.unsure)
+        vars(older)["traits"] = [
+            _older_traits(analysis.parse, traits, name)
+            for traits, name in zip(analysis.traits, self.names, strict=True)
+        ]
+        return older
 
-    turn: list[int]
-    speaker: list[int]
-    stated: list[bool]
-    addressee: list[int]
-    marks: list[int]
+    @cached_property
+    def names(self) -> list[NameParts]:
+        mentions = zip(self.analysis.mentions, self.analysis.traits, strict=True)
+        return [_name_parts(self.analysis.parse, mention, traits) for mention, traits in mentions]
+
+    def speech(self) -> QuotedSpeech:
+        heads, by_head = [traits.head for traits in self.traits], self.analysis.by_head
+        turn, speaker, addressee, stated = _speech_by_token(self.analysis.parse)[heads].T
+        speaker, addressee = (
+            np.array([by_head.get(token, -1) for token in tokens.tolist()], dtype=np.int64)
+            for tokens in (speaker, addressee)
+        )
+        return QuotedSpeech(turn, speaker, addressee, stated > 0)
 
 
-@per_parse
-def find_voices(parse: Parse) -> Voices:
-    """Group the quotations into turns, and guess a speaker and an addressee for each."""
+def _name_parts(parse: Parse, mention: Mention, traits: Traits) -> NameParts:
+    def in_name(token: int) -> bool:
+        return parse.word[token][:1].isupper() and parse.pos[token] not in ("DET", "PRON", "ADP")
+
+    start, end = traits.head, traits.head + 1
+    if traits.pronoun or parse.pos[start] != "PROPN" or parse.word[start][:1].islower():
+        return NameParts()
+    while start > mention.start and in_name(start - 1):
+        start -= 1
+    while end < mention.end and in_name(end):
+        end += 1
+    run = [word.rstrip(".") for word in parse.lower[start:end]]
+    if titled := [place for place, word in enumerate(run[:-1]) if word in words.TITLES]:
+        return NameParts(run[titled[0]], tuple(run[titled[-1] + 1 :]))
+    return NameParts("", tuple(run))
+
+
+def _older_traits(parse: Parse, traits: Traits, name: NameParts) -> Traits:
+    if traits.pronoun:
+        return traits
+    gender = Gender.UNKNOWN
+    if parse.english and traits.number != Number.PLURAL:
+        if name.title in words.MASCULINE_TITLES:
+            gender = Gender.MASCULINE
+        elif name.title in words.FEMININE_TITLES:
+            gender = Gender.FEMININE
+        elif not name.title and len(name.words) < 2:
+            gender = words.gender_of_noun(parse.lower[traits.head])
+    return replace(
+        traits,
+        kind=Kind.NAME if name.words else Kind.NOMINAL,
+        gender=gender,
+        semantic_class=SemanticClass.PERSON if name.title else class_of_noun(parse, traits.head),
+    )
+
+
+def _speech_by_token(parse: Parse) -> Ints:
+    """Shape (tokens, 4): the turn, its speaker's and its addressee's token, and 1 if stated."""
     quotations = _quotations(parse)
     quoted = [False] * len(parse)
     for start, end in quotations:
@@ -66,16 +125,13 @@ def find_voices(parse: Parse) -> Voices:
         if speakers[turn] < 0 and adjacent(turn) and adjacent(turn - 1):
             speakers[turn] = speakers[turn - 2]
 
-    size = len(parse)
-    marks = list(accumulate(int(token.text in _MARKS) for token in parse.document.tokens))
-    voices = Voices([-1] * size, [-1] * size, [False] * size, [-1] * size, marks)
+    found = np.full((len(parse), 4), -1)
     for turn, spans in enumerate(turns):
         other = turn - 1 if adjacent(turn) else turn + 1 if adjacent(turn + 1) else None
-        for token in (token for span in spans for token in range(*span)):
-            voices.turn[token], voices.speaker[token] = turn, speakers[turn]
-            voices.stated[token] = named[turn] >= 0
-            voices.addressee[token] = -1 if other is None else speakers[other]
-    return voices
+        addressee = -1 if other is None else speakers[other]
+        for start, end in spans:
+            found[start:end] = turn, speakers[turn], addressee, named[turn] >= 0
+    return found
 
 
 def _paragraph_between(parse: Parse, first: int, second: int) -> bool:
@@ -87,17 +143,18 @@ def _paragraph_between(parse: Parse, first: int, second: int) -> bool:
 
 def _quotations(parse: Parse) -> list[Span]:
     """The outermost stretches between quotation marks, the marks included."""
-    words = [token.text for token in parse.document.tokens]
+    tokens = parse.document.words
     spans: list[Span] = []
     start, single = None, False
-    for at, word in enumerate(words):
+    for at, word in enumerate(tokens):
         if start is not None and _paragraph_between(parse, at - 1, at):
             spans.append((start, at))
             start = None
         if word not in _MARKS:
             continue
-        before, after = words[at - 1] if at else ".", words[at + 1] if at + 1 < len(words) else ""
-        first = at == 0 or parse.sentence[at - 1] != parse.sentence[at]
+        before = tokens[at - 1] if at else "."
+        after = tokens[at + 1] if at + 1 < len(tokens) else ""
+        first = parse.opens_sentence(at)
         last = not after or parse.sentence[at + 1] != parse.sentence[at]
         after_pause = before[-1:] in _PAUSES
         is_single = word in "'‘’"
@@ -119,7 +176,7 @@ def _quotations(parse: Parse) -> list[Span]:
             start = None
         if opens and start is None:
             start, single = at, is_single
-    return spans if start is None else [*spans, (start, len(words))]
+    return spans if start is None else [*spans, (start, len(tokens))]
 
 
 def _stated_speaker(parse: Parse, quotation: Span, quoted: list[bool]) -> int:
