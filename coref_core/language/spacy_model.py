@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import importlib.util
 import os
-import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -15,6 +14,8 @@ from typing import TYPE_CHECKING, BinaryIO
 from platformdirs import user_cache_path
 
 from coref_core.errors import CorefError
+from coref_core.support.downloads import diagnosis, first_line
+from coref_core.support.files import scratch_in
 from coref_core.support.job import Job
 
 if TYPE_CHECKING:
@@ -85,12 +86,10 @@ def _locate(job: Job) -> str:
         try:
             _download(target, job)
         except Exception as error:
-            reason = str(error).partition("\n")[0] or type(error).__name__
             state = "is damaged" if os.path.lexists(target) else "is missing"
             raise MissingParserError(
                 f"Resolving needs spaCy's English model. {target} {state}, and could not be "
-                f"downloaded ({reason}). Connect to the internet once, name a folder that can be "
-                f"written in the environment variable {CACHE_VARIABLE}, or copy the model to this "
+                f"downloaded {diagnosis(error, CACHE_VARIABLE)}, or copy the model to this "
                 f"machine and name its folder in {MODEL_VARIABLE}."
             ) from error
     return str(target)
@@ -103,13 +102,12 @@ def _load(location: str) -> "Language":
     try:
         return spacy.load(location)
     except Exception as error:  # Each part has its own reader, with its own kinds of error.
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
         if os.environ.get(MODEL_VARIABLE):
             remedy = f"Copy it again, or unset {MODEL_VARIABLE} to have it downloaded."
         else:
             remedy = f"Install {_NAME if location == _NAME else 'spaCy'} again."
         raise MissingParserError(
-            f"The spaCy model at {location} does not load ({reason}). {remedy}"
+            f"The spaCy model at {location} does not load ({first_line(error)}). {remedy}"
         ) from error
 
 
@@ -129,7 +127,7 @@ def _download(target: Path, job: Job) -> None:
     from rattler.package_streaming import extract
 
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    with scratch_in(target.parent) as scratch:
         archive, unpacked = Path(scratch, "model.conda"), Path(scratch, "unpacked")
         # A thread of its own, as a notebook already runs an event loop in this one.
         with archive.open("wb") as file, ThreadPoolExecutor(1) as pool:

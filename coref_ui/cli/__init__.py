@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -29,7 +30,10 @@ _COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command that the arguments name, or else the app."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # `kill` then ends a command as Ctrl+C does, which removes the drafts of its files.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     if arguments == ["--version"]:
         _run(_print_version)
         return

@@ -14,6 +14,7 @@ from typing import Any
 
 from coref_core.errors import CorefError
 from coref_core.language.spacy_model import CACHE_VARIABLE, cache_folder
+from coref_core.support.downloads import diagnosis, first_line
 from coref_core.support.files import write_atomically
 from coref_core.support.job import Job
 
@@ -127,12 +128,13 @@ def _install(folder: Path, named: str) -> None:
         with _failing_as(f"{ENCODER_VARIABLE} does not name a copy of {_REPOSITORY}"):
             files = {name: _checked(Path(named).expanduser() / name) for name in _SHA256}
     else:
-        with _failing_as(
-            f"the encoder {_REPOSITORY} could not be downloaded to {folder.parent}",
-            f". Connect to the internet once, name a folder with room in {CACHE_VARIABLE}, or "
-            f"name a copy's folder in {ENCODER_VARIABLE}",
-        ):
+        try:
             files = {name: _download(name) for name in _SHA256}
+        except Exception as error:
+            raise MissingEncoderError(
+                f"the encoder {_REPOSITORY} could not be downloaded to {folder.parent} "
+                f"{diagnosis(error, CACHE_VARIABLE)}, or name a copy's folder in {ENCODER_VARIABLE}"
+            ) from error
     with _failing_as(
         "the encoder could not be prepared", f". Name a folder with room in {CACHE_VARIABLE}"
     ):
@@ -148,8 +150,7 @@ def _failing_as(what: str, remedy: str = "") -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The libraries raise bare exceptions.
-        reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
-        raise MissingEncoderError(f"{what} ({reason}){remedy}") from error
+        raise MissingEncoderError(f"{what} ({first_line(error)}){remedy}") from error
 
 
 def _checked(path: Path) -> Path:
@@ -173,15 +174,26 @@ def _fetch(name: str, *, anew: bool = False) -> Path:
     # The client and its transfer library read these when they are imported.
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     os.environ.setdefault("HF_XET_CACHE", str(downloads / "xet"))
+    from filelock import FileLock
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils import disable_progress_bars
 
     disable_progress_bars()
-    return Path(
-        hf_hub_download(
-            _REPOSITORY, name, revision=_REVISION, cache_dir=downloads, force_download=anew
+    downloads.mkdir(parents=True, exist_ok=True)
+    with FileLock(downloads / "lock"):
+        # The client never resumes what a killed download has left.
+        for partial in downloads.rglob("*.incomplete"):
+            partial.unlink()
+        # The model is public, so the user's token has no business in the request.
+        path = hf_hub_download(
+            _REPOSITORY,
+            name,
+            revision=_REVISION,
+            cache_dir=downloads,
+            force_download=anew,
+            token=False,
         )
-    )
+    return Path(path)
 
 
 @cache

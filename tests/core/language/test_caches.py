@@ -47,6 +47,7 @@ def test_a_damaged_parser_is_downloaded_again(parser_copy, monkeypatch, tmp_path
         raise OSError("no route")
 
     monkeypatch.setattr(spacy_model, "_fetch", offline)
+    monkeypatch.setattr("urllib.request.getproxies", dict)
     with pytest.raises(CorefError, match=r"is damaged.*no route.*Connect to the internet"):
         spacy_model.load_parser(Job())
 
@@ -75,7 +76,7 @@ def test_a_damaged_parser_of_the_users_own_gets_a_remedy(parser_copy, monkeypatc
 def test_a_damaged_download_is_fetched_again_once(monkeypatch, tmp_path, mended):
     asked = []
 
-    def hub(repository, name, *, revision, cache_dir, force_download):
+    def hub(repository, name, *, revision, cache_dir, force_download, token):
         asked.append((cache_dir, force_download))
         (tmp_path / name).write_bytes(b"sound" if force_download and mended else b"damaged")
         return tmp_path / name
