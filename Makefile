@@ -20,7 +20,9 @@ lint: $(VENV)/ready
 	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint --quiet
 
 DATA ?= ../shared/data
+# The small models come first, as the neural ones read the speakers that they give.
 models: $(VENV)/ready
+	$(BIN)/python -m coref_core.training.small_models $(DATA) coref_core/models
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model --kind neural
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model --kind neural
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-light.model --kind boosted

@@ -2,12 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
-from coref_core import Document, read
-from coref_core.formats.losses import flatten
-from coref_core.tokenisation.spacing import lay_out
+from coref_core import Document
+from coref_core.training.corpora import plain_corpus
 from harness.corpora import DATA
 
 Result = TypeVar("Result")
@@ -23,14 +21,7 @@ RULE_SETS = {
 
 
 def corpus(name: str, split: str = "dev") -> list[Document]:
-    """With tokens, sentences and speakers alone: no gold syntax, spacing or paragraphs."""
-    documents = []
-    for document in (flatten(document, []) for document in read(DATA / name / split)):
-        text, tokens = lay_out(
-            [t.text for t in document.tokens], [t.speaker for t in document.tokens]
-        )
-        documents.append(replace(document, text=text, tokens=tokens, source=None))
-    return documents
+    return plain_corpus(DATA / name / split)
 
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:

@@ -1,58 +1,21 @@
-"""Who speaks each quotation in LitBank: python -m benchmarks.speakers [--fit]
+"""Who speaks each quotation in LitBank: python -m benchmarks.speakers"""
 
-`--fit` first fits the shipped weights anew, on the train set.
-"""
-
-import json
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import accumulate
-from pathlib import Path
 
-from benchmarks.common import corpus, print_table
+from benchmarks.common import print_table
 from coref_core import Document
 from coref_core.data.document import Span
 from coref_core.formats.text import document_from_text
-from coref_core.language.speech import weights
 from coref_core.language.speech.grounds import TAG
 from coref_core.language.speech.utterances import QUOTATION
-from coref_core.language.text import Text
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
-from coref_core.training.speakers import Attributed, fit_speakers
+from coref_core.training.corpora import attributed
+from coref_core.training.speakers import Attributed
 from harness.corpora import DATA
-
-
-def _rows(path: Path, kind: str) -> list[list[str]]:
-    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
-    return [row[1:] for row in rows if row[0] == kind]
-
-
-def attributed(split: str) -> Iterator[Attributed]:
-    """LitBank's documents with the speakers from its own tables."""
-    folder = DATA / "litbank-layers" / split
-    for document in corpus("litbank", split):
-        coref, quotations = (
-            folder / own / f"{document.name}.ann" for own in ("coref", "quotations")
-        )
-        lines = coref.with_suffix(".txt").read_text(encoding="utf-8").splitlines()
-        starts = [0, *accumulate(len(line.split(" ")) for line in lines)]
-
-        def spans(path: Path, kind: str, starts: list[int] = starts) -> dict[str, Span]:
-            rows = ((name, *map(int, rest[:4])) for name, *rest in _rows(path, kind))
-            return {name: (starts[a] + i, starts[b] + j + 1) for name, a, i, b, j in rows}
-
-        mentions, quoted = spans(coref, "MENTION"), spans(quotations, "QUOTE")
-        entities = {mentions[name]: entity for name, entity in _rows(coref, "COREF")}
-        text = Text(document)
-        yield Attributed(
-            text.analysis(text.parse, document.mentions),
-            [entities.get(mention.spans[0], mention.id) for mention in document.mentions],
-            {quoted[name]: entity for name, entity in _rows(quotations, "ATTRIB")},
-        )
 
 
 def _characters(document: Document, span: Span) -> Span:
@@ -98,11 +61,7 @@ def judge(gold: Attributed, run: Run) -> Iterator[tuple[str, bool, bool]]:
 
 
 def main() -> None:
-    if "--fit" in sys.argv:
-        speakers, addressees = fit_speakers(list(attributed("train")))
-        fitted = json.dumps({"speakers": speakers, "addressees": addressees}, indent=1)
-        weights.PATH.write_text(fitted + "\n", encoding="utf-8")
-    texts, rows = list(attributed("dev")), []
+    texts, rows = list(attributed(DATA, "dev")), []
     for mentions in ("given", "detect"):
         verdicts: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
         for gold in texts:

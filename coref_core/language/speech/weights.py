@@ -1,4 +1,4 @@
-"""The weights of the models of speakers and addressees, which `benchmarks.speakers` fits."""
+"""The weights of the models of speakers and addressees, which `training.speakers` fits."""
 
 import json
 from functools import cache
