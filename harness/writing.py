@@ -75,6 +75,25 @@ def by_characters(document):
     return sorted(sorted([*map(place, document.mention(id).spans)] for id in e) for e in entities)
 
 
+def corrections_in(document):
+    """Its corrected roles and confirmed names. Places count letters, as tokens may differ."""
+    layer = Layer.of(document)
+
+    def letters_before(at):
+        return len("".join(document.text[: document.tokens[at].start].split()))
+
+    def first_word_of(entity):
+        positions = (at for id in layer.members[entity] for at in layer.mention(id).positions)
+        return min(map(letters_before, set(positions) - document.empty_nodes), default=None)
+
+    roles = {
+        (role, letters_before(at), first_word_of(entity)) for role, at, entity in layer.roles()
+    }
+    return roles | {
+        (f, first_word_of(n)) for n, entity in layer.entities.items() for f in entity.forms
+    }
+
+
 def udapi_document(data):
     document = udapi.Document()
     with mock.patch("gc.collect"):  # It collects after each file, which is most of the time.

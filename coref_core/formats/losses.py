@@ -6,16 +6,23 @@ from dataclasses import replace
 from itertools import accumulate
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import Document, Mention, spans_of
+from coref_core.data.document import CONFIRMED_NAME, Document, Mention, spans_of
 from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Mark
 from coref_core.formats.standoff.spans import StandoffSource, has_edited_heads
 from coref_core.tokenisation.spacing import lay_out
 
 SPEAKERS, HEADS, SCORES = "speakers", "mention heads", "pair scores and constraints"
 SPACING, TOKENS, IDS = "the text's spacing", "token and sentence boundaries", "entity ids"
+ATTRIBUTIONS = "corrected speakers and addressees"
 
 _LEFT_OUT = ": left out, as the format has no place for it: "
-_KNOWN = {TYPE: "entity types", NAME: "entity names", NOTE: "notes", UNSURE: "“not sure” flags"}
+_KNOWN = {
+    TYPE: "entity types",
+    NAME: "entity names",
+    NOTE: "notes",
+    UNSURE: "“not sure” flags",
+    CONFIRMED_NAME: "confirmed names",
+}
 _SERIAL_NUMBER = re.compile(r"([A-Za-z]|d[0-9a-f]{6}e)?\d*")
 
 
@@ -50,6 +57,7 @@ def note_rest(
     lost = [*more, *(source.extras() if source and not own else ())]
     has = {
         SPEAKERS: lambda: not own and any(token.speaker for token in document.tokens),
+        ATTRIBUTIONS: lambda: document.attributions,
         HEADS: lambda: _has_own_heads(document),
         SCORES: lambda: document.scores or document.must_link or document.cannot_link,
         SPACING: lambda: not own and _has_own_spacing(document),
@@ -109,10 +117,8 @@ def merged(warnings: Iterable[str]) -> list[str]:
         document, found, what = warning.rpartition(_LEFT_OUT)
         groups.setdefault(found + what, []).append(document)
     return [
-        names[0]
-        + (f" and {counted(len(names) - 1, 'other')}" if names[0] and names[1:] else "")
-        + what
-        for what, names in groups.items()
+        f"{first} and {counted(len(others), 'other')}{what}" if first and others else first + what
+        for what, (first, *others) in groups.items()
     ]
 
 
@@ -182,8 +188,13 @@ def flatten(
         entities = (tuple(id for id in entity if id in fitted) for entity in partition.entities)
         partition = replace(partition, entities=tuple(entities))
     starts = {shifted[start] for start in document.sentence_starts} - {shifted[-1]}
-    return replace(
+    attributions = (replace(told, start=shifted[told.start]) for told in document.attributions)
+    flat = replace(
         document,
         tokens=tuple(token for at, token in enumerate(tokens) if at not in void),
         sentence_starts=tuple(sorted(starts)),
+        attributions=tuple(told for told in attributions if told.start < shifted[-1]),
     ).with_mentions((fitted[m.id] for m in document.mentions if m.id in fitted), partition)
+    if missing := len(document.attributions) - len(flat.attributions):
+        warnings.append(f"{document.id}: {ATTRIBUTIONS} left out with their zeros: {missing}.")
+    return flat

@@ -10,6 +10,7 @@ from coref_core.formats import limits
 from coref_core.formats.base import Format, TextFile, with_marks
 from coref_core.formats.conll import universal_anaphora, unread
 from coref_core.formats.conll.bridging import read_links
+from coref_core.formats.conll.conllu_attributions import read_attributions
 from coref_core.formats.conll.conllu_dialects import TYPE_FIRST, Dialect, Passage, dialect_of
 from coref_core.formats.conll.conllu_source import NEWDOC, ConlluSource, declared_fields
 from coref_core.formats.conll.conllu_tokens import lay_out
@@ -98,7 +99,7 @@ def _read_document(
         listed = _without_placeholder_heads(listed, document)
     document = replace(document, source=replace(source, listed=listed))
     document = with_marks(document, (entry.mark for entry in listed))
-    return replace(document, links=read_links(document, own))
+    return read_attributions(replace(document, links=read_links(document, own)), own)
 
 
 def _rows_and_starts(

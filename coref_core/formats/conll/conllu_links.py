@@ -126,12 +126,10 @@ class LinkWriter:
             dropped.append("<".join(words))
             return
         item = ends.item(kind, source, target, label)
-        if kind not in self._attributes:
-            yield source[0][0], item
-        elif item.target == item.source:
+        if kind in self._attributes and item.target == item.source:
             dropped.append(self._usual(item).spelled())
-        else:  # These point to an entity, and no new mention of it should change their line.
-            yield source[0][0], item._replace(steps=0)
+        else:
+            yield source[0][0], item
 
     def _spelled_out(self, listed: list[tuple[int, Item]]) -> Iterator[tuple[int, Item]]:
         """Each item in CorefUD's way, and in ours where there is none or it says too little."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from coref_core.data.document import Document, Source, Token
+from coref_core.formats import attributions
 from coref_core.formats.conll.bridging import LINK_ATTRIBUTES
 from coref_core.formats.conll.conllu_dialects import Dialect
 from coref_core.formats.conll.corefud import Listed
@@ -13,6 +14,7 @@ from coref_core.formats.conll.rows import conllu_cells, with_last_cell
 NEWDOC = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*\S))?")
 FIELDS = re.compile(r"#\s*global\.Entity\s*=\s*(\S+)")
 _PLAIN_COMMENT = re.compile(r"#\s*(newdoc|newpar|sent_id|text|speaker|global\.\w+)\b")
+_READ = {"_", "Entity", "SpaceAfter", *LINK_ATTRIBUTES, *attributions.LABELS.values()}
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class ConlluSource(Source):
             or any(cells[6] != "_" == cells[7] for cells in table),
             "multiword tokens": any(line[:1].isdigit() for line in others),
             "comments": any(c.startswith("#") and not _PLAIN_COMMENT.match(c) for c in others),
-            "other MISC values": misc - {"_", "Entity", "SpaceAfter", *LINK_ATTRIBUTES},
+            "other MISC values": misc - _READ,
         }
         return [name for name, found in has.items() if found]
 

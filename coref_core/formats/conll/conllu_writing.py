@@ -17,6 +17,7 @@ from coref_core.formats.base import (
     without_entity_names,
 )
 from coref_core.formats.conll.brackets import Bracket, without_crossing, write_brackets
+from coref_core.formats.conll.conllu_attributions import write_attributions
 from coref_core.formats.conll.conllu_links import LinkWriter
 from coref_core.formats.conll.conllu_new import (
     new_source,
@@ -91,7 +92,7 @@ def write(documents: Sequence[Document], warnings: list[str]) -> str:
             warnings,
             document,
             own=bool(own),
-            holds={losses.SPEAKERS, losses.SPACING, losses.TOKENS}
+            holds={losses.SPEAKERS, losses.ATTRIBUTIONS, losses.SPACING, losses.TOKENS}
             | ({losses.HEADS} if "head" in source.fields or not _has_heads(document) else set()),
             attributes=None,
             more=[] if own else not_held(document),
@@ -135,7 +136,8 @@ def _untouched_dialect(documents: Sequence[Document]) -> str:
 
     def content(document: Document) -> object:
         marks = {m._replace(attributes=tuple(sorted(m.attributes))) for m in marks_of(document)}
-        return marks, set(document.links), document.tokens, document.sentence_starts
+        text = document.tokens, document.sentence_starts
+        return marks, set(document.links), document.attributions, text
 
     texts = []
     for document in documents:
@@ -244,6 +246,7 @@ def _lines(
         }
         marks = [same.get(mark, mark) for mark in marks]
     lines = list(revised.lines)
+    write_attributions(lines, revised.rows, document, marks)
     # The warnings that this gives of repeats quote tokens, which must be the file's.
     file = replace(document, tokens=tuple(source.tokens), links=()) if read else document
     as_read = marks_of(with_marks(file.with_mentions((), None), read))

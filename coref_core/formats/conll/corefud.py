@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from coref_core.data.document import spans_of
+from coref_core.data.document import CONFIRMED_NAME, spans_of
 from coref_core.errors import FormatError
 from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Attributes, Mark, TextFile
 from coref_core.formats.conll.brackets import Bracket, BracketReader, Edge
@@ -30,7 +30,7 @@ ENTITY_TYPES = frozenset(
 )
 """All that UD's validator allows in `etype`."""
 
-_OURS = (NAME, NOTE, UNSURE)
+_OURS = (NAME, NOTE, UNSURE, CONFIRMED_NAME)
 _OTHER = "other"  # A field that is a list of key:value.
 _RESERVED = ("eid", "entity", "head", _OTHER)  # udapi gives fields of these names a meaning.
 _BRACKET = re.compile(r"(\()?([^()]+)(\))?")

@@ -6,10 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from coref_core.data.document import PROBABILITY, Document, Mention, Source, reading_order, span_id
+from coref_core.data.document import (
+    CONFIRMED_NAME,
+    PROBABILITY,
+    Document,
+    Mention,
+    Source,
+    reading_order,
+    span_id,
+)
 from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
 from coref_core.formats.base import Format, Mark, TextFile, with_marks
+from coref_core.formats.records import json_corrections
 from coref_core.formats.records.json_dialects import LAYERS, Words, words_of
 from coref_core.formats.records.json_doubts import character_ends, token_ends, unread_keys
 from coref_core.formats.records.json_records import (
@@ -35,7 +44,15 @@ from coref_core.formats.standoff.spans import Stretch, assemble, coreference_of,
 from coref_core.tokenisation.spacing import lay_out_cells
 
 _LINKS = ("scores", "must_link", "cannot_link")
-_OWN_KEYS = {"doc_key", "sentences", "speakers", "mentions", *LAYERS, *_LINKS}
+_OWN_KEYS = {
+    "doc_key",
+    "sentences",
+    "speakers",
+    "mentions",
+    *LAYERS,
+    *_LINKS,
+    *json_corrections.KEYS,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,6 +145,8 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
         mentions = {id: Mention(id, (span,)) for id, span in zip(ids, listed, strict=True)}
         mentions |= {mention.id: mention for mention in document.mentions}
         document = replace(document, mentions=tuple(sorted(mentions.values(), key=reading_order)))
+    if not record.keys().isdisjoint(json_corrections.KEYS):
+        document = json_corrections.with_corrections(document, record, found.span)
     source = _JsonSource(
         "jsonl",
         other_layers=unread,
@@ -268,7 +287,8 @@ def _line(document: Document, warnings: list[str]) -> str:
         warnings,
         document,
         own=own,
-        holds={losses.SPEAKERS, losses.SCORES, losses.TOKENS},
+        holds={losses.SPEAKERS, losses.ATTRIBUTIONS, losses.SCORES, losses.TOKENS},
+        attributes=[CONFIRMED_NAME],
         links=False,
         more=more,
     )
@@ -285,6 +305,7 @@ def _line(document: Document, warnings: list[str]) -> str:
     entities = document.partition.entities if document.partition else ()
     record["clusters"] = [[spans[id] for id in entity] for entity in entities if entity]
     record |= _pair_keys(document, source, unclustered=sum(map(len, entities)) < len(spans))
+    record |= json_corrections.correction_keys(document)
     line = json.dumps(record | both_layers | source.other_keys, ensure_ascii=False)
     # Other readers break lines at these, and a lone surrogate has no UTF-8.
     return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda c: f"\\u{ord(c[0]):04x}", line) + "\n"

@@ -8,14 +8,15 @@ import io
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
 from coref_core.data.display import shortened
-from coref_core.data.document import Document, Source, Span, spans_of
+from coref_core.data.document import Attribution, Document, Source, Span, span_id, spans_of
 from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
+from coref_core.formats.attributions import with_attributions
 from coref_core.formats.base import (
     NAME,
     NOTE,
@@ -38,20 +39,19 @@ from coref_core.formats.records.table_links import (
     link_columns,
     with_links,
 )
-from coref_core.formats.records.table_rows import Header, Row, header_in, numbers_in, rows_of
+from coref_core.formats.records.table_rows import (
+    LATE_COLUMNS,
+    ROLE_COLUMNS,
+    Header,
+    Row,
+    header_in,
+    numbers_in,
+    rows_of,
+)
 from coref_core.formats.standoff.spans import Stretch, assemble
 from coref_core.tokenisation.spacing import lay_out_with_zeros
 
-_OWN_COLUMNS = (
-    "document",
-    "entity",
-    "start",
-    "end",
-    "text",
-    "head_token",
-    "context_start",
-    "context",
-)
+_OWN_COLUMNS = ("document", "entity", "start", "end", "text", *LATE_COLUMNS)
 _SENTENCE_BREAK, _CONTINUED, _ZERO = "¶", "\\+", "\\z"
 _LONGEST_PASSAGE = 1000  # Tokens. A spreadsheet's cell holds 32,767 characters.
 _ESCAPES = {"\\": "\\\\", "¶": "\\¶", " ": "\\s", "": "\\0"}
@@ -73,9 +73,9 @@ def _read(file: TextFile) -> list[Document]:
     rows = [row for row in rows_of(file, header) if any(map(row.cells.get, filled))]
     rows, warnings = with_entity_ids(file, rows)
     documents = _documents(file, header, rows)
-    return [replace(own, warnings=(*warnings, *own.warnings)) for own in documents[:1]] + documents[
-        1:
-    ]
+    if documents:
+        documents[0] = replace(documents[0], warnings=(*warnings, *documents[0].warnings))
+    return documents
 
 
 def _documents(file: TextFile, header: Header, rows: list[Row]) -> list[Document]:
@@ -99,8 +99,7 @@ def _attributes(row: Row) -> Attributes:
 def _is_taken(attribute: str) -> bool:
     """Whether a column of that name would be read as one of the table's own."""
     key = re.sub(r"[\s-]+", "_", attribute.lower())
-    is_late = key in ("head_token", "context_start", "context")  # These follow the attributes.
-    return is_late or attribute in _OWN_COLUMNS or is_link_column(attribute)
+    return key in LATE_COLUMNS or attribute in _OWN_COLUMNS or is_link_column(attribute)
 
 
 def _edges(file: TextFile, row: Row) -> list[Span]:
@@ -145,7 +144,7 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
                     item = item.removeprefix(_ZERO) or "_"
                 words.append(_word(item) if "\\" in item else item)
 
-    marks = {}
+    marks, told = {}, []
     for row in (row for row in rows if row.cells.get("start") or row.cells.get("end")):
         edges = _edges(file, row)
         if not {edge for span in edges for edge in span} <= places.keys():
@@ -160,6 +159,7 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
         )
         inside = any(start <= head < end for start, end in spans)
         marks[row.line] = Mark(_entity(row), spans, head if inside else None, _attributes(row))
+        told += _attributions(file, row, span_id(spans), places)
     text, tokens = lay_out_with_zeros(words, zeros)
     document = Document(
         name=name,
@@ -170,7 +170,18 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
         source=Source("csv"),
     )
     by_line = {line: mark.spans for line, mark in marks.items()}
-    return with_links(file, with_marks(document, marks.values()), rows, by_line)
+    document = with_attributions(with_marks(document, marks.values()), told)
+    return with_links(file, document, rows, by_line)
+
+
+def _attributions(
+    file: TextFile, row: Row, mention: str, places: Mapping[int, int]
+) -> Iterator[Attribution]:
+    """Those of a row. `places` has the document's token for each offset that the table has."""
+    for role, column in ROLE_COLUMNS.items():
+        for start in numbers_in(file, row, column) if row.cells.get(column) else ():
+            if start in places:  # Else its passage is gone, which has had a warning.
+                yield Attribution(places[start], role, mention)
 
 
 def _with_text(file: TextFile, text: str, header: Header, name: str, rows: list[Row]) -> Document:
@@ -246,7 +257,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     names: set[str] = set()
     untried: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for document in documents:
-        holds = {losses.HEADS, losses.TOKENS, losses.IDS}
+        holds = {losses.ATTRIBUTIONS, losses.HEADS, losses.TOKENS, losses.IDS}
         if document.partition and any(id_in(id) != id for id in document.partition.names):
             document = without_entity_names(document)  # They would not read back as they are.
         clashes = {a for m in document.mentions for a, _ in m.attributes if _is_taken(a)}
@@ -279,14 +290,19 @@ def _rows(document: Document, name: str) -> Iterator[dict[str, object]]:
     sentences = set(document.sentence_starts)
     ids = {mention.spans: mention.id for mention in document.mentions}
     links = link_cells(document)
+    told: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for attribution in document.attributions:
+        column = ROLE_COLUMNS[attribution.role]
+        told[attribution.mention].setdefault(column, []).append(str(attribution.start))
     for (start, end), marks in zip(
         pairwise([*starts, len(document.words)]), by_passage, strict=True
     ):
         items = [] if start in sentences else [_CONTINUED]
         for at in range(start, end):
-            items += [_SENTENCE_BREAK] * (at > start and at in sentences) + [
-                _ZERO * document.tokens[at].empty + _item(document.words[at])
-            ]
+            if at > start and at in sentences:
+                items.append(_SENTENCE_BREAK)
+            item = _item(document.words[at])
+            items.append(_ZERO + item if document.tokens[at].empty else item)
         passage: dict[str, object] = {
             "document": name,
             "context_start": start,
@@ -299,6 +315,7 @@ def _rows(document: Document, name: str) -> Iterator[dict[str, object]]:
                 **{key: value for key, value in mark.attributes if not _is_taken(key)},
                 **links.get(ids[mark.spans], {}),
                 **({} if mark.head is None else {"head_token": mark.head}),
+                **{column: " & ".join(cell) for column, cell in told[ids[mark.spans]].items()},
                 "entity": mark.entity,
                 "text": document.text_of(ids[mark.spans]),
                 "start": " & ".join(str(first) for first, _ in mark.spans),

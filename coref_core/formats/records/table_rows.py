@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from coref_core.data.document import ROLES
 from coref_core.errors import FormatError
 from coref_core.formats import limits
 from coref_core.formats.base import NAME, TYPE, TextFile
@@ -33,6 +34,11 @@ _RARER_ALIASES = {
 }
 _ALL_COLUMNS = _COLUMNS | {a: name for name, own in _RARER_ALIASES.items() for a in own.split()}
 _LINES_ABOVE_THE_HEADER = 60
+
+ROLE_COLUMNS = {role: f"corrected_{role}_of" for role in ROLES}
+"""Each lists the first tokens of the quotations in which the row's entity has that role."""
+LATE_COLUMNS = ("head_token", *ROLE_COLUMNS.values(), "context_start", "context")
+"""Our own table's columns that follow the attributes."""
 
 
 class Header(NamedTuple):
@@ -68,9 +74,7 @@ def header_with(lines: Sequence[str], needed: set[str], names: Mapping[str, str]
             spelled = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
             columns: list[str] = []
             for cell, key in zip(cells, spelled, strict=True):
-                name = names.get(
-                    key, key if key in ("context", "context_start", "head_token") else cell
-                )
+                name = names.get(key, key if key in LATE_COLUMNS else cell)
                 columns.append(cell if name in columns else name)
             if needed <= {*columns}:
                 return Header(place, delimiter, columns, spelled)

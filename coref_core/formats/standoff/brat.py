@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
 
-from coref_core.data.document import NONREFERRING, Document, Span
+from coref_core.data.document import CONFIRMED_NAME, NONREFERRING, Document, Span
 from coref_core.errors import FormatError
 from coref_core.formats import losses
+from coref_core.formats.attributions import LABELS, with_attributions
 from coref_core.formats.base import (
     NAME,
     NOTE,
@@ -24,7 +25,12 @@ from coref_core.formats.base import (
 )
 from coref_core.formats.reading import remedy
 from coref_core.formats.standoff import chains
-from coref_core.formats.standoff.brat_lines import TEXT_BOUND, Line, best_ruler, parsed
+from coref_core.formats.standoff.brat_attributions import (
+    QUOTATION,
+    attribution_lines,
+    attributions_in,
+)
+from coref_core.formats.standoff.brat_lines import CONFIRMED, TEXT_BOUND, Line, best_ruler, parsed
 from coref_core.formats.standoff.chains import Arc
 from coref_core.formats.standoff.offsets import Ruler
 from coref_core.formats.standoff.relations import Tie, links_of, spelling, tie_of
@@ -52,6 +58,7 @@ class _BratSource(StandoffSource):
     identity: Sequence[str] = ()
     labelled: Collection[str] = ()  # The spans whose labels name their entities.
     ties: Mapping[Line, Tie] = field(default_factory=dict)  # The relations that are links.
+    told: Sequence[Line] = ()  # Those of corrected speakers and addressees, which `lines` lacks.
 
 
 def _recognises(lines: Sequence[str]) -> bool:
@@ -95,6 +102,8 @@ def _read(file: TextFile) -> list[Document]:
     text, lines = file.companion.text, parsed(file)
     warnings: list[str] = []
     ruler = best_ruler(file, text, lines, warnings)
+    told = attribution_lines(lines)
+    lines = sorted({*lines} - {*told}) if told else lines
     spans = {line.id: line for line in lines if line.offsets}
     all_links = [link for link in _links(lines) if {link.source, link.target} <= spans.keys()]
     identity = chains.identity_kinds(file, all_links, warnings)
@@ -146,6 +155,7 @@ def _read(file: TextFile) -> list[Document]:
     found |= {id: found[first] for id, first in twins.items() if first in found}
     ties = _ties(lines, found, identity)
     document = replace(document, links=links_of(ties.values(), found))
+    document = with_attributions(document, attributions_in(told, document, ruler, found))
     related = {line.id for line in ties}
     unread = [
         line
@@ -169,6 +179,7 @@ def _read(file: TextFile) -> list[Document]:
         identity=identity,
         labelled=set(labelled),
         ties=ties,
+        told=told,
     )
     for seen in losses.named("annotations", (line.label for line in unread)):
         file.unread.append(f"has {seen}, but no T line with the span of a mention.")
@@ -210,7 +221,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
             if _type(k.kind) != k.kind or _fitted(NOTE, k.label) != k.label
         ),
     )
-    holds = {losses.SPACING}
+    holds = {losses.SPACING, losses.ATTRIBUTIONS}
     losses.note_rest(warnings, document, own=bool(source), holds=holds, attributes=None, more=more)
     document = on_characters(document, source, warnings, gaps=True)
     source = source or _BratSource("brat", content="", text=document.text, spans={}, read=None)
@@ -222,7 +233,7 @@ def _type(kind: str) -> str:
 
 
 def _fitted(name: str, value: str) -> str:
-    if name in (NAME, NOTE):
+    if name in (NAME, CONFIRMED_NAME, NOTE):
         return " ".join(value.split())
     return re.sub(r"[^\w-]+|-(?=\d+$)" if name == TYPE else r"\s+", "_", value)
 
@@ -275,6 +286,7 @@ class _Rewrite:
             self._write_links()
         self._add_relations()
         self._write_attributes()
+        self._write_attributions()
         lines = [line for line in self._content if line is not None]
         if lines and not lines[-1]:
             lines.pop()
@@ -379,6 +391,18 @@ class _Rewrite:
             if note := _fitted(NOTE, label):
                 self._add("#", f"AnnotatorNotes {id}\t{note}")
 
+    def _write_attributions(self) -> None:
+        """Replace the file's corrected speakers and addressees with the document's."""
+        for line in self._source.told:
+            self._content[line.number - 1] = None
+        quotations: dict[int, str] = {}
+        for told in self._document.attributions:
+            if told.start not in quotations:
+                first_token = Mark("", ((told.start, told.start + 1),))
+                quotations[told.start] = self._add("T", self._span(first_token, QUOTATION))
+            mention = self._ids[self._document.mention(told.mention).spans]
+            self._add("R", f"{LABELS[told.role]} Arg1:{quotations[told.start]} Arg2:{mention}")
+
     def _write_links(self) -> None:
         """Add the identity links that an entity needs to connect."""
         source = self._source
@@ -416,7 +440,9 @@ class _Rewrite:
                 value = _fitted(name, raw)
                 if not value or (name == TYPE and self._marks[id].spans in self._typed):
                     continue
-                if name == NOTE:
+                if name == CONFIRMED_NAME:
+                    self._add("#", f"{CONFIRMED} {id}\t{value}")
+                elif name == NOTE:
                     self._add("#", f"AnnotatorNotes {id}\t{value}")
                 elif name == UNSURE:
                     self._add("A", f"Unsure {id}")

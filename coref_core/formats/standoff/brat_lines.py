@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coref_core.data.display import shortened
-from coref_core.data.document import Span
+from coref_core.data.document import CONFIRMED_NAME, Span
 from coref_core.errors import FormatError
 from coref_core.formats.base import NAME, NOTE, UNSURE, TextFile
 from coref_core.formats.standoff.offsets import Ruler
 
+CONFIRMED = "ConfirmedName"
+"""The type of the note that holds the confirmed names."""
 TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) +(\d{1,10} +\d{1,10}(?:;\d{1,10} +\d{1,10})*)(?:\s(.*))?")
 _OTHER = re.compile(r"([REAMN#]\S*|\*)\s+(\S+)(?:\s+(.*))?")
 
@@ -36,6 +38,8 @@ class Line(NamedTuple):
         """What it says about its one target."""
         if self.id[0] in "AM":
             return UNSURE if self.label == "Unsure" else self.label, self.value or "yes"
+        if self.id[0] == "#" and self.label == CONFIRMED and self.value:
+            return CONFIRMED_NAME, self.value
         if self.id[0] in "#N" and self.value:
             return NOTE if self.id[0] == "#" else NAME, self.value
         return None

@@ -7,7 +7,7 @@ A span of `DETAILS` lies on the characters of a mention and has its attributes a
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from coref_core.data.document import Document, Mention, Span
+from coref_core.data.document import CONFIRMED_NAME, Document, Mention, Span
 from coref_core.formats.base import NAME, NOTE, UNSURE, Attributes, TextFile
 from coref_core.formats.standoff.spans import Stretch
 
@@ -24,7 +24,7 @@ def new_features(document: Document, held: Collection[str], *, anyway: bool) -> 
     """
     names = {name: None for m in document.mentions for name, value in m.attributes if value}
     fresh = [name for name in names if name not in held and _FEATURE.fullmatch(name)]
-    return fresh if anyway or {*fresh} - {NAME, NOTE, UNSURE} else []
+    return fresh if anyway or {*fresh} - {NAME, CONFIRMED_NAME, NOTE, UNSURE} else []
 
 
 def with_details(document: Document, features: Collection[str]) -> list[Mention]:

@@ -50,6 +50,7 @@ class StandoffSource(Source):
             and document.empty_nodes == read.empty_nodes
             and coreference_of(document) == coreference_of(read)
             and _links_of(document) == _links_of(read)
+            and document.attributions == read.attributions
         )
 
     def is_resegmented(self, document: Document) -> bool:

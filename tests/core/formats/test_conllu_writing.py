@@ -169,8 +169,8 @@ def test_a_file_without_heads_gains_the_field_for_a_moved_head():
 
 
 def test_a_zero_is_an_empty_node_and_changes_no_other_line():
-    added, _, said = trip((extents.insert_zero, TRIP, "zero", 1), (operations.move, ["zero"], 1))
-    assert (added, said) == (["1.1~_~_~_~_~_~_~_~1:dep~Entity=(e1-person-1)"], "")
+    added, _, said = trip((extents.insert_zero, TRIP, "zero", 1), (operations.move, ["zero"], 3))
+    assert (added, said) == (["1.1~_~_~_~_~_~_~_~1:dep~Entity=(e3-person-1)"], "")
 
 
 def test_a_files_zero_takes_its_columns_along():
