@@ -99,14 +99,6 @@ def test_text_is_saved_after_a_pause_and_taken_back_in_one_step(opened):
     assert notes(workspace, layer) == [None, None]
 
 
-def test_a_note_that_waited_through_an_upgrade_is_shown(opened):
-    page, *_ = opened
-    shelf = '{"pending": [{"request": {"op": "note", "ids": ["0-0"], "text": "old", "seq": 1}}]}'
-    page.evaluate("shelf => sessionStorage.setItem('corefscope unsaved 2', shelf)", shelf)
-    page.reload()
-    expect(page.locator(".cs-unsaved li")).to_have_text("note old")
-
-
 def test_a_quick_click_elsewhere_waits_for_the_edit(opened):
     page, workspace, layer = opened
     for turn in range(3):

@@ -1,7 +1,7 @@
 // On every page: edits that wait in this tab for a layer that is not open in the editor.
 
 import { counted, element } from "../shared/dom.js";
-import { closedShelves, SHELF } from "../shared/shelves.js";
+import { closedShelves } from "../shared/shelves.js";
 
 const { document } = window;
 
@@ -16,21 +16,8 @@ function noticeOf(key) {
   return element("div", "", ...heading, element("ul", "", ...edits.map(({ about }) => element("li", "", about))), open, discard);
 }
 
-// What a tab of workspace version 2 left behind says neither its workspace nor its revision.
-function takeOverOldShelves() {
-  for (const key of Object.keys(sessionStorage).filter((key) => key.startsWith("corefscope unsaved "))) {
-    const layer = key.split(" ").at(-1);
-    const refused = JSON.parse(sessionStorage.getItem(key)).pending.map(({ request }) => ({ about: [request.op, request.text, request.name, request.type].filter(Boolean).join(" ") }));
-    sessionStorage.setItem(SHELF + layer, JSON.stringify({ title: "a layer, from before the upgrade,", layer, pending: [], refused, questions: [] }));
-    sessionStorage.removeItem(key);
-  }
-}
-
 export default function () {
   if (box) return;
-  takeOverOldShelves();
-  // A tab that stayed open through an upgrade still has the earlier scripts' notice.
-  document.querySelector(".cs-unsaved")?.remove();
   box = Object.assign(element("div", "cs-unsaved"), { role: "alert", hidden: true });
   document.body.append(box);
   let earlier = [];
