@@ -10,7 +10,7 @@ export const isZero = ({ store }, mention) => endOf(mention) - startOf(mention) 
 
 function allows(editor, feature, what) {
   if (editor.scheme.features.includes(feature)) return true;
-  editor.side.warn(`The scheme has no ${what}. Schemes are set in the Library.`);
+  editor.side.warn(`The scheme has no ${what}. To allow them, add "${feature}" to its features in the Library.`);
 }
 
 const press = (editor, key, more = {}) => () => editor.press(key, more);
