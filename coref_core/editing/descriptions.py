@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT, Document
 from coref_core.editing import operations
-from coref_core.editing.operations import RefusedError
+from coref_core.editing.operations import Attributes, RefusedError
 from coref_core.layers.layer import Arc, Layer
-
-Attributes = tuple[tuple[str, str], ...]
 
 TYPE = "etype"
 
@@ -54,8 +52,9 @@ def set_nonreferring(layer: Layer, ids: Sequence[str], is_nonreferring: bool) ->
         operations.place(
             layer, id, entity if is_alone else operations.new_entity(layer), reviewed=True
         )
-    set_attribute(layer, ids, NONREFERRING, "yes" * is_nonreferring)
-    return f"marked {counted(len(ids), 'mention')} as {'non-' * is_nonreferring}referring"
+    set_attribute(layer, ids, NONREFERRING, "yes" if is_nonreferring else "")
+    state = "non-referring" if is_nonreferring else "referring"
+    return f"marked {counted(len(ids), 'mention')} as {state}"
 
 
 def link(

@@ -18,7 +18,6 @@ from coref_core.data.segmentation import (
     revised,
 )
 from coref_core.editing import operations
-from coref_core.editing.descriptions import Attributes
 from coref_core.editing.operations import RefusedError
 from coref_core.layers.layer import Layer, MentionState
 
@@ -75,8 +74,8 @@ def delete(layer: Layer, imported: Document, ids: Iterable[str]) -> str:
     ids, zeros = list(ids), []
     if any(kind == ZEROS for kind, _ in layer.revisions):
         pieces = pieces_of(imported, layer.revisions)
-        single = (layer.mention(id).positions for id in ids)
-        zeros = [own[0] for own in single if len(own) == 1 and not pieces[own[0]].origins]
+        extents = (layer.mention(id).positions for id in ids)
+        zeros = [at for at, *more in extents if not more and not pieces[at].origins]
     said = operations.delete(layer, ids)
     for at in sorted(zeros, reverse=True):
         _remove(layer, imported, at)
@@ -144,7 +143,7 @@ def split_token(layer: Layer, imported: Document, at: int, letters: int) -> str:
     offset = token.end - len(second.lstrip())
     _revise(layer, imported, CUT, offset, True)
     _revise(layer, imported, BREAK, offset, False)
-    _renumber(layer, lambda own: [at, at + 1] if own == at else [own + (own > at)])
+    _renumber(layer, lambda old: [at, at + 1] if old == at else [old + (old > at)])
     return f"split “{token.text}” in two"
 
 
@@ -164,7 +163,7 @@ def join_tokens(layer: Layer, imported: Document, at: int) -> str:
     offset = tokens[at].start
     _revise(layer, imported, CUT, offset, False)
     layer.put_revision(BREAK, offset, None)
-    _renumber(layer, lambda own: [own - (own >= at)])
+    _renumber(layer, lambda old: [old - (old >= at)])
     return f"joined “{tokens[at - 1].text}” and “{tokens[at].text}”"
 
 
@@ -183,20 +182,12 @@ def _revise(layer: Layer, imported: Document, kind: str, offset: int, value: Any
         layer.put_revision(kind, offset, value)
 
 
-def _recounted(attributes: Attributes, became: list[list[int]], now: list[int]) -> Attributes:
-    """GUM's minspan counts a mention's tokens from 1. `became` has what each of them is now."""
-    numbers = dict(attributes).get("minspan", "").split(",")
-    listed = (own for number, own in enumerate(became, 1) if str(number) in numbers)
-    minspan = ",".join(map(str, sorted({now.index(at) + 1 for own in listed for at in own})))
-    return (*operations.without_offsets(attributes), *[("minspan", minspan)] * bool(minspan))
-
-
 def _renumber(layer: Layer, becomes: Callable[[int], list[int]], new: int | None = None) -> None:
     """Keep every mention on its words. A `new` token joins the mentions that lie around it."""
     shapes = len({state.spans for state in layer.mentions.values()})
     for id, state in list(layer.mentions.items()):
         old = layer.mention(id).positions
-        positions = {own for at in old for own in becomes(at)}
+        positions = {now for at in old for now in becomes(at)}
         if new is not None and {new - 1, new + 1} <= positions:
             positions.add(new)
         spans = spans_of(sorted(positions))
@@ -204,7 +195,9 @@ def _renumber(layer: Layer, becomes: Callable[[int], list[int]], new: int | None
         if (spans, head) != (state.spans, state.head):
             attributes = state.attributes
             if len(positions) != len(old):
-                attributes = _recounted(attributes, [*map(becomes, old)], sorted(positions))
+                attributes = operations.recounted(
+                    attributes, [*map(becomes, old)], sorted(positions)
+                )
             layer.put_mention(id, state._replace(spans=spans, head=head, attributes=attributes))
     left = {state.spans for state in layer.mentions.values()}
     if len(left) < shapes or () in left:

@@ -4,13 +4,19 @@ Placing a mention reviews it and records a correction: a must-link or a cannot-l
 mention that stands for the other entity.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import IDENTITY, NONREFERRING, Document, Span, span_id
+from coref_core.data.document import IDENTITY, NONREFERRING, Document, Mention, Span, span_id
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Entity, Layer, MentionState
+
+Attributes = tuple[tuple[str, str], ...]
+
+# GUM's minspan and SACR's head, each with the number that it gives a mention's first token.
+_COUNTED_FROM = {"minspan": 1, "head": 0}
 
 
 class RefusedError(CorefError):
@@ -41,6 +47,9 @@ def move(layer: Layer, ids: Sequence[str], entity: int | None, partner: str | No
         ):
             layer.put_correction(id, former, False)
     names = [_take_name_along(layer, id, entity) for id in leaving]
+    for source in sorted({layer.mentions[id].entity for id in leaving}):
+        if layer.members[source] <= set(ids):
+            confirm_forms(layer, entity, layer.entities[source].forms)
     for id in ids:
         if id != partner and (leaving or not is_new):
             layer.put_correction(id, partner, True)
@@ -59,6 +68,12 @@ def _take_name_along(layer: Layer, id: str, target: int) -> str:
     layer.put_entity(source, left._replace(name="", named_on=""))
     layer.put_entity(target, joined._replace(name=left.name, named_on=id))
     return left.name
+
+
+def confirm_forms(layer: Layer, entity: int, forms: Iterable[str]) -> None:
+    """Record names or descriptions, by their keys, that the user holds to be an entity's."""
+    state = layer.entities[entity]
+    layer.put_entity(entity, state._replace(forms=tuple(dict.fromkeys([*state.forms, *forms]))))
 
 
 def merge(layer: Layer, source: int, target: int) -> str:
@@ -81,7 +96,6 @@ def merge(layer: Layer, source: int, target: int) -> str:
             attributes=tuple((dict(gone.attributes) | dict(kept.attributes)).items()),
         ),
     )
-    _pass_on_quotations(layer, source, target)
     for id in list(layer.members[source]):
         place(layer, id, target)
     return f"merged entity {source} into {target}"
@@ -112,13 +126,33 @@ def reshape(layer: Layer, id: str, spans: tuple[Span, ...]) -> None:
     if find(layer, spans) not in (None, id):
         raise RefusedError("Another mention has exactly those words.")
     head = state.head if any(a <= (state.head or 0) < b for a, b in spans) else None
-    attributes = without_offsets(state.attributes)
+    now = Mention(id, spans).positions
+    became = [[at] if at in now else [] for at in layer.mention(id).positions]
+    attributes = recounted(state.attributes, became, now)
     layer.put_mention(id, state._replace(spans=spans, head=head, attributes=attributes))
 
 
-def without_offsets(attributes: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
-    """GUM's minspan and SACR's head count from the mention's first word."""
-    return tuple(pair for pair in attributes if pair[0] not in ("minspan", "head"))
+def without_offsets(attributes: Attributes) -> Attributes:
+    """Without the attributes that count a mention's tokens."""
+    return tuple(pair for pair in attributes if pair[0] not in _COUNTED_FROM)
+
+
+def recounted(
+    attributes: Attributes, became: Sequence[list[int]], now: Sequence[int]
+) -> Attributes:
+    """A mention's attributes, with those that count its tokens kept on the same words.
+
+    `became` has, for each token that it had, those that this is now. `now` are all that it has.
+    """
+
+    def value_now(name: str, value: str) -> str:
+        if (first := _COUNTED_FROM.get(name)) is None:
+            return value
+        listed = (ats for n, ats in enumerate(became, first) if str(n) in value.split(","))
+        numbers = sorted({now.index(at) + first for ats in listed for at in ats})
+        return ",".join(map(str, numbers[:1] if name == "head" else numbers))
+
+    return tuple((name, new) for name, old in attributes if (new := value_now(name, old)))
 
 
 def delete(layer: Layer, ids: Sequence[str]) -> str:
@@ -129,7 +163,7 @@ def delete(layer: Layer, ids: Sequence[str]) -> str:
     for id in ids:
         entity = layer.mentions[id].entity
         layer.put_mention(id, None)
-        _drop_if_empty(layer, entity)
+        _drop_if_empty(layer, entity, None)
     return f"deleted {counted(len(ids), 'mention')}"
 
 
@@ -202,13 +236,18 @@ def new_entity(layer: Layer) -> int:
 
 
 def place(layer: Layer, id: str, entity: int, *, reviewed: bool = False) -> None:
-    _drop_if_empty(layer, _put(layer, id, entity, reviewed))
+    """Put a mention in an entity. One that this empties passes its quotations on to it."""
+    _drop_if_empty(layer, _put(layer, id, entity, reviewed), entity)
 
 
 def place_all(layer: Layer, moves: Mapping[str, int]) -> None:
-    """An entity that some leave and others join is kept, whichever come first."""
-    for entity in {_put(layer, id, entity, False) for id, entity in moves.items()}:
-        _drop_if_empty(layer, entity)
+    """Put mentions in entities. One that some leave and others join is kept.
+
+    One that is emptied passes its quotations on to where most of its mentions went.
+    """
+    ways = Counter((_put(layer, id, entity, False), entity) for id, entity in moves.items())
+    for (source, target), _ in ways.most_common():
+        _drop_if_empty(layer, source, target)
 
 
 def _put(layer: Layer, id: str, entity: int, reviewed: bool) -> int:
@@ -224,13 +263,11 @@ def _put(layer: Layer, id: str, entity: int, reviewed: bool) -> int:
     return state.entity
 
 
-def _drop_if_empty(layer: Layer, entity: int) -> None:
-    if entity not in layer.members:
-        layer.put_entity(entity, None)
-        _pass_on_quotations(layer, entity, None)
-
-
-def _pass_on_quotations(layer: Layer, entity: int, heir: int | None) -> None:
+def _drop_if_empty(layer: Layer, entity: int, heir: int | None) -> None:
+    """Remove an entity without mentions. Its `heir` speaks, and is spoken to, in its place."""
+    if entity in layer.members:
+        return
+    layer.put_entity(entity, None)
     for role, start, holder in layer.roles():
         if holder == entity:
             layer.put_role(role, start, heir)

@@ -1,5 +1,6 @@
-"""Any sequence of edits and undos leaves a layer whole."""
+"""Any sequence of edits and undos leaves a layer whole, whatever file it began from."""
 
+import re
 import tempfile
 from contextlib import suppress
 from functools import partial
@@ -8,26 +9,59 @@ from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from coref_core.data.document import ROLES
 from coref_core.editing import descriptions, extents, operations
+from coref_core.editing.assistant import Assistant
 from coref_core.editing.contradictions import against_links, broken
 from coref_core.editing.editor import Editor
 from coref_core.editing.following import follow
 from coref_core.editing.operations import RefusedError
-from tests.core.editing.test_editing import SOLVERS, assistant_for, open_editor, state
+from coref_core.formats import WRITABLE, to_bytes
+from coref_core.formats.standoff.proofreading import entities_of
+from coref_core.pipeline.settings import Settings
+from coref_core.support.cache import StageCache
+from coref_core.support.job import Job
+from coref_core.workspace import Workspace
+from harness.revising import TREEBANK
+from harness.specimens import SPECIMENS, reread
+from harness.writing import corrections_in
+from tests.core.editing.test_editing import SCORED, SOLVERS, state
 
 picks = st.integers(0, 50)
 spans = st.tuples(st.integers(0, 6), st.integers(1, 3)).map(lambda s: (s[0], min(7, sum(s))))
 has_mentions = precondition(lambda self: self.editor.layer.mentions)
 KINDS = ["bridging", "split_antecedent", "copula"]
+CACHE = StageCache()
+FILES = {
+    "scores.jsonl": to_bytes([SCORED], WRITABLE["jsonl"])[0],
+    "trip.conllu": TREEBANK.replace("Gloss=see", "CorrectedSpeaker=e3").encode(),
+    "links.ann": SPECIMENS["brat links"],
+}
+
+
+def links_in(document):
+    def place(id):
+        mention = document.mention(id)
+        first, last = document.tokens[mention.start], document.tokens[mention.end - 1]
+        return [len("".join(document.text[:at].split())) for at in (first.start, last.end)]
+
+    return sorted((k.kind, place(k.source), place(id)) for k in document.links for id in k.targets)
 
 
 class AnyEdits(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
-        self.editor = open_editor(Path(self.folder.name))
+        self.editor = None
+
+    @initialize(file=st.sampled_from(list(FILES)))
+    def open(self, file):
+        workspace = Workspace(Path(self.folder.name))
+        source, *_ = workspace.add(file, FILES[file])
+        id = workspace.start_layer(source, workspace.imported(source), mode="manual")
+        self.editor = Editor(workspace, id)
         self.start, self.assistant, self.serial = state(self.editor.layer), None, count()
 
     def id(self, pick):
@@ -48,7 +82,12 @@ class AnyEdits(RuleBasedStateMachine):
 
     @rule(solver=st.sampled_from([None, *SOLVERS]))
     def change_mode(self, solver):
-        self.assistant = solver and assistant_for(self.editor, solver)
+        """As a page does when it is opened, with the default rules."""
+        self.assistant = None
+        if solver:
+            settings = Settings(model="general-light", solver=solver)
+            self.assistant = Assistant(self.editor.source, settings, CACHE)
+            self.assistant.prepare(Job())
 
     @has_mentions
     @rule(some=st.lists(picks, min_size=1, max_size=3), target_=st.none() | picks)
@@ -148,6 +187,31 @@ class AnyEdits(RuleBasedStateMachine):
         self.edit(descriptions.set_entity_attribute, ids=ids, name="identity", value=value)
         self.edit(descriptions.set_nonreferring, ids=ids, is_nonreferring=bool(value))
 
+    @has_mentions
+    @rule(role=st.sampled_from(ROLES), at=picks, pick=picks, name=st.sampled_from(["ann", "a-b c"]))
+    def correct_a_quotation_and_a_name(self, role, at, pick, name):
+        def operation(layer):
+            if not self.editor.source.tokens[self.token(at)].empty:
+                layer.put_role(role, self.token(at), self.entity(pick))
+            operations.confirm_forms(layer, self.entity(pick), [name])
+            return "corrected"
+
+        self.edit(operation)
+
+    @has_mentions
+    @rule(format=st.sampled_from(sorted(WRITABLE)))
+    def export_and_import(self, format):
+        """Whatever does not come back has had a warning."""
+        document = self.editor.layer.document(self.editor.imported)
+        again, warnings = reread(document, WRITABLE[format])
+        said = " ".join(warnings)
+        if not re.search("mentions|zeros|empty nodes", said):
+            assert entities_of(again) == entities_of(document)
+            if not re.search("corrected speakers|confirmed names", said):
+                assert corrections_in(again) == corrections_in(document)
+            if "links" not in said:
+                assert links_in(again) == links_in(document)
+
     @rule(step=st.sampled_from(["undo", "redo"]))
     def undo_or_redo(self, step):
         with suppress(RefusedError):
@@ -178,9 +242,12 @@ class AnyEdits(RuleBasedStateMachine):
         assert layer.members.keys() == layer.entities.keys()
         assert layer.reviewed == sum(mention.reviewed for mention in layer.mentions.values())
         assert {id for pair in layer.corrections for id in pair} <= layer.mentions.keys()
+        assert {entity for _, _, entity in layer.roles()} <= layer.members.keys()
         assert broken(layer, layer.corrections) == []
 
     def teardown(self):
+        if self.editor is None:
+            return
         end, steps = state(self.editor.layer), len(self.editor.undoable)
         self.restart()
         for _ in range(steps):

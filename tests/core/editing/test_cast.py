@@ -227,6 +227,17 @@ def test_a_layers_document_keeps_its_speakers_addressees_and_names(story):
     assert again.entities[EDITH].forms == ("duchess",)
 
 
+def test_quotations_and_confirmed_names_follow_when_all_rows_move(story):
+    start = story.cast.quotations[2].start
+    story.do("attribute", start, HALE)
+    story.do("confirm", HALE, [])
+    story.editor.edit(lambda layer: operations.move(layer, list(layer.members[HALE]), TOM))
+    assert story.layer.speakers == {start: TOM}
+    assert story.layer.entities[TOM].forms == ("mr hale",)
+    operations.place_all(story.layer, dict.fromkeys(story.layer.members[TOM], EDITH))
+    assert story.layer.speakers == {start: EDITH}
+
+
 def test_a_corrected_speaker_goes_with_a_merge_and_ends_with_its_entity(story):
     start = story.cast.quotations[2].start
     story.do("attribute", start, HALE)

@@ -76,6 +76,7 @@ def state(layer):
         dict(layer.corrections),
         dict(layer.arcs),
         dict(layer.revisions),
+        sorted(layer.roles()),
     )
 
 

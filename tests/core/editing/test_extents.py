@@ -9,6 +9,8 @@ from coref_core.editing import descriptions, extents, operations
 from coref_core.editing.editor import Editor
 from coref_core.editing.operations import RefusedError
 from coref_core.formats import from_bytes
+from coref_core.formats.base import Mark, with_marks
+from coref_core.formats.text import document_from_text
 from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
 from harness.helpers import conllu, marked
@@ -154,3 +156,22 @@ def test_edits_of_the_text_are_saved_and_undone(tmp_path):
     for state in reversed(states[:-1]):
         reopened.undo()
         assert workspace.document(editor.id) == state
+
+
+@pytest.mark.parametrize(
+    ("step", "attributes"),
+    [
+        ((operations.resize, 0, 6), {"minspan": "3,4", "head": "3"}),
+        ((operations.resize, 1, 5), {"minspan": "2,3", "head": "2"}),
+        ((operations.resize, 1, 3), {"minspan": "2"}),
+        ((extents.drop_piece, (2, 3)), {"minspan": "2", "head": "1"}),
+        ((operations.resize, 0, 2), {}),
+    ],
+)
+def test_attributes_that_count_tokens_stay_on_their_words_in_a_resized_mention(step, attributes):
+    counting = (("minspan", "2,3"), ("head", "2"))
+    text = with_marks(
+        document_from_text("a b c d e f", "d"), [Mark("1", ((1, 4),), None, counting)]
+    )
+    changed = edit(text, (step[0], "1-3", *step[1:]))
+    assert dict(changed.mention("1-3").attributes) == attributes
