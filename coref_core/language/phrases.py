@@ -14,7 +14,9 @@ _LONGEST_ASIDE = 20
 
 
 def head_of(parse: Parse, positions: Sequence[int]) -> int:
-    """The highest token; where a misparse leaves several, the likeliest noun."""
+    """The head of the phrase with these tokens: the highest, or after a misparse the likeliest
+    noun.
+    """
     if len(positions) == 1:
         return positions[0]
     inside = set(positions)

@@ -20,7 +20,7 @@ _ABSENT = Syntax("", "", "", "_", None, "")
 
 
 def own_parse(document: Document) -> Parse | None:
-    """None unless the file has trees that can be walked."""
+    """The file's own trees as a parse. None if it has none, or if they have a cycle."""
     syntax = [token.syntax or _ABSENT for token in document.tokens]
     if all(word.parent is None for word in syntax):
         return None
@@ -34,7 +34,9 @@ def own_parse(document: Document) -> Parse | None:
         lemma=[word.lemma.lower() for word in syntax],
         pos=[word.pos for word in syntax],
         tag=[word.tag for word in syntax],
-        dep=[_relation(word.relation, own) for word, own in zip(syntax, features, strict=True)],
+        dep=[
+            _relation(word.relation, values) for word, values in zip(syntax, features, strict=True)
+        ],
         parent=[at if word.parent is None else word.parent for at, word in enumerate(syntax)],
         sentence=[document.sentence_of(at) for at in range(len(syntax))],
         names={},
@@ -51,7 +53,7 @@ class _Unlisted(Parse):
 
 
 def without_english(parse: Parse) -> Parse:
-    """With its words marked, so that they equal one another but nothing in an English word list.
+    """A copy whose words equal one another, but nothing in an English word list.
 
     German “her” and Dutch “we” are then words like any other. Tags of the Penn Treebank go too.
     """
@@ -69,7 +71,7 @@ def _unlisted(word: str) -> str:
 
 
 def _pronouns_are_english(document: Document) -> bool:
-    """Tells even a text that is too short for word counts."""
+    """Whether most tagged pronouns are English, which even a very short text shows."""
     pronouns = [t.text.lower() for t in document.tokens if t.syntax and t.syntax.pos == "PRON"]
     return 2 * sum(word in PRONOUNS for word in pronouns) >= len(pronouns)
 

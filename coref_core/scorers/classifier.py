@@ -68,8 +68,8 @@ class OnePassClassifier(PairClassifier):
         return Graph(len(table), pairs, scores)
 
     def attribution(self, table: MentionTable, graph: Graph, i: int, j: int) -> Attribution:
-        own, row = rivals(graph, i, j)
-        pairs = Pairs(table, own)
+        candidates, row = rivals(graph, i, j)
+        pairs = Pairs(table, candidates)
         return Attribution(float(self.scores(pairs)[row]), self.unit, self.evidence(pairs, row))
 
 

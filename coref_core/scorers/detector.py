@@ -35,7 +35,9 @@ class Detection:
 
     def with_labels(self, parse: Parse) -> Self:
         """With the names that label a chat's turns or head an e-mail, which few corpora mark."""
-        labels = {span for own in labelled_turns(parse) for span in (*own.signed, *own.addressed)}
+        labels = {
+            span for turn in labelled_turns(parse) for span in (*turn.signed, *turn.addressed)
+        }
         if not labels:
             return self
         in_a_label = {token for span in labels for token in range(*span)}

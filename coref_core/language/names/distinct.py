@@ -28,7 +28,7 @@ class Differences:
     ) -> None:
         self._exchanges = Counter(map(frozenset, exchanges))
         self._meetings = _meetings(parse, traits, bearers)
-        self._sorts = {own: _sort_of(parse, traits, own) for own in bearers}
+        self._sorts = {bearer: _sort_of(parse, traits, bearer) for bearer in bearers}
 
     def between(self, a: Bearer, b: Bearer) -> str:
         """What shows the two to be different, as a clause. Empty if they may be one."""
@@ -61,7 +61,7 @@ class Differences:
         return f"each is the name of {first} of its own"
 
     def _by_use(self, a: Bearer, b: Bearer) -> str:
-        met, answered = (own[frozenset((a, b))] for own in (self._meetings, self._exchanges))
+        met, answered = (counts[frozenset((a, b))] for counts in (self._meetings, self._exchanges))
         if met + answered < max(_LEAST_MEETINGS, _LEAST_SHARE * min(len(a.places), len(b.places))):
             return ""
         return f"they stand in one sentence, or answer each other, {met + answered} times"
@@ -70,7 +70,7 @@ class Differences:
 def _may_have_married(a: Bearer, b: Bearer) -> bool:
     if a.first_name and b.first_name:
         return Gender.FEMININE in (a.gender, b.gender)
-    wives = [own for own in (a, b) if own.titles & (lists.MARRIED | {"lady"})]
+    wives = [bearer for bearer in (a, b) if bearer.titles & (lists.MARRIED | {"lady"})]
     return len(wives) == 1 and a.gender == b.gender
 
 
@@ -94,8 +94,8 @@ def _meetings(
     """For each two bearers, the sentences that name both, with neither said of the other."""
     by_sentence: dict[int, set[Bearer]] = defaultdict(set)
     for bearer in bearers:
-        for own in (traits[place] for place in bearer.places):
-            if own.position.role not in (Role.PREDICATIVE, Role.APPOSITION):
-                by_sentence[parse.sentence[own.head]].add(bearer)
+        for use in (traits[place] for place in bearer.places):
+            if use.position.role not in (Role.PREDICATIVE, Role.APPOSITION):
+                by_sentence[parse.sentence[use.head]].add(bearer)
     meetings = (met for met in by_sentence.values() if len(met) < _LONGEST_LIST)
     return Counter(frozenset(two) for met in meetings for two in combinations(met, 2))

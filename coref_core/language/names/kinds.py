@@ -39,8 +39,8 @@ def bearer_for_each(
     parse: Parse, traits: Sequence[Traits], places: Mapping[Name, list[int]]
 ) -> list[Bearer]:
     """A bearer of its own for each form, given the places of the form's mentions."""
-    uses = {form: [traits[place] for place in own] for form, own in places.items()}
-    kinds = {form: _kind_of(parse, form, own) for form, own in uses.items()}
+    uses = {form: [traits[place] for place in found] for form, found in places.items()}
+    kinds = {form: _kind_of(parse, form, uses[form]) for form in uses}
     parts = _Parts.of(form for form, kind in kinds.items() if kind == PERSON)
     surnames = parts.lasts | parts.titled
 
@@ -57,7 +57,7 @@ def bearer_for_each(
             bearer = _person(form, places[form], parts)
         else:
             # "Americans" are now these and now those.
-            is_unique = any(parse.name_type[own.head] in (*_PLACES, "ORG") for own in uses[form])
+            is_unique = any(parse.name_type[use.head] in (*_PLACES, "ORG") for use in uses[form])
             is_a_class = not (form.definite or is_unique) and _is_plural(parse, uses[form])
             bearer = Bearer(kind, [form], places[form], doubtful=is_a_class)
         if bearer.kind != THING:
@@ -67,8 +67,8 @@ def bearer_for_each(
 
 
 def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
-    as_person = sum(_is_called_a_person(parse, own.head) for own in uses) / len(uses)
-    speaks = 12 * sum(_speaks(parse, own.head) for own in uses) > len(uses)
+    as_person = sum(_is_called_a_person(parse, use.head) for use in uses) / len(uses)
+    speaks = 12 * sum(_speaks(parse, use.head) for use in uses) > len(uses)
     is_plural = _is_plural(parse, uses)
     if form.title and (form.title != "st" or as_person > 1 / 2):
         is_family = form.words[-1].endswith("s") and parse.lower[uses[0].head - 2] == "the"
@@ -91,7 +91,7 @@ def _is_called_a_person(parse: Parse, head: int) -> bool:
 
 
 def _is_plural(parse: Parse, uses: Sequence[Traits]) -> bool:
-    return 2 * sum(parse.tag[own.head] in ("NNS", "NNPS") for own in uses) > len(uses)
+    return 2 * sum(parse.tag[use.head] in ("NNS", "NNPS") for use in uses) > len(uses)
 
 
 def _speaks(parse: Parse, head: int) -> bool:
@@ -102,9 +102,9 @@ def _speaks(parse: Parse, head: int) -> bool:
 
 def _is_located(parse: Parse, uses: Sequence[Traits]) -> bool:
     """Whether things are mostly "in" it, or the parser calls it a place and it seldom acts."""
-    inside = sum(parse.lower[parse.parent[own.head]] == "in" for own in uses)
-    places = sum(parse.name_type[own.head] in _PLACES for own in uses)
-    acts = sum(own.position.role in (Role.SUBJECT, Role.POSSESSOR) for own in uses)
+    inside = sum(parse.lower[parse.parent[use.head]] == "in" for use in uses)
+    places = sum(parse.name_type[use.head] in _PLACES for use in uses)
+    acts = sum(use.position.role in (Role.SUBJECT, Role.POSSESSOR) for use in uses)
     return 3 * inside > len(uses) or (2 * places > len(uses) and 4 * acts < len(uses))
 
 
@@ -145,17 +145,19 @@ def _gender_by_name(bearer: Bearer) -> Gender:
 
 
 def _gender_by_pronouns(parse: Parse, traits: Sequence[Traits], bearer: Bearer) -> Gender:
-    """That of the pronouns that come next after its mentions, if they clearly agree."""
+    """The gender of the pronouns that follow a bearer's mentions, if they clearly agree."""
     votes: Counter[Gender] = Counter()
     for place in bearer.places:
         name = traits[place]
-        for own in traits[place + 1 : place + 3]:
-            sentences = parse.sentence[own.head] - parse.sentence[name.head]
-            if sentences > 1 or not own.pronoun:
+        for following in traits[place + 1 : place + 3]:
+            sentences = parse.sentence[following.head] - parse.sentence[name.head]
+            if sentences > 1 or not following.pronoun:
                 break
-            if own.gender in (Gender.MASCULINE, Gender.FEMININE):
-                is_sure = name.position.role == Role.SUBJECT and own.position.role != Role.OBJECT
-                votes[own.gender] += 3 if is_sure and not sentences else 1
+            if following.gender in (Gender.MASCULINE, Gender.FEMININE):
+                is_sure = (
+                    name.position.role == Role.SUBJECT and following.position.role != Role.OBJECT
+                )
+                votes[following.gender] += 3 if is_sure and not sentences else 1
                 break
     less, more = sorted((Gender.MASCULINE, Gender.FEMININE), key=votes.__getitem__)
     return more if votes[more] >= 2 * votes[less] + 2 else Gender.UNKNOWN

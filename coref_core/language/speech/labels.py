@@ -60,7 +60,7 @@ class Labelled(NamedTuple):
 
 @per_parse
 def labelled_turns(parse: Parse) -> list[Labelled]:
-    """In reading order. Empty for ordinary prose."""
+    """The turns that have a speaker's label, in reading order. Ordinary prose has none."""
     document = parse.document
     starts = [token.start for token in document.tokens]
 
@@ -71,15 +71,16 @@ def labelled_turns(parse: Parse) -> list[Labelled]:
         return tuple((start, end) for start, end in map(tokens, spans) if start < end)
 
     turns = [
-        own._replace(
-            span=tokens(own.span), signed=names(own.signed), addressed=names(own.addressed)
+        turn._replace(
+            span=tokens(turn.span), signed=names(turn.signed), addressed=names(turn.addressed)
         )
-        for own in list(_messages(document.text)) or _lines(document)
+        for turn in list(_messages(document.text)) or _lines(document)
     ]
     return turns or list(_column(document))
 
 
 def _column(document: Document) -> Iterator[Labelled]:
+    """The turns that the file's speaker column gives, with token offsets."""
     at = 0
     for speaker, run in groupby(token.speaker for token in document.tokens):
         start, at = at, at + sum(1 for _ in run)
@@ -88,7 +89,10 @@ def _column(document: Document) -> Iterator[Labelled]:
 
 
 def _lines(document: Document) -> list[Labelled]:
-    """In characters. The commonest style of label counts, if people take turns in it."""
+    """Turns that open as in "Ann: Hello", with character offsets.
+
+    The commonest style of label counts, if people take turns in it.
+    """
     text = document.text
     found = max(
         ([m for m in style.finditer(text) if _is_a_label(m[1])] for style in _LINE_STYLES), key=len
@@ -113,7 +117,7 @@ def _is_a_label(label: str) -> bool:
 
 
 def _messages(text: str) -> Iterator[Labelled]:
-    """In characters: each e-mail of a thread, or one letter with a greeting and a signature."""
+    """Each e-mail of a thread, or one letter, with character offsets."""
     headers = list(_HEADER.finditer(text))
     is_mail = len({header[1] for header in headers}) > 1
     openings = sorted(

@@ -17,13 +17,13 @@ class Layout:
 
     def __init__(self, parse: Parse, mentions: Sequence[Mention], traits: Sequence[Traits]) -> None:
         self.parse, self.mentions, self.traits = parse, mentions, traits
-        self.by_head = {own.head: place for place, own in enumerate(traits)}
+        self.by_head = {mention.head: place for place, mention in enumerate(traits)}
         self.paragraphs = parse.paragraph
         self.quotations = spoken_quotations(parse)
         self.depths = [0] * len(parse)
         for start, end, *_ in self.quotations:
             self.depths[start:end] = [depth + 1 for depth in self.depths[start:end]]
-        openers = sum(self.opens_paragraph(own.start) for own in self.quotations)
+        openers = sum(self.opens_paragraph(quotation.start) for quotation in self.quotations)
         self.has_paragraphs = 10 * openers > len(self.quotations)
         self._starts = [mention.start for mention in mentions]
 

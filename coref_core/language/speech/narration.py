@@ -36,7 +36,7 @@ class Narration:
         """Note who is mentioned where, and give the subjects on each side of the turn."""
         layout, turn, earlier, later = self._layout, self._turn, self._earlier, self._later
         sentence = layout.parse.sentence
-        tagged = {sentence[own.tag.verb] for own in (earlier, later) if own and own.tag}
+        tagged = {sentence[other.tag.verb] for other in (earlier, later) if other and other.tag}
         start, end = earlier.end if earlier else 0, later.start if later else len(sentence)
         subjects: dict[str, list[int]] = defaultdict(list)
         for place in layout.places_in((turn.start - BACK, turn.end + _AHEAD), 0):
@@ -60,9 +60,9 @@ class Narration:
 
     def _acts(self, place: int) -> bool:
         """Whether it is a subject, or the owner of one, as in "her eyes filled"."""
-        parse, own = self._layout.parse, self._layout.traits[place]
-        owns = own.possessive and parse.dep[parse.parent[own.head]] in ("nsubj", "nsubjpass")
-        return owns or own.position.role == Role.SUBJECT
+        parse, traits = self._layout.parse, self._layout.traits[place]
+        owns = traits.possessive and parse.dep[parse.parent[traits.head]] in ("nsubj", "nsubjpass")
+        return owns or traits.position.role == Role.SUBJECT
 
     def _rank(self, side: str, subjects: Sequence[int]) -> None:
         parse, keys = self._layout.parse, self._people.keys

@@ -27,7 +27,7 @@ class Tag(NamedTuple):
 
 
 def better(first: Tag | None, second: Tag | None) -> Tag | None:
-    """The first, unless only the second has a verb of speech."""
+    """The first tag, unless only the second has a verb of speech."""
     if first is None or (second and second.is_speech_verb and not first.is_speech_verb):
         return second
     return first
@@ -42,7 +42,10 @@ def may_be_one_speaker(layout: Layout, first: Tag, second: Tag) -> bool:
 
 
 def tag_after(layout: Layout, quotation: Quotation) -> Tag | None:
-    """As in "said Ann" or "Ann said". This goes by word order, as parsers often misread tags."""
+    """The tag that follows a quotation, as in "said Ann" or "Ann said".
+
+    This goes by word order, as parsers often misread tags.
+    """
     parse, depths, end = layout.parse, layout.depths, quotation.end
     if not quotation.closed or end >= len(parse) or layout.opens_paragraph(end):
         return None
@@ -80,16 +83,16 @@ def _first_mention(layout: Layout, start: int, end: int, depth: int) -> int | No
     """The first in a stretch that is no mere possessor, save the owner in "Ann's voice"."""
     lemma = layout.parse.lemma
     for place in layout.places_in((start, end), depth):
-        own = layout.traits[place]
-        if lemma[own.position.host] in _VOICES or not (
-            own.possessive or lemma[own.head] in _VOICES
+        traits = layout.traits[place]
+        if lemma[traits.position.host] in _VOICES or not (
+            traits.possessive or lemma[traits.head] in _VOICES
         ):
             return place
     return None
 
 
 def tag_before(layout: Layout, quotation: Quotation) -> Tag | None:
-    """The subject of the sentence that runs into the quotation, of a verb of speech for choice."""
+    """The tag in the sentence that runs into a quotation, preferring one with a verb of speech."""
     parse, depths, start = layout.parse, layout.depths, quotation.start
     depth = depths[start] - 1
     if not start or depths[start - 1] != depth or parse.word[start - 1] in (".", "!", "?"):
@@ -111,10 +114,10 @@ def _tag(layout: Layout, speaker: int, verb: int, side: str) -> Tag:
     parse = layout.parse
 
     def is_addressee(place: int) -> bool:
-        own, start = layout.traits[place], layout.mentions[place].start
-        if place == speaker or own.possessive or parse.sentence[start] != parse.sentence[verb]:
+        traits, start = layout.traits[place], layout.mentions[place].start
+        if place == speaker or traits.possessive or parse.sentence[start] != parse.sentence[verb]:
             return False
-        is_object = own.position.role in (Role.OBJECT, Role.INDIRECT_OBJECT)
+        is_object = traits.position.role in (Role.OBJECT, Role.INDIRECT_OBJECT)
         is_told = is_object and parse.lemma[verb] in _SAID_TO_AN_OBJECT
         return is_told or parse.lower[start - 1] in ("to", "addressing", "at")
 

@@ -36,12 +36,12 @@ class Turn:
 
 
 def find_turns(layout: Layout) -> list[Turn]:
-    """In the order of their starts, nested ones too."""
+    """All turns, nested ones too, in the order of their starts."""
     found: list[Turn] = []
     latest: dict[int, tuple[Turn, Quotation]] = {}
     for quotation in layout.quotations:
         depth = layout.depths[quotation.start] - 1
-        latest = {own: entry for own, entry in latest.items() if own <= depth}
+        latest = {level: entry for level, entry in latest.items() if level <= depth}
         after, before = tags.tag_after(layout, quotation), tags.tag_before(layout, quotation)
         turn, previous = latest.get(depth, (None, None))
         if turn and previous and _goes_on(layout, turn, previous, quotation, after or before):

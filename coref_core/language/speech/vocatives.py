@@ -19,10 +19,12 @@ _DETERMINERS = word_set("the a an his her their that this your")
 
 def is_vocative(layout: Layout, place: int) -> bool:
     """Whether a name or a form of address is set off by punctuation, and is not one of a list."""
-    parse, mention, own = layout.parse, layout.mentions[place], layout.traits[place]
-    noun, start, end = parse.lower[own.head], mention.start, own.head + 1
-    is_name = parse.word[own.head][:1].isupper() and not own.pronoun and noun not in _COURTESIES
-    if own.coordinated or not (is_name or noun in _NOUNS):
+    parse, mention, traits = layout.parse, layout.mentions[place], layout.traits[place]
+    noun, start, end = parse.lower[traits.head], mention.start, traits.head + 1
+    is_name = (
+        parse.word[traits.head][:1].isupper() and not traits.pronoun and noun not in _COURTESIES
+    )
+    if traits.coordinated or not (is_name or noun in _NOUNS):
         return False
     if parse.lower[start] in _DETERMINERS and not (
         parse.lower[start] == "your" and noun in _DIGNITIES
@@ -40,5 +42,5 @@ def is_vocative(layout: Layout, place: int) -> bool:
     if after != ",":
         return True
     follows_a_noun = before == "," and start > 1 and parse.pos[start - 2] in ("PROPN", "NOUN")
-    is_listed = follows_a_noun and parse.dep[own.head] in ("conj", "appos")
+    is_listed = follows_a_noun and parse.dep[traits.head] in ("conj", "appos")
     return not is_listed and parse.lower[end + 1 : end + 2] not in (["who"], ["whose"], ["which"])

@@ -69,9 +69,9 @@ class NeuralClassifier(PairClassifier):
         return _RatedGraph(size, plain.pairs, plain.scores, first_pass=np.array(arrays["ratings"]))
 
     def attribution(self, table: MentionTable, graph: Graph, i: int, j: int) -> Attribution:
-        own, row = rivals(graph, i, j)
+        candidates, row = rivals(graph, i, j)
         first, last = np.searchsorted(graph.pairs[:, 1], [j, j + 1]).tolist()
-        pairs = np.vstack([graph.pairs[:first], own, graph.pairs[last:]])
+        pairs = np.vstack([graph.pairs[:first], candidates, graph.pairs[last:]])
         ratings = _ratings_at(graph, graph.find(pairs))
         fill(ratings, table, pairs, self.ratings, _ANAPHORS_AT_ONCE, Job())
         everything = Pairs(table, pairs)
@@ -79,7 +79,7 @@ class NeuralClassifier(PairClassifier):
             float(self.scores(everything, ratings, np.array([first + row]))[0]),
             "log-odds",
             self.evidence(everything, ratings, first + row),
-            self.first_evidence(Pairs(table, own), row),
+            self.first_evidence(Pairs(table, candidates), row),
         )
 
     def ratings(self, pairs: Pairs) -> Floats:
@@ -102,9 +102,9 @@ class NeuralClassifier(PairClassifier):
     def evidence(self, pairs: Pairs, ratings: Floats, row: int) -> list[Evidence]:
         """Terms that add up to the pair's log-odds."""
         draft = Draft(pairs, ratings)
-        own, typical = entity_feature_matrix(draft)[row], self.second_pass["clues_centre"]
+        actual, typical = entity_feature_matrix(draft)[row], self.second_pass["clues_centre"]
         start, shares = _shares(
-            len(ENTITY_FEATURES), lambda on: self._log_odds(np.where(on, own, typical))
+            len(ENTITY_FEATURES), lambda on: self._log_odds(np.where(on, actual, typical))
         )
         return [
             Evidence("prior", "an average pair", start),
