@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from coref_core.data.document import Document, Link, Mention, Partition, Token
+from coref_core.diagnosis.responses import score
 from coref_core.errors import CorefError
-from coref_core.evaluation import Metric, Scores, score
+from coref_core.evaluation import Metric, Scores
 from coref_core.formats import read, write
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ import pandas as pd
 from coref_core.data.document import Document
 from coref_core.diagnosis.datasets import AUTO, datasets_of
 from coref_core.diagnosis.describe import describers
+from coref_core.diagnosis.responses import decoded
 from coref_core.diagnosis.rows import RowMaker
 from coref_core.diagnosis.study import CorpusErrors, Example, examine
 from coref_core.diagnosis.systems import Systems
@@ -124,13 +125,13 @@ def analyse(
         raise CorefError(f"There is no {'response' if keys else 'key document'} to analyse.")
     divided = datasets_of(keys, datasets)
     described, warnings = describers(keys, syntax, Job())
-    studies = {
-        str(name): examine(
-            keys, _listed(own, "response"), described, match=match, singletons=singletons
-        )
-        for name, own in named.items()
-    }
-    warnings += [f"{name}: {w}" for name, own in studies.items() for w in own.scores.warnings]
+    studies = {}
+    for name, documents in named.items():
+        notes: list[str] = []
+        responses = decoded(_listed(documents, "response"), notes)
+        study = examine(keys, responses, described, match=match, singletons=singletons)
+        studies[str(name)] = study
+        warnings += [f"{name}: {note}" for note in (*notes, *study.scores.warnings)]
     return ErrorTables(Systems(studies, divided, blamed_in(studies.values())), warnings)
 
 

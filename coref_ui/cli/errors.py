@@ -19,7 +19,7 @@ from coref_core.support.files import write_atomically
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
 from coref_ui.cli.score import Key, Match, Response, Singletons, say_sides
-from coref_ui.cli.sides import read_side
+from coref_ui.cli.sides import read_response, read_side
 from coref_ui.cli.terminal import progress, say, warn
 from coref_ui.render.analysis import ErrorReport
 from coref_ui.render.html_report import report
@@ -80,7 +80,7 @@ def errors(
     _check_table(table, rows)
     keys = read_side(key, from_)
     divided = datasets_of(keys, datasets)
-    responses = [read_side(path, from_, predicted=True) for path in paths]
+    responses = [read_response(path, from_) for path in paths]
     with progress() as job:
         described, notes = describers(keys, syntax, job)
         studies = [

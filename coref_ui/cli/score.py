@@ -16,7 +16,7 @@ from coref_core.evaluation.pairing import pair_corpora
 from coref_core.evaluation.presets import Preset, preset_of
 from coref_core.evaluation.uncertainty import paired_tests
 from coref_ui.cli import arguments as shared
-from coref_ui.cli.sides import read_side
+from coref_ui.cli.sides import read_response, read_side
 from coref_ui.cli.terminal import say, warn
 from coref_ui.render import scores as tables
 from coref_ui.render.table import Table, as_text
@@ -86,7 +86,7 @@ def score(
     names = list(map(str, responses)) if as_json else _short_names(responses)
     systems = []
     for name, path in zip(names, responses, strict=True):
-        documents, whose = read_side(path, from_, predicted=True), "" if is_alone else f"{name}: "
+        documents, whose = read_response(path, from_), "" if is_alone else f"{name}: "
         try:
             systems.append(_scored(keys, documents, chosen, only_key_mentions, per_document))
         except CorefError as error:

@@ -11,6 +11,7 @@ from coref_core.diagnosis.describe import Describer, describers
 from coref_core.diagnosis.experiments import Experiment
 from coref_core.diagnosis.own_scores import blame_by_own_scores, has_scores
 from coref_core.diagnosis.query import Explorer
+from coref_core.diagnosis.responses import decoded
 from coref_core.diagnosis.study import CorpusErrors, Example, examine
 from coref_core.diagnosis.systems import Systems
 from coref_core.errors import CorefError
@@ -106,7 +107,9 @@ def _answers(
         runs = _experiment(choice, response.source).runs(job, response.source)
         return runs, [run.document() for run in runs], [w for run in runs for w in run.warnings]
     documents = response.source.documents(predicted=True)
-    return [], documents, [f"{response.name}: {w}" for own in documents for w in own.warnings]
+    warnings = [warning for document in documents for warning in document.warnings]
+    documents = decoded(documents, warnings)
+    return [], documents, [f"{response.name}: {warning}" for warning in warnings]
 
 
 def _findings(

@@ -1,8 +1,12 @@
 """The way from an example to its document, in Inspect or Annotate."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
-from coref_core.data.document import Document, Mention
+from coref_core.data.document import Mention
+from coref_core.diagnosis.own_scores import has_scores
+from coref_core.diagnosis.responses import decoded, decoding_settings
 from coref_core.diagnosis.study import Example
 from coref_core.editing.assistant import MANUAL
 from coref_core.layers.layer import Layer
@@ -28,7 +32,15 @@ def opens_response(comparison: Comparison, cell: Cell, example: Example, page: s
         own_key = comparison.choice.key.is_editable(case.key)
         if own_key != source.is_editable(case.pairing.response.document):
             return not own_key
-    return _focus(example) in case.in_response
+    return _focus(example) in case.in_response or (page == "Inspect" and _was_scored(example))
+
+
+def _was_scored(example: Example) -> bool:
+    """Whether the response has pair scores for the mention, though it may have dropped it."""
+    case = example.case
+    response, spans = case.pairing.response.document, case.mentions[_focus(example)].spans
+    vertices = response.candidates or response.mentions
+    return has_scores(case) and any(mention.spans == spans for mention in vertices)
 
 
 def response_of(comparison: Comparison, cell: Cell, example: Example) -> Response:
@@ -46,43 +58,51 @@ def _focus(example: Example) -> int:
 def open_in(
     workspace: Workspace, comparison: Comparison, cell: Cell, example: Example, page: str
 ) -> None:
-    """Go to the example's document. Our own run is repeated there."""
+    """Go to the example's document. Inspect repeats our run, or decodes the file's scores."""
     case, choice = example.case, comparison.choice
     focus = _focus(example)
     response = response_of(comparison, cell, example)
     source, pairing = response.source, case.pairing
+    settings = source if isinstance(source, Settings) else None
     if not isinstance(source, Settings) and opens_response(comparison, cell, example, page):
         document = pairing.response.document
-        # An experiment on a response's own scores has solved that document anew.
+        # A document whose scores were decoded is no longer the one that was read.
         listed = source.documents(predicted=True)
-        place = next((at for at, own in enumerate(listed) if own is document), None)
+        place = next((at for at, read in enumerate(listed) if read is document), None)
         key = source.opened(
-            [own.id for own in listed].index(document.id) if place is None else place, True
+            [read.id for read in listed].index(document.id) if place is None else place, True
         )
         mention: Mention | None = (
             pairing.response.mentions[pairing.numbers.index(focus)]
             if focus in case.in_response
-            else _nearest(document, case.mentions[focus])
+            else _nearest(
+                document.candidates
+                if page == "Inspect" and document.candidates
+                else document.mentions,
+                case.mentions[focus],
+            )
         )
+        if document.scores is not None:
+            trials = (trial for _, trial in cell.trials if case in trial.cases)
+            settings = next((trial.settings for trial in trials), decoding_settings())
     else:
         document = case.key
         key = choice.key.opened(choice.key.documents().index(document), False)
         if isinstance(source, Settings) and page == "Inspect":
             document = pairing.response.document
-        mention = _nearest(document, case.mentions[focus])
+        mention = _nearest(document.mentions, case.mentions[focus])
     if page == "Annotate":
         key = str(_correction_of(workspace, key))
     else:
-        settings = source if isinstance(source, Settings) else None
         controls.hand_over(workspace, documents.opened(workspace, key), settings)
     documents.switch_to(key)
     selection.carry(key, [mention.id] if mention else [])
     st.switch_page(PAGES[page])
 
 
-def _nearest(document: Document, wanted: Mention) -> Mention | None:
+def _nearest(mentions: Iterable[Mention], wanted: Mention) -> Mention | None:
     return min(
-        document.mentions,
+        mentions,
         key=lambda m: (
             m.spans != wanted.spans,
             abs(m.start - wanted.start) + abs(m.end - wanted.end),
@@ -99,7 +119,7 @@ def _correction_of(workspace: Workspace, key: str) -> int:
     entry = workspace.entry(stored_layer(workspace, key))
     if entry.source:
         return entry.id
-    first_state = Layer.of(workspace.imported(entry.id))
+    first_state = Layer.of(decoded([workspace.imported(entry.id)], [])[0])
     copies = [
         other
         for other in workspace.layers_of(entry.document)
