@@ -11,7 +11,7 @@ from coref_core.diagnosis.tables import RowTable
 from coref_core.support.lazy import cached_property
 from coref_core.workspace.analyses import Tagging
 
-TAGS, NOTE = "tags", "note"
+SYSTEM, TAGS, NOTE = "system", "tags", "note"
 _SEARCHED = ("before", "text", "after", "other_text", "document")
 
 Range = tuple[float | None, float | None]
@@ -44,8 +44,8 @@ class Explorer:
     @cached_property
     def columns(self) -> list[str]:
         """Those to filter and group by."""
-        own = [column for column in self.frame if column not in ("id", "before", "after")]
-        return own + [TAGS] * self.can_be_tagged
+        columns = [column for column in self.frame if column not in ("id", "before", "after")]
+        return [*columns, TAGS] if self.can_be_tagged else columns
 
     def is_numeric(self, column: str) -> bool:
         return column != TAGS and pd.api.types.is_numeric_dtype(self.frame[column])
@@ -84,7 +84,7 @@ class Explorer:
                 kept &= numbers <= (np.inf if most is None else most)
         if search := " ".join(query.search.casefold().split()):
             found = np.array([search in words for words in self._words], dtype=bool)
-            noted = [id for id, own in taggings.items() if search in own.note.casefold()]
+            noted = [id for id, row in taggings.items() if search in row.note.casefold()]
             kept &= found | (self._having("id", noted) if self.can_be_tagged else False)
         rows = self._sampled(np.flatnonzero(kept), query)
         if (tags := query.values.get(TAGS)) and self.can_be_tagged:
@@ -93,22 +93,26 @@ class Explorer:
 
     def _tagged(self, wanted: Sequence[str], taggings: Mapping[str, Tagging]) -> np.ndarray:
         """The empty tag stands for having none."""
-        found = self._having("id", [id for id, own in taggings.items() if {*own.tags} & {*wanted}])
+        found = self._having("id", [id for id, row in taggings.items() if {*row.tags} & {*wanted}])
         if "" in wanted:
-            found |= ~self._having("id", [id for id, own in taggings.items() if own.tags])
+            found |= ~self._having("id", [id for id, row in taggings.items() if row.tags])
         return found
 
     def _sampled(self, rows: Ints, query: Query) -> Ints:
-        """By a lot for each row of the table, so that a larger sample holds a smaller one."""
+        """The rows with the lowest lots, so that a larger sample holds a smaller one.
+
+        A row's lot goes by its place among its system's rows, which other systems do not change.
+        """
         if not query.sample:
             return rows
-        lots = np.random.default_rng(query.seed).random(len(self.frame))[rows]
-        return rows[np.argsort(lots)[: query.sample]]
+        places = self.frame.groupby(SYSTEM).cumcount().to_numpy()
+        lots = np.random.default_rng(query.seed).random(len(self.frame))[places[rows]]
+        return rows[np.argsort(lots, kind="stable")[: query.sample]]
 
     def groups(self, rows: Ints, column: str, taggings: Mapping[str, Tagging]) -> dict[str, Ints]:
         """The rows of each value, the commonest first. A row with two tags is in two groups."""
         if column == TAGS:
-            tags = sorted({tag for own in taggings.values() for tag in own.tags})
+            tags = sorted({tag for tagging in taggings.values() for tag in tagging.tags})
             found = {tag: rows[self._tagged([tag], taggings)[rows]] for tag in [*tags, ""]}
         else:
             codes, values = self._codes(column)
@@ -116,7 +120,7 @@ class Explorer:
             present, starts = np.unique(codes[order], return_index=True)
             names = ["" if pd.isna(value) else str(value) for value in values[present]]
             found = dict(zip(names, np.split(order, starts[1:]), strict=False))
-        filled = [(name, own) for name, own in found.items() if len(own)]
+        filled = [(name, group) for name, group in found.items() if len(group)]
         if self.is_numeric(column):
             return dict(sorted(filled, key=lambda group: float(group[0] or "inf")))
         return dict(sorted(filled, key=lambda group: -len(group[1])))
@@ -126,5 +130,5 @@ class Explorer:
         if not self.can_be_tagged:
             return frame
         found = [taggings.get(id, Tagging()) for id in frame["id"]]
-        tags, notes = ["; ".join(own.tags) for own in found], [own.note for own in found]
+        tags, notes = ["; ".join(row.tags) for row in found], [row.note for row in found]
         return frame.assign(**{TAGS: tags, NOTE: notes})

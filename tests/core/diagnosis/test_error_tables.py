@@ -174,6 +174,21 @@ def test_filters_combine_and_a_larger_sample_holds_a_smaller():
     assert found(taggings, values={TAGS: [""]}, sample=5, seed=3) == left
 
 
+def test_a_systems_sample_is_the_same_whatever_other_systems_there_are():
+    keys, ours, other = (
+        [marked(text, f"d{n}") for n in range(30)] for text in (KEY, WRONG, KEY.replace("|b", "|a"))
+    )
+
+    def sample(*responses):
+        explorer = Explorer(table_of(RowMaker(systems_of(keys, *responses)), "errors"))
+        last = explorer.frame["system"].iloc[-1]
+        rows = explorer.rows(Query({"system": [last]}, sample=10, seed=1), {})
+        return explorer.frame["id"].iloc[rows].tolist()
+
+    assert len(sample(ours)) == 10
+    assert sample(other, ours) == sample(ours)
+
+
 def test_documents_are_grouped_by_their_rounded_scores():
     explorer = Explorer(table_of(RowMaker(systems_of([marked(KEY)], [marked(WRONG)])), "documents"))
     groups = explorer.groups(explorer.rows(Query(), {}), "conll", {})
