@@ -27,7 +27,8 @@ def arrive_at(page: str) -> None:
         state.link = parameters()
     elif state.page != page:
         state.link = None
-    state.page = page
+    if state.page != page:
+        state.page, state.arrivals = page, state.arrivals + 1
 
 
 def take_link() -> Parameters | None:

@@ -49,7 +49,7 @@ def run(title: str, page: Callable[[Workspace], None]) -> None:
         annotates_only = workspace.session is not None and not workspace.leads()
         pages = [name for name in _PAGES if not (annotates_only and name in _FOR_LEADS)]
         if session.current().page != title:
-            inputs.start_page()
+            inputs.forget()
         address.arrive_at(title)
         _show_surroundings(workspace, title, pages)
         if title not in pages:

@@ -6,6 +6,10 @@ Each shows the value that it is given and returns it, or what the user has just 
 result at once. Streamlit's own memory will not do: it is lost with a change of page, and a click
 that is on its way brings an old value back. So when code has changed the value, the widget is
 drawn under a new key, of which the browser knows nothing. Each key starts with the input's `name`.
+
+A value that is typed and a button that is tapped can arrive together. A callback's arguments and
+closure are those of the page run before, so a callback reads what it needs with `entered`. Or the
+page acts on `if st.button(...)`, after the inputs.
 """
 
 import secrets
@@ -23,11 +27,15 @@ Item = TypeVar("Item")
 
 @dataclass
 class _Widget:
-    """A widget's key, the value that it started with, and the one that it was last seen to hold."""
+    """A widget's key, the value that it started with, and the one that it was last seen to hold.
+
+    `labels` are those of its options.
+    """
 
     key: str
     first: Any
     value: Any
+    labels: Mapping[Any, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -48,8 +56,11 @@ def stored(name: str) -> str:
     return f"{name}_{session.part(_State).token}"
 
 
-def start_page() -> None:
-    session.part(_State).widgets.clear()
+def forget(prefix: str = "") -> None:
+    """Draw the inputs whose names start with `prefix` anew, and drop what was entered in them."""
+    widgets = session.part(_State).widgets
+    for name in [name for name in widgets if name.startswith(prefix)]:
+        del widgets[name]
 
 
 def entered(name: str, value: Item) -> Item:
@@ -81,11 +92,38 @@ def _draw(name: str, shown: Item, draw: Callable[..., Any], *args: Any, **more: 
     return chosen
 
 
+def _relabel(name: str, options: Sequence[Any], value: Item, more: Mapping[str, Any]) -> Item:
+    """Replace the widget if an option has a new label, and give the value to show.
+
+    The browser knows what is chosen only by its label, and would go on showing the old one.
+    """
+    widgets, label_of = session.part(_State).widgets, more.get("format_func", str)
+    labels = widgets[name].labels if name in widgets else {}
+    if any(labels[option] != label_of(option) for option in options if option in labels):
+        value = entered(name, value)
+        del widgets[name]
+    return value
+
+
+def _draw_options(
+    name: str,
+    shown: Item,
+    draw: Callable[..., Any],
+    label: str,
+    options: Sequence[Any],
+    **more: Any,
+) -> Item:
+    label_of = more.get("format_func", str)
+    _widget(name, shown).labels = {option: label_of(option) for option in options}
+    return _draw(name, shown, draw, label, options, **more)
+
+
 def select(name: str, label: str, options: Iterable[Item], value: Item | None, **more: Any) -> Item:
     """A value that is not among the options gives way to the first."""
     listed = list(options)
+    value = _relabel(name, listed, value, more)
     index = listed.index(value) if value in listed else 0
-    return _draw(name, listed[index], st.selectbox, label, listed, index, **more)
+    return _draw_options(name, listed[index], st.selectbox, label, listed, index=index, **more)
 
 
 def menu(name: str, label: str, options: Iterable[str]) -> None:
@@ -96,30 +134,36 @@ def menu(name: str, label: str, options: Iterable[str]) -> None:
 def multiselect(
     name: str, label: str, options: Iterable[Item], value: Sequence[Item], **more: Any
 ) -> list[Item]:
+    """Enter takes the best match for what was typed, and never every match."""
     listed = list(options)
-    shown = [item for item in value if item in listed]
-    return _draw(name, shown, st.multiselect, label, listed, shown, **more)
+    shown = [item for item in _relabel(name, listed, value, more) if item in listed]
+    return _draw_options(
+        name, shown, st.multiselect, label, listed, default=shown, select_all=False, **more
+    )
 
 
 def pills(
     name: str, label: str, options: Iterable[Item], value: Sequence[Item], **more: Any
 ) -> list[Item]:
-    shown = list(value)
-    return _draw(
-        name, shown, st.pills, label, options, selection_mode="multi", default=shown, **more
+    listed = list(options)
+    shown = list(_relabel(name, listed, value, more))
+    return _draw_options(
+        name, shown, st.pills, label, listed, selection_mode="multi", default=shown, **more
     )
 
 
 def segments(name: str, label: str, options: Iterable[Item], value: Item, **more: Any) -> Item:
     """A value that is not among the options gives way to the first, if one is `required`."""
     listed, more = list(options), {"required": True} | more
+    value = _relabel(name, listed, value, more)
     shown = listed[0] if more["required"] and value not in listed else value
-    return _draw(name, shown, st.segmented_control, label, listed, default=shown, **more)
+    return _draw_options(name, shown, st.segmented_control, label, listed, default=shown, **more)
 
 
 def radio(name: str, label: str, options: Sequence[Any], value: Item, **more: Any) -> Item:
+    value = _relabel(name, options, value, more)
     index = None if value is None else options.index(value)
-    return _draw(name, value, st.radio, label, options, index, **more)
+    return _draw_options(name, value, st.radio, label, options, index=index, **more)
 
 
 def checkbox(name: str, label: str, value: bool, **more: Any) -> bool:
@@ -154,11 +198,11 @@ def tabs(name: str, contents: Mapping[str, Callable[[], None]], label: str) -> N
     # Streamlit starts anew from the default if the labels change or the tabs were away.
     if widget and (widget.first[0] != labels or session.widget_value(widget.key) is None):
         del state.widgets[name]
-    if (own := _widget(name, label)) is not widget:
-        own.first = labels, label
-    drawn = st.tabs(labels, default=own.first[1], key=own.key, on_change="rerun")
+    if (current := _widget(name, label)) is not widget:
+        current.first = labels, label
+    drawn = st.tabs(labels, default=current.first[1], key=current.key, on_change="rerun")
     # In a new session the browser knows better which tab is open.
-    if (shown := session.widget_value(own.key)) not in contents:
+    if (shown := session.widget_value(current.key)) not in contents:
         shown = label
     with drawn[labels.index(shown)]:
         contents[shown]()

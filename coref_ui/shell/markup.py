@@ -1,6 +1,6 @@
 """The only way in which users' text reaches a page: as text nodes, never as Markdown or HTML."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -24,10 +24,10 @@ def chips(
     key: str,
     label: str,
     options: Mapping[str, str],
-    chosen: str,
+    chosen: str | Sequence[str],
     on_pick: Callable[[str], None],
 ) -> None:
-    """A choice among names, which a select box would cut off. `options` has each by value."""
+    """A row of buttons, of which the `chosen` are pressed. `options` has their names by value."""
     data = {"label": label, "options": list(options.items()), "chosen": chosen}
     components.mount("chips", key, data, lambda event: on_pick(str(event["value"])))
 

@@ -23,7 +23,8 @@ class Preferences:
     Without a `model`, each document gets its own. A layer in Annotate keeps its own in any case,
     unless `model_for_layers`. `options` are by name and by the default that they replace, as a
     threshold that was set for one model does not suit another. `starts` are by document key, and
-    `learned_weights` by model.
+    `learned_weights` by model. A learned rule that is off has the weight 0 there, and any weight
+    that the user gave it waits in `idle_weights`.
     """
 
     model: str | None = None
@@ -34,6 +35,7 @@ class Preferences:
     options: Mapping[tuple[str, Value], Value] = field(default_factory=dict)
     custom_rules: tuple[CustomRule, ...] = ()
     learned_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    idle_weights: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     def as_json(self) -> str:
         data = vars(self) | {
@@ -70,13 +72,15 @@ class PreferenceStore:
     """The preferences in force. Once it has a workspace, every change is written there.
 
     A change that cannot be written holds for the session, and `problem` says why. `before_reset`
-    is what a reset took away, until the next change.
+    is what a reset took away, until the next change. `changes_elsewhere` counts those that were
+    taken up from the workspace.
     """
 
     def __init__(self, current: Preferences | None = None) -> None:
         self.current = current or Preferences()
         self.before_reset: Preferences | None = None
         self.problem = ""
+        self.changes_elsewhere = 0
         self._workspace: Workspace | None = None
         self._stored = ""
         self._lock = threading.Lock()  # A new page run may start before the last has ended.
@@ -88,6 +92,7 @@ class PreferenceStore:
             if (stored := workspace.preferences()) != self._stored:
                 self._stored, self.current = stored, Preferences.from_json(stored)
                 self.before_reset, self.problem = None, ""
+                self.changes_elsewhere += 1
         return self
 
     def latest(self) -> Preferences:

@@ -56,10 +56,12 @@ class Session:
     """What the pages share.
 
     `document` is the key of the open sample or layer. `link` holds the parameters of an address
-    that the user opened or went back to, until the page has followed them.
+    that the user opened or went back to, until the page has followed them. `arrivals` counts the
+    changes of page.
     """
 
     page: str | None = None
+    arrivals: int = 0
     link: Parameters | None = None
     document: str | None = None
     selection: Selection = field(default_factory=Selection)

@@ -5,10 +5,12 @@ from typing import Any
 from coref_core.support.options import Option, Value
 from coref_ui.shell import inputs
 
+PREFIX = "option_"
+
 
 def name_of(option: Option, default: Value) -> str:
     """The input's name. It is another input when a model brings another default."""
-    return inputs.stored(f"option_{option.name}_{default}")
+    return inputs.stored(f"{PREFIX}{option.name}_{default}")
 
 
 def control(option: Option, default: Value, value: Any) -> Value:

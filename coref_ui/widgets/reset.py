@@ -5,9 +5,9 @@ import streamlit as st
 from coref_core.data.display import counted
 from coref_core.pipeline.settings import all_options
 from coref_core.rules import RULES
-from coref_ui.shell import markup, session
+from coref_ui.shell import inputs, markup, session
 from coref_ui.shell.preferences import Preferences, PreferenceStore
-from coref_ui.widgets import model_choice
+from coref_ui.widgets import model_choice, option_widgets
 
 
 def show(store: PreferenceStore) -> None:
@@ -16,6 +16,7 @@ def show(store: PreferenceStore) -> None:
 
     def reset() -> None:
         model_choice.forget_path()
+        inputs.forget(option_widgets.PREFIX)  # A number may have been typed just before the tap.
         store.reset()
 
     def give_back() -> None:
@@ -50,15 +51,21 @@ def show(store: PreferenceStore) -> None:
 
 
 def differences(preferences: Preferences) -> list[str]:
-    """A name for each. None holds the user's words, as they go into Markdown."""
-    options, weights = all_options(), sum(map(len, preferences.learned_weights.values()))
-    return [
-        *["model"] * bool(preferences.model),
-        *["solver"] * bool(preferences.solver),
-        *["what to start from"] * bool(preferences.starts),
-        *(f"the rule {name}" for name in preferences.rules if name in RULES),
-        *dict.fromkeys(options[n].label.lower() for n, _ in preferences.options if n in options),
-        *[f"{counted(len(preferences.custom_rules), 'rule')} of your own"]
-        * bool(preferences.custom_rules),
-        *[counted(weights, "learned weight")] * bool(weights),
-    ]
+    """A name for each difference from the defaults.
+
+    None holds the user's words, as they go into Markdown.
+    """
+    chosen = {
+        "model": preferences.model,
+        "solver": preferences.solver,
+        "what to start from": preferences.starts,
+    }
+    names = [name for name, value in chosen.items() if value]
+    names += [f"the rule {name}" for name in preferences.rules if name in RULES]
+    options = all_options()
+    names += dict.fromkeys(options[n].label.lower() for n, _ in preferences.options if n in options)
+    if preferences.custom_rules:
+        names.append(f"{counted(len(preferences.custom_rules), 'rule')} of your own")
+    if weights := sum(map(len, preferences.learned_weights.values())):
+        names.append(counted(weights, "learned weight"))
+    return names

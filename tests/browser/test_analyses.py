@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -46,6 +47,12 @@ def pick(page, label, option):
     settle(page)
 
 
+def add_tag(page, tag, place=0):
+    page.get_by_role("textbox", name="Add a tag").nth(place).fill(tag)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
 def test_filters_and_tags_are_found_again_after_a_restart(browser, tmp_path):
     (key, response, *_), port, page = files(tmp_path), free_port(), new_page(browser)
     with server(tmp_path, port=port) as url:
@@ -64,7 +71,7 @@ def test_filters_and_tags_are_found_again_after_a_restart(browser, tmp_path):
             pick(page, "Filter by", column)
             pick(page, f"{column} is", value)
         expect(page.locator(".example")).to_have_count(1)
-        pick(page, "Tags", "*world* knowledge")
+        add_tag(page, "*world* knowledge")
         page.get_by_role("textbox", name="Note", exact=True).fill("=lamps are lit")
         choose(page, "Group by", "kind")
         page.get_by_role("combobox", name="Group by").fill("tags")
@@ -145,6 +152,72 @@ def test_a_response_with_scores_has_blame_and_a_ledger(page):
     expect(page.locator(".mention.selected")).to_have_text("She")
 
 
+def test_a_file_of_scores_alone_is_decoded_and_why_shows_its_scores(page):
+    record = {"doc_key": "d", "sentences": [["Ann", "met", "Ray", "."], ["She", "paid", "him"]]}
+    spans = ann, ray, she, him = [[0, 0], [2, 2], [4, 4], [6, 6]]
+    sides = {
+        "Key (gold)": {"clusters": [[ann, she], [ray, him]]},
+        "Response": {
+            "candidate_mentions": spans,
+            "scores": [[0, 2, 3.0], [1, 3, -0.9]],
+            "score_kind": "ranking",
+        },
+    }
+    page.get_by_role("link", name="Errors").click()
+    for label, more in sides.items():
+        content = json.dumps(record | more).encode()
+        upload_corpus(page, label, {"name": "d.jsonl", "mimeType": "text/plain", "buffer": content})
+    expect(page.locator(".figures")).to_contain_text("66.7")
+    expect(page.locator(".example")).to_contain_text(["Blame: pair scored wrongly"])
+    page.get_by_role("button", name="Inspect", exact=True).click()
+    page.get_by_role("tab", name="Why").click()
+    page.locator(".mention", has_text="Ray").click()
+    page.locator(".mention", has_text="him").click(modifiers=["Shift"])
+    expect(page.locator(".st-key-why")).to_contain_text(re.compile("[-−]0.90"))
+    page.go_back()
+    page.goto(page.url.rpartition("/")[0] + "/Errors")
+    page.get_by_role("button", name="Annotate").click()
+    expect(page.locator(".mention").first).to_be_visible()
+
+
+def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served):
+    analyses = Workspace(served[1].with_name("workspace")).analyses
+    page.get_by_role("link", name="Errors").click()
+    page.get_by_role("tab", name="Data").click(timeout=FIRST_VIEW_MS)
+    add_tag(page, "world knowledge")
+    add_tag(page, "word", 1)
+    page.get_by_role("textbox", name="Add a tag").nth(2).fill("world")
+    page.locator(".st-key-tagging_2").get_by_role("button", name="word", exact=True).click()
+    expect(page.locator(".st-key-tagging_2 [aria-pressed=true]")).to_have_text(["word", "world"])
+    page.locator(".st-key-tagging_2").get_by_role("button", name="word", exact=True).click()
+    expect(page.locator(".st-key-tagging_2 [aria-pressed=true]")).to_have_text(["world"])
+    (id,) = analyses.names()
+    stored = sorted(tagging.tags for tagging in analyses.taggings(id).values())
+    assert stored == [("word",), ("world",), ("world knowledge",)]
+
+    pick(page, "Filter by", "system")
+    pick(page, "system is", "Our resolver")
+    rows = page.get_by_role("button", name="Download the").inner_text()
+    page.get_by_text("More systems, and names").click()
+    page.get_by_label("Name of response 1").fill("Base")
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-about")).to_contain_text("system is Base")
+    expect(page.locator(".st-key-panel [data-tag]").last).to_have_text("Base")
+    assert page.get_by_role("button", name="Download the").inner_text() == rows
+
+    # Tags protect the analysis's settings, and the filter follows the response that keeps them.
+    page.get_by_role("link", name="Inspect").click()
+    page.locator(".mention.selected").first.wait_for()
+    switch_rule(page, "speakers")
+    expect(page.locator(".news")).to_contain_text("speakers: hard → off")
+    page.get_by_role("link", name="Errors").click()
+    expect(page.get_by_role("combobox", name="Response", exact=True)).to_have_value(
+        "Kept settings 1"
+    )
+    expect(page.locator(".st-key-about")).to_contain_text("system is Base")
+    assert page.get_by_role("button", name="Download the").inner_text() == rows
+
+
 def test_a_tab_spares_what_another_has_stored(page, served):
     """One dump is the key and the response. The workspace's handle stands for the other tab."""
     analyses = Workspace(served[1].with_name("workspace")).analyses
@@ -165,7 +238,7 @@ def test_a_tab_spares_what_another_has_stored(page, served):
     settle(page)
     (row,) = analyses.taggings(id)
     analyses.tag(id, row, ["theirs"])
-    pick(page, "Tags", "ours")
+    add_tag(page, "ours")
     expect(page.locator(".st-key-tagging_0")).to_contain_text("theirs")
     assert analyses.taggings(id)[row] == (("theirs", "ours"), "odd")
 

@@ -193,7 +193,7 @@ def begin_a_rule(page, feature):
     tab(page, "Rules")
     page.get_by_role("radio", name="Your own rules").click()
     page.get_by_role("combobox", name="A new rule looks at").fill(feature)
-    page.get_by_role("option", name=feature).click()
+    page.get_by_role("option", name=re.compile(f"^{feature}:")).click()
     page.keyboard.press("Escape")
 
 

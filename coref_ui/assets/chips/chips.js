@@ -1,4 +1,4 @@
-// One choice among a few of the user's names, each written out in full.
+// A choice among a few of the user's names, each written out in full.
 
 import { element, rootOf } from "../shared/dom.js";
 
@@ -7,14 +7,15 @@ export default function (component) {
   const { label, options, chosen } = component.data;
   const content = JSON.stringify(component.data);
   if (root.content === content) return;
-  const hadFocus = root.matches(":focus-within");
+  const focused = root.querySelector(":focus")?.value;
   Object.assign(root, { content, role: "group", ariaLabel: label });
   const chips = options.map(([value, name]) =>
     Object.assign(element("button", "", element("bdi", "", name)), {
-      ariaPressed: value === chosen,
+      ariaPressed: [chosen].flat().includes(value),
+      value,
       onclick: () => root.component.setTriggerValue("select", { value }),
     }),
   );
   root.replaceChildren(element("span", "", label), ...chips);
-  if (hadFocus) root.querySelector("[aria-pressed=true]")?.focus();
+  chips.find((chip) => chip.value === focused)?.focus();
 }

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, overload
@@ -10,7 +11,7 @@ import streamlit as st
 
 from coref_core.data.display import counted
 from coref_core.data.graph import Ints
-from coref_core.diagnosis.query import TAGS, Explorer, Query
+from coref_core.diagnosis.query import SYSTEM, TAGS, Explorer, Query
 from coref_core.diagnosis.rows import RowMaker, id_of
 from coref_core.diagnosis.study import Example
 from coref_core.diagnosis.tables import TABLES, as_csv, table_of
@@ -20,10 +21,11 @@ from coref_ui.render.table_markup import as_nodes, picks_of
 from coref_ui.shell import inputs, jobs, markup, session
 from coref_ui.views.errors import examples
 from coref_ui.views.errors.comparison import Comparison
-from coref_ui.views.errors.saved import Saved, reporting
+from coref_ui.views.errors.saved import Saved, query_choice, reporting
 from coref_ui.widgets import table_downloads
 
 _MOST_GROUPS, _MOST_OPTIONS, _LONGEST_NOTE = 50, 2000, 2000
+_TAGS_OFFERED = 12
 _EMPTY = "(none)"
 _DEFAULT: dict[str, Any] = {"conditions": {}, "search": "", "group": "kind", "sample": 0, "seed": 1}
 
@@ -79,7 +81,7 @@ class DataTab:
                 lambda job: Explorer(table_of(RowMaker(comparison.analysis.systems), name)),
             )
         self._explorer, self._taggings = comparison.explorers[name], saved.taggings()
-        chosen = saved.keep(f"query of {name}", self._controls(), self._default)
+        chosen = saved.keep(query_choice(name), self._controls(), self._default)
         rows = self._explorer.rows(self._query(chosen), self._taggings)
         self._results(rows, chosen)
 
@@ -92,14 +94,14 @@ class DataTab:
 
     def _controls(self) -> dict[str, Any]:
         """Draws the filters, and gives what they hold as it is stored."""
-        explorer, was = self._explorer, self._saved.get(f"query of {self._name}", self._default)
+        explorer, was = self._explorer, self._saved.get(query_choice(self._name), self._default)
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
             columns = inputs.multiselect(
                 self._field("filters"), "Filter by", explorer.columns, list(was["conditions"])
             )
             search = inputs.text(self._field("search"), "Words in context or note", was["search"])
         # A filter on a column that only another key or response has is kept for its return.
-        conditions = {c: own for c, own in was["conditions"].items() if c not in explorer.columns}
+        conditions = {c: v for c, v in was["conditions"].items() if c not in explorer.columns}
         conditions |= {c: self._condition(c, was["conditions"].get(c)) for c in columns}
         ends = [end.strip() for c in columns if explorer.is_numeric(c) for end in conditions[c]]
         with st.container():
@@ -142,56 +144,79 @@ class DataTab:
                     )
                     for end, typed in zip(("at least", "at most"), was or ("", ""), strict=True)
                 ]
-            known = [*self._tags(), ""] if column == TAGS else self._explorer.values_of(column)
+            labels = {"": _EMPTY}
+            if column == SYSTEM:
+                labels, was = self._labels, self._responses(was or [])
+                known = list(labels)
+            elif column == TAGS:
+                known = [*sorted(self._tags()), ""]
+            else:
+                known = self._explorer.values_of(column)
             options = list(dict.fromkeys([*known[:_MOST_OPTIONS], *(was or ())]))
             return inputs.multiselect(
                 name,
                 f"{plain} is",
                 options,
                 was or [],
-                format_func=lambda value: value or _EMPTY,
+                format_func=lambda value: labels.get(value, value),
                 placeholder="Any",
                 label_visibility="collapsed",
                 accept_new_options=len(known) > _MOST_OPTIONS,
+                filter_mode="contains",
             )
 
+    @property
+    def _labels(self) -> dict[str, str]:
+        """What each response is called, by the name that it keeps when the user renames it."""
+        labels: dict[str, str] = {}
+        for label, response in self._comparison.responses.items():
+            labels.setdefault(response.name, label)
+        return labels
+
+    def _responses(self, stored: list[str]) -> list[str]:
+        """The responses in a stored filter, which earlier releases gave by the user's names."""
+        names = {label: response.name for label, response in self._comparison.responses.items()}
+        return [name if name in self._labels else names.get(name, name) for name in stored]
+
     def _query(self, chosen: dict[str, Any]) -> Query:
-        known = {c: own for c, own in chosen["conditions"].items() if c in self._explorer.columns}
-        numeric = {c: own for c, own in known.items() if self._explorer.is_numeric(c)}
+        known = {c: v for c, v in chosen["conditions"].items() if c in self._explorer.columns}
+        numeric = {c: ends for c, ends in known.items() if self._explorer.is_numeric(c)}
         ranges = {c: (_number(least), _number(most)) for c, (least, most) in numeric.items()}
-        values = {column: own for column, own in known.items() if column not in ranges}
+        values = {column: wanted for column, wanted in known.items() if column not in ranges}
+        if SYSTEM in values:
+            values[SYSTEM] = [self._labels.get(name, name) for name in values[SYSTEM]]
         return Query(values, ranges, chosen["search"], chosen["sample"], chosen["seed"])
 
     def _results(self, rows: Ints, chosen: dict[str, Any]) -> None:
         explorer, state, said = self._explorer, session.part(_State), _in_words(self._query(chosen))
         column, groups = chosen["group"], explorer.groups(rows, chosen["group"], self._taggings)
 
-        def cell(value: str | int, own: Ints, about: str) -> Cell:
+        def cell(value: str | int, group: Ints, about: str) -> Cell:
             if explorer.can_be_tagged:
-                return Cell(value, _Examples(explorer, own), about)
-            return Cell(value, [e for row in own for e in explorer.examples[row]], about)
+                return Cell(value, _Examples(explorer, group), about)
+            return Cell(value, [e for row in group for e in explorer.examples[row]], about)
 
         everything = f"{self._name.capitalize()}{said}."
         listed: list[list[Cell | str | float]] = [
             [
                 value or _EMPTY,
-                cell(len(own), own, f"{everything[:-1]}; {column}: {value or _EMPTY}."),
-                100 * len(own) / len(rows),
+                cell(len(group), group, f"{everything[:-1]}; {column}: {value or _EMPTY}."),
+                100 * len(group) / len(rows),
             ]
-            for value, own in groups.items()
+            for value, group in groups.items()
         ]
         table = Table(
             f"{self._name}-by-group",
             f"{counted(len(rows), 'row')} of {len(explorer.frame):,}, by {column}",
             (column, "Rows", "%"),
             listed,
-            "A row with several tags counts under each." * (column == TAGS),
+            "A row with several tags counts under each." if column == TAGS else "",
             bars=[1],
             unit="Rows",
         )
         shown = replace(table, rows=listed[:_MOST_GROUPS])
         cells = picks_of(shown)
-        self._cell = next((own for own in cells.values() if own.about == state.picked), None)
+        self._cell = next((c for c in cells.values() if c.about == state.picked), None)
         self._cell = self._cell or cell("", rows, everything)
 
         def pick(name: str) -> None:
@@ -220,48 +245,60 @@ class DataTab:
             examples.show(self._saved.workspace, self._comparison, self._cell, below)
 
     def _tags(self) -> list[str]:
-        return sorted({tag for own in self._taggings.values() for tag in own.tags})
+        """The tags in use, the commonest first."""
+        counts = Counter(tag for tagging in self._taggings.values() for tag in tagging.tags)
+        return [tag for tag, _ in counts.most_common()]
 
     def _tagging(self, place: int, example: Example) -> None:
-        """Each is stored in its callback, before the counts are made."""
+        """The tags and note under an example. Callbacks store them before the counts are made."""
         row, saved = id_of(example), self._saved
-        own, analyses = self._taggings.get(row, Tagging()), saved.workspace.analyses
-        tags, note = (self._field(f"{part} {place} {row}") for part in ("tags", "note"))
+        tagging, analyses = self._taggings.get(row, Tagging()), saved.workspace.analyses
+        new_tag, note = (self._field(f"{part} {place} {row}") for part in ("tag", "note"))
 
         @reporting
-        def store_tags() -> None:
-            chosen = inputs.entered(tags, own.tags)
-            dropped = set(own.tags) - set(chosen)
-            added = [tag for tag in chosen if tag not in own.tags]
+        def store_tag(tag: str, is_wanted: bool) -> None:
             # Another tab may have tagged the row since this one was drawn.
-            latest = saved.taggings().get(row, Tagging()).tags
-            analyses.tag(saved.stored_id(), row, [*(t for t in latest if t not in dropped), *added])
+            others = [t for t in saved.taggings().get(row, Tagging()).tags if t != tag]
+            analyses.tag(saved.stored_id(), row, [*others, tag] if is_wanted else others)
+
+        def add_tag() -> None:
+            if typed := " ".join(inputs.entered(new_tag, "").split()):
+                spelling = {tag.casefold(): tag for tag in self._tags()}
+                store_tag(spelling.get(typed.casefold(), typed), True)
 
         @reporting
         def store_note() -> None:
-            analyses.note(saved.stored_id(), row, inputs.entered(note, own.note))
+            analyses.note(saved.stored_id(), row, inputs.entered(note, tagging.note))
 
-        with st.container(horizontal=True, wrap=False, gap="xsmall", key=f"tagging_{place}"):
-            inputs.multiselect(
-                tags,
-                "Tags",
-                self._tags(),
-                own.tags,
-                accept_new_options=True,
-                placeholder="Add a tag",
-                label_visibility="collapsed",
-                on_change=store_tags,
-            )
-            inputs.text(
-                note,
-                "Note",
-                own.note,
-                placeholder="Note",
-                label_visibility="collapsed",
-                max_chars=_LONGEST_NOTE,
-                live=True,
-                on_change=store_note,
-            )
+        with st.container(gap="xsmall", key=f"tagging_{place}"):
+            # Not a multiselect, in which Enter takes another tag that resembles the typed one.
+            with st.container(horizontal=True, wrap=False, gap="xsmall"):
+                inputs.text(
+                    new_tag,
+                    "Add a tag",
+                    "",
+                    placeholder="Add a tag",
+                    label_visibility="collapsed",
+                    on_change=add_tag,
+                )
+                inputs.text(
+                    note,
+                    "Note",
+                    tagging.note,
+                    placeholder="Note",
+                    label_visibility="collapsed",
+                    max_chars=_LONGEST_NOTE,
+                    live=True,
+                    on_change=store_note,
+                )
+            if offered := sorted({*tagging.tags, *self._tags()[:_TAGS_OFFERED]}):
+                markup.chips(
+                    f"tags_{zlib.crc32(new_tag.encode())}",
+                    "Tags",
+                    {tag: tag for tag in offered},
+                    tagging.tags,
+                    lambda tag: store_tag(tag, tag not in tagging.tags),
+                )
 
 
 def _number(typed: str) -> float | None:
@@ -273,9 +310,11 @@ def _number(typed: str) -> float | None:
 
 
 def _in_words(query: Query) -> str:
-    """What follows the table's name."""
+    """The query as the words that follow the table's name."""
     parts = [
-        f"{c} is {' or '.join(v or _EMPTY for v in own)}" for c, own in query.values.items() if own
+        f"{column} is {' or '.join(value or _EMPTY for value in wanted)}"
+        for column, wanted in query.values.items()
+        if wanted
     ]
     for column, ends in query.ranges.items():
         parts += [
@@ -283,6 +322,7 @@ def _in_words(query: Query) -> str:
             for sign, end in zip("≥≤", ends, strict=True)
             if end is not None
         ]
-    parts += [f"the words have “{query.search.strip()}”"] * bool(query.search.strip())
+    if search := query.search.strip():
+        parts.append(f"the words have “{search}”")
     said = f" where {' and '.join(parts)}" if parts else ""
-    return said + f", a sample of {query.sample:,} with seed {query.seed}" * bool(query.sample)
+    return f"{said}, a sample of {query.sample:,} with seed {query.seed}" if query.sample else said

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from coref_core.data.display import counted
 from coref_core.errors import CorefError
 from coref_core.workspace import Workspace
 from coref_core.workspace.analyses import UNTITLED, Files, Tagging
@@ -20,13 +21,13 @@ from coref_ui.widgets.corpora import Corpus
 class Saved:
     """An analysis, each change of which is stored at once. It has no `id` until the first.
 
-    `is_fresh` holds from its opening until the sidebar has taken up its settings.
+    `settings_seen` is `_changes_outside()` as it was when the sidebar last took up the settings.
     """
 
     workspace: Workspace
     id: int | None
     choices: dict[str, Any] = field(default_factory=dict)
-    is_fresh: bool = True
+    settings_seen: tuple[int, int] | None = None
     _corpora: dict[tuple[str, str], Corpus] = field(default_factory=dict)
 
     def stored_id(self) -> int:
@@ -34,6 +35,14 @@ class Saved:
             self.id = self.workspace.analyses.create()
             self.workspace.analyses.choose(self.id, self.choices)
         return self.id
+
+    @property
+    def is_fresh(self) -> bool:
+        """Whether the settings may have been changed by anything but this analysis's sidebar."""
+        return self.settings_seen != _changes_outside()
+
+    def note_settings_seen(self) -> None:
+        self.settings_seen = _changes_outside()
 
     def get(self, name: str, default: Any) -> Any:
         return copy.deepcopy(self.choices.get(name, default))
@@ -62,8 +71,8 @@ class Saved:
             )
 
         found = analyses.corpora(id).items() if id else ()
-        self._corpora = {own: self._corpora.get(own) or corpus(*own) for own in found}
-        return {name: own for (name, _), own in self._corpora.items()}
+        self._corpora = {key: self._corpora.get(key) or corpus(*key) for key in found}
+        return {name: upload for (name, _), upload in self._corpora.items()}
 
     def upload(self, files: Files, role: str) -> str:
         """Gives its name. One that another upload has already is told apart by its `role`."""
@@ -85,6 +94,17 @@ class _State:
     problem: str = ""
 
 
+def query_choice(table: str) -> str:
+    """The name of the choice that holds a table's filters, grouping and sample."""
+    return f"query of {table}"
+
+
+def _changes_outside() -> tuple[int, int]:
+    """Counts that grow when the user has been on another page, or another tab changed a setting."""
+    state = session.current()
+    return state.arrivals, state.preferences.changes_elsewhere
+
+
 def reporting(action: Callable[..., object]) -> Callable[..., None]:
     """A callback whose failure is shown in the sidebar. It runs before the page can catch that."""
 
@@ -100,7 +120,7 @@ def reporting(action: Callable[..., object]) -> Callable[..., None]:
 def _open(workspace: Workspace, id: int | None) -> Saved:
     saved = Saved(workspace, id, workspace.analyses.choices(id) if id else {})
     session.part(_State).saved = saved
-    inputs.start_page()
+    inputs.forget()
     return saved
 
 
@@ -117,9 +137,10 @@ def choose(workspace: Workspace) -> tuple[Saved, AbstractContextManager[object]]
         saved = _open(workspace, wanted or next(iter(names), None))
     saved.workspace = workspace
     titles = {
-        str(id): name for id, name in sorted(names.items(), key=lambda own: own[1].casefold())
+        str(id): name for id, name in sorted(names.items(), key=lambda item: item[1].casefold())
     }
-    titles |= {} if saved.id else {"None": UNTITLED + " (new)" * bool(names)}
+    if not saved.id:
+        titles["None"] = f"{UNTITLED} (new)" if names else UNTITLED
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         picked = inputs.select(
             inputs.stored("analysis"),
@@ -166,7 +187,7 @@ def manage(saved: Saved) -> None:
     st.text_input("Name of this analysis", name, key=key, on_change=rename)
     st.button("Start a new analysis", on_click=start_anew)
     if unused := _unused(saved):
-        label = f"Remove {len(unused)} upload{'s' * (len(unused) > 1)} not in use"
+        label = f"Remove {counted(len(unused), 'upload')} not in use"
         st.button(label, on_click=_remove_uploads, args=(saved, unused))
     if saved.id:
         is_sure = st.checkbox(
@@ -182,7 +203,8 @@ def _in_use(choices: Mapping[str, Any]) -> list[str | None]:
 def _unused(saved: Saved) -> list[str]:
     """The uploads that neither this tab nor another has chosen."""
     stored = saved.workspace.analyses.choices(saved.id) if saved.id else {}
-    return [own for own in saved.corpora() if own not in _in_use(saved.choices) + _in_use(stored)]
+    in_use = _in_use(saved.choices) + _in_use(stored)
+    return [name for name in saved.corpora() if name not in in_use]
 
 
 @reporting

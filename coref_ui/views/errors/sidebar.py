@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from coref_core.diagnosis.datasets import AUTO, DIVISIONS
+from coref_core.diagnosis.query import SYSTEM
+from coref_core.diagnosis.tables import TABLES
 from coref_core.errors import CorefError
 from coref_core.evaluation.matching import MATCHES
 from coref_core.evaluation.pairing import SINGLETONS
@@ -12,7 +14,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.workspace.analyses import UNTITLED
 from coref_ui.paths import ASSETS
 from coref_ui.shell import inputs, markup, session
-from coref_ui.views.errors.saved import Saved, reporting
+from coref_ui.views.errors.saved import Saved, query_choice, reporting
 from coref_ui.widgets import controls, corpora, uploads
 from coref_ui.widgets.corpora import Corpus
 
@@ -82,21 +84,21 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
     match, singletons, syntax = _scoring(saved)
     sources: dict[str, Corpus | Settings] = {**known, **kept}
     first, rules = known.get(names[0]), None
-    has_scores = first and any(own.scores for own in first.documents(predicted=True))
+    has_scores = first and any(document.scores for document in first.documents(predicted=True))
     if OURS in names or has_scores:
         with st.expander("Model, solver and rules", expanded=True):
             settings = sources[OURS] = controls.for_corpus(workspace, key.documents()[0])
         rules = settings.updated(mentions="given") if has_scores else None
     if OURS in names:
         _note_settings(saved, settings)
-        keep.button(
+        if keep.button(
             "Keep as second response",
-            on_click=reporting(_keep),
-            args=(saved, settings, _SECOND),
             width="stretch",
             help="Then change a setting below to see what that gains and loses.",
-        )
-    saved.is_fresh = False
+        ):
+            _keep(saved, settings, _SECOND)
+            st.rerun()
+    saved.note_settings_seen()
     with problems:
         for problem in state.problems:
             markup.message(problem, "error")
@@ -148,7 +150,7 @@ def _more(saved: Saved, names: list[str]) -> list[str]:
     chosen = inputs.multiselect(inputs.stored("errors_more"), "More responses", names, shown)
     if chosen != shown:
         dropped = set(shown) - set(chosen)
-        _keep_more(saved, [own for own in saved.latest(_MORE, []) if own not in dropped] + chosen)
+        _keep_more(saved, [n for n in saved.latest(_MORE, []) if n not in dropped] + chosen)
     label = f"Upload more: one file{uploads.or_a_zip()} for each system"
     st.file_uploader(label, accept_multiple_files=True, key=uploads.key(f"{_MORE}_files"))
     return chosen
@@ -158,12 +160,16 @@ def _keep_more(saved: Saved, names: list[str]) -> None:
     saved.keep(_MORE, list(dict.fromkeys(names)), [])
 
 
+def _label_choice(role: str, name: str) -> str:
+    return f"name of {role} {name}"
+
+
 def _label(saved: Saved, role: str, title: str, name: str) -> str:
     """The user's name for a side. One file can be both the key and a response, so it has a role.
 
     `name` is shown as the field's placeholder, as a label would be taken for Markdown.
     """
-    choice = f"name of {role} {name}"
+    choice = _label_choice(role, name)
     field, shown = inputs.stored(f"label_{hash(choice)}"), saved.get(choice, "")
     typed = inputs.text(field, title, shown, placeholder=name, max_chars=60)
     return " ".join(saved.keep(choice, typed, "").split())
@@ -177,7 +183,7 @@ def _naming(saved: Saved, key: str, responses: list[str]) -> Naming:
     ]
     about = "What divides the key, for a macro-average. By default its files, or else its folders."
     datasets = _select(saved, "datasets", "Data sets", [AUTO, *DIVISIONS[1:]], about)
-    return Naming(of_key, tuple(own for own in labels if own[1]), datasets)
+    return Naming(of_key, tuple((name, label) for name, label in labels if label), datasets)
 
 
 def awaits_key(choice: Choice) -> bool:
@@ -209,20 +215,36 @@ def _kept(saved: Saved) -> dict[str, Settings]:
     return found
 
 
-def _keep(saved: Saved, settings: Settings | str, picker: str) -> None:
+def _keep(saved: Saved, settings: Settings | str, picker: str) -> str:
+    """Store the settings as a response of their own in that picker, and give their name."""
     kept = saved.latest("kept", {})
     text = settings if isinstance(settings, str) else settings.as_toml()
-    name = next((n for n, own in kept.items() if own == text), f"Kept settings {len(kept) + 1}")
+    name = next((n for n, toml in kept.items() if toml == text), f"Kept settings {len(kept) + 1}")
     saved.keep("kept", kept | {name: text}, {})
     if picker == _MORE:
-        _keep_more(saved, [name if own == OURS else own for own in saved.latest(_MORE, [])])
+        _keep_more(saved, [name if n == OURS else n for n in saved.latest(_MORE, [])])
     else:
         _set(saved, picker, name)
+    return name
+
+
+def _rename_response(saved: Saved, old: str, new: str) -> None:
+    """Have the user's name for a response, and the filters on it, follow it to a `new` name."""
+    if label := saved.latest(_label_choice(_RESPONSE, old), ""):
+        saved.keep(_label_choice(_RESPONSE, new), label, "")
+    for choice in map(query_choice, TABLES):
+        query = saved.latest(choice, None)
+        if query and (systems := query["conditions"].get(SYSTEM)):
+            query["conditions"][SYSTEM] = [new if name == old else name for name in systems]
+            saved.keep(choice, query, None)
 
 
 def _note_settings(saved: Saved, settings: Settings) -> None:
-    """An analysis with a name or tags opens with the settings that it had."""
-    earlier, now = saved.get("resolver", None), settings.as_toml()
+    """Store the settings. An analysis with a name or tags takes only its own sidebar's changes.
+
+    If they were changed anywhere else, its earlier ones become a response in place of ours.
+    """
+    earlier, now = saved.latest("resolver", None), settings.as_toml()
     if saved.id is None:
         saved.choices["resolver"] = now
         return
@@ -232,9 +254,9 @@ def _note_settings(saved: Saved, settings: Settings) -> None:
         and earlier not in (None, now)
         and (saved.taggings() or not name.startswith(UNTITLED))
     ):
-        pickers = [own for own in (_RESPONSE, _SECOND) if saved.get(own, _DEFAULTS[own]) == OURS]
+        pickers = [p for p in (_RESPONSE, _SECOND) if saved.get(p, _DEFAULTS[p]) == OURS]
         for picker in pickers or [_MORE]:
-            _keep(saved, earlier, picker)
+            _rename_response(saved, OURS, _keep(saved, earlier, picker))
         st.rerun()
     saved.keep("resolver", now, None)
 
@@ -263,13 +285,14 @@ def _picker(saved: Saved, label: str, picker: str, names: list[str]) -> str:
 def _take_uploads(saved: Saved) -> None:
     for picker in (*_DEFAULTS, _MORE):
         if files := uploads.waiting(f"{picker}_files"):
-            for own in [[file] for file in files] if picker == _MORE else [files]:
+            for upload in [[file] for file in files] if picker == _MORE else [files]:
                 try:
-                    _take(saved, own, picker)
+                    _take(saved, upload, picker)
                 except CorefError as error:
-                    name = own[0][0]
-                    is_unnamed = picker == _MORE and name not in str(error)
-                    session.part(_State).problems.append(f"{name}: " * is_unnamed + str(error))
+                    name, problem = upload[0][0], str(error)
+                    if picker == _MORE and name not in problem:
+                        problem = f"{name}: {problem}"
+                    session.part(_State).problems.append(problem)
             uploads.empty(f"{picker}_files")
 
 

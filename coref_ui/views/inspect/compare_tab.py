@@ -67,13 +67,13 @@ def show(view: RunView) -> None:
             format_func=titles.__getitem__,
             label_visibility="collapsed",
         )
-        st.button(
+        if st.button(
             "Pin this run",
             icon=":material/push_pin:",
-            on_click=_pin,
-            args=(view,),
             help="Keep it, change the settings, and compare the next run with it.",
-        )
+        ):
+            _pin(view)
+            st.rerun()
 
     note = None
     if choice == "pinned" and pinned:

@@ -1,7 +1,9 @@
 """The Rules tab: a model's learned rules, and the user's own."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 import pandas as pd
 import streamlit as st
@@ -16,10 +18,41 @@ from coref_core.scorers.conditions import OPERATORS
 from coref_core.scorers.features import FEATURES
 from coref_core.scorers.model import load_model
 from coref_ui.shell import inputs, markup, session
-from coref_ui.shell.preferences import with_entry
+from coref_ui.shell.preferences import Preferences, with_entry
 from coref_ui.views.inspect.view import RunView
 
 _LEARNED, _OWN = "Learned rules", "Your own rules"
+_FORBID, _WEIGH = "never corefer", "get a weight"
+
+
+@dataclass(frozen=True)
+class _Weights:
+    """The user's changes to one model's learned rules, by each rule's text.
+
+    A rule that is off has 0 in `in_force`, and its edited weight, if any, in `idle`.
+    """
+
+    in_force: Mapping[str, float] = field(default_factory=dict)
+    idle: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, preferences: Preferences, model: str) -> Self:
+        return cls(
+            preferences.learned_weights.get(model, {}), preferences.idle_weights.get(model, {})
+        )
+
+    def row(self, rule: LearnedRule) -> tuple[bool, float]:
+        """Whether the rule is on, and the weight to show."""
+        if (weight := self.in_force.get(rule.text)) == 0:
+            return False, self.idle.get(rule.text, rule.weight)
+        return True, rule.weight if weight is None else weight
+
+    def with_row(self, rule: LearnedRule, is_on: bool, weight: float) -> "_Weights":
+        in_force, idle = (weight, rule.weight) if is_on else (0.0, weight or rule.weight)
+        return _Weights(
+            with_entry(self.in_force, rule.text, in_force, rule.weight),
+            with_entry(self.idle, rule.text, idle, rule.weight),
+        )
 
 
 @dataclass
@@ -31,12 +64,34 @@ class _Table:
 
     number: int = 0
     listed: tuple[str, str] = ("", "")
-    start: Mapping[str, float] = field(default_factory=dict)
-    weights: Mapping[str, float] = field(default_factory=dict)
+    start: _Weights = _Weights()
+    weights: _Weights = _Weights()
 
     @property
     def key(self) -> str:
         return f"learned_{self.number}"
+
+
+@dataclass
+class _Form:
+    """A new rule as far as it is filled in. `tests` and `values` are by feature."""
+
+    features: list[str] = field(default_factory=list)
+    tests: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str | float] = field(default_factory=dict)
+    effect: str = _FORBID
+    weight: float = -0.5
+    name: str = ""
+
+    def take_entered(self) -> None:
+        """Take up what was typed or chosen since the form was drawn."""
+        self.features = inputs.entered("rule_features", self.features)
+        for feature in self.tests:
+            self.tests[feature] = inputs.entered(f"rule_test_{feature}", self.tests[feature])
+            self.values[feature] = inputs.entered(f"rule_value_{feature}", self.values[feature])
+        self.effect = inputs.entered("rule_effect", self.effect)
+        self.weight = inputs.entered("rule_weight", self.weight)
+        self.name = inputs.entered("rule_name", self.name)
 
 
 @dataclass
@@ -46,8 +101,7 @@ class State:
     kind: str = _LEARNED
     search: str = ""
     table: _Table = field(default_factory=_Table)
-    features: list[str] = field(default_factory=list)
-    name: str = ""
+    form: _Form = field(default_factory=_Form)
     problem: str = ""
 
 
@@ -74,13 +128,13 @@ def _learned(view: RunView) -> None:
         )
         return
     state = session.part(State)
-    weights = session.current().inspected_with.current.learned_weights.get(model, {})
+    weights = _Weights.of(session.current().inspected_with.current, model)
     with st.container(horizontal=True, wrap=False):
         st.button(
-            f"Reset {len(weights)} changed",
+            f"Reset {len(weights.in_force)} changed",
             on_click=_set_weights,
-            args=(model, {}),
-            disabled=not weights,
+            args=(model, _Weights()),
+            disabled=not weights.in_force,
         )
         query = state.search = inputs.text(
             "rule_search",
@@ -102,11 +156,11 @@ def _learned(view: RunView) -> None:
     is_gone = session.widget_value(shown.key) is None
     if is_gone or (shown.listed, shown.weights) != ((model, query), weights):
         shown = state.table = _Table(shown.number + 1, (model, query), weights, weights)
-    start = shown.start
+    rows = [shown.start.row(rule) for rule in rules]
     table = pd.DataFrame(
         {
-            "On": [start.get(rule.text) != 0 for rule in rules],
-            "Weight": [start.get(rule.text) or rule.weight for rule in rules],
+            "On": [is_on for is_on, _ in rows],
+            "Weight": [weight for _, weight in rows],
             "Conditions": [rule.text for rule in rules],
             "Precision": [100 * rule.precision for rule in rules],
             "Coverage": [rule.coverage for rule in rules],
@@ -146,35 +200,40 @@ def _learned(view: RunView) -> None:
 
 
 def _apply_edits(shown: _Table, rules: list[LearnedRule], table: pd.DataFrame) -> None:
+    """Store the rows that changed here, and spare what another tab has done to the others."""
     edits, model = session.widget_value(shown.key)["edited_rows"], shown.listed[0]
-    weights = session.current().inspected_with.latest().learned_weights.get(model, {})
+    weights = _Weights.of(session.current().inspected_with.latest(), model)
     for place, (rule, row) in enumerate(zip(rules, table.to_dict("records"), strict=True)):
         row |= edits.get(place, {})
-        weight = float(row["Weight"] or 0) if row["On"] else 0.0
-        if weight != shown.weights.get(rule.text, rule.weight):
-            weights = with_entry(weights, rule.text, weight, rule.weight)
-            shown.weights = with_entry(shown.weights, rule.text, weight, rule.weight)
+        edited = bool(row["On"]), float(row["Weight"] or 0)
+        if edited != shown.weights.row(rule):
+            weights = weights.with_row(rule, *edited)
+            shown.weights = shown.weights.with_row(rule, *edited)
     _set_weights(model, weights)
 
 
-def _set_weights(model: str, weights: Mapping[str, float]) -> None:
+def _set_weights(model: str, weights: _Weights) -> None:
     store = session.current().inspected_with
-    store.change(learned_weights=with_entry(store.latest().learned_weights, model, weights, {}))
+    latest = store.latest()
+    store.change(
+        learned_weights=with_entry(latest.learned_weights, model, weights.in_force, {}),
+        idle_weights=with_entry(latest.idle_weights, model, weights.idle, {}),
+    )
 
 
 def _own(view: RunView) -> None:
-    own = {rule.name: rule for rule in view.run.settings.custom_rules}
+    """The user's own rules, each with a button that deletes it."""
     covered = {rule.name: len(rule.finding.pairs) for rule in view.run.rules}
-    for number, (name, rule) in enumerate(own.items()):
-        effect = (
-            "never corefer" if rule.weight is None else f"get {signed(rule.weight)} on their weight"
-        )
+    for rule in view.run.settings.custom_rules:
+        effect = _FORBID if rule.weight is None else f"get {signed(rule.weight)} on their weight"
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             markup.message(
-                f"{name}: pairs with {rule.text} {effect}. "
-                f"Here that is {counted(covered.get(name, 0), 'pair')}."
+                f"{rule.name}: pairs with {rule.text} {effect}. "
+                f"Here that is {counted(covered.get(rule.name, 0), 'pair')}."
             )
-            st.button("Delete", key=f"delete_rule_{number}", on_click=_delete, args=(name,))
+            # By name, so that a late click cannot reach the rule that has moved up.
+            key = f"delete_rule_{zlib.crc32(rule.name.encode(errors='replace'))}"
+            st.button("Delete", key=key, on_click=_delete, args=(rule.name,))
 
 
 def _delete(name: str) -> None:
@@ -185,71 +244,92 @@ def _delete(name: str) -> None:
 def _form() -> None:
     """The form for a new rule: a condition on each chosen feature, an effect and a name."""
     state = session.part(State)
+    form = state.form
     with st.container(border=True, gap="xsmall"):
-        names = state.features = inputs.multiselect(
+        form.features = inputs.multiselect(
             "rule_features",
             "A new rule looks at",
             FEATURES,
-            state.features,
+            form.features,
             format_func=lambda name: f"{name}: {FEATURES[name].description}",
             placeholder="Choose one or more features",
         )
-        conditions = []
-        for name in names:
-            labels = FEATURES[name].labels
-            first, second, third = st.columns([3, 2, 3], vertical_alignment="center")
-            first.text(name)
-            sign = second.selectbox(
-                f"Test of {name}",
-                ["=", "!="] if labels else list(OPERATORS),
-                label_visibility="collapsed",
-            )
-            if labels:
-                value = third.selectbox(f"Value of {name}", labels, label_visibility="collapsed")
-            else:
-                value = str(
-                    third.number_input(
-                        f"Value of {name}",
-                        value=0.0,
-                        step=1.0,
-                        format="%g",
-                        label_visibility="collapsed",
-                    )
-                )
-            conditions.append(f"{name} {sign} {value}")
+        for feature in form.features:
+            _condition(form, feature)
         first, second, third = st.columns([3, 2, 3])
-        never = first.selectbox("Such pairs", ["never corefer", "get a weight"]) == "never corefer"
-        weight = second.number_input(
-            "Weight", -10.0, 10.0, -0.5, 0.1, disabled=never, help="Added to each pair's weight."
-        )
+        with first:
+            form.effect = inputs.select("rule_effect", "Such pairs", [_FORBID, _WEIGH], form.effect)
+        with second:
+            form.weight = inputs.number(
+                "rule_weight",
+                "Weight",
+                -10.0,
+                10.0,
+                form.weight,
+                step=0.1,
+                disabled=form.effect == _FORBID,
+                help="Added to each pair's weight.",
+            )
         with third:
-            state.name = inputs.text("rule_name", "Name", state.name, placeholder="Optional")
-        st.button(
-            "Add the rule",
-            type="primary",
-            disabled=not conditions,
-            on_click=_add,
-            args=(conditions, NEVER if never else weight),
-        )
+            form.name = inputs.text("rule_name", "Name", form.name, placeholder="Optional")
+        st.button("Add the rule", type="primary", disabled=not form.features, on_click=_add)
         if state.problem:
             markup.message(state.problem, "error")
         state.problem = ""
     st.caption("Your rules are kept with your other settings, and apply to every document.")
 
 
-def _add(conditions: list[str], weight: float | str) -> None:
+def _condition(form: _Form, feature: str) -> None:
+    """The form's row for one feature: its name, a test and a value."""
+    labels = FEATURES[feature].labels
+    form.tests.setdefault(feature, "=")
+    form.values.setdefault(feature, labels[0] if labels else 0.0)
+    first, second, third = st.columns([3, 2, 3], vertical_alignment="center")
+    first.text(feature)
+    with second:
+        form.tests[feature] = inputs.select(
+            f"rule_test_{feature}",
+            f"Test of {feature}",
+            ["=", "!="] if labels else OPERATORS,
+            form.tests[feature],
+            label_visibility="collapsed",
+        )
+    name, label, value = f"rule_value_{feature}", f"Value of {feature}", form.values[feature]
+    with third:
+        if labels:
+            value = inputs.select(name, label, labels, value, label_visibility="collapsed")
+        else:
+            value = inputs.number(
+                name,
+                label,
+                -1e9,
+                1e9,
+                float(value),
+                step=1.0,
+                format="%g",
+                label_visibility="collapsed",
+            )
+        form.values[feature] = value
+
+
+def _add() -> None:
     state, store = session.part(State), session.current().inspected_with
-    state.name = inputs.entered("rule_name", state.name)
-    own = [rule.name for rule in store.latest().custom_rules]
-    name = state.name.strip() or next(
-        f"my rule {n}" for n in range(1, len(own) + 2) if f"my rule {n}" not in own
+    form = state.form
+    form.take_entered()
+    if not form.features or not all(feature in form.values for feature in form.features):
+        return  # The second of two quick taps, or a feature's row has yet to be shown.
+    taken = [rule.name for rule in store.latest().custom_rules]
+    name = form.name.strip() or next(
+        f"my rule {n}" for n in range(1, len(taken) + 2) if f"my rule {n}" not in taken
     )
+    conditions = [f"{f} {form.tests[f]} {form.values[f]}" for f in form.features]
+    weight = NEVER if form.effect == _FORBID else form.weight
     try:
-        if name in (*own, *RULES, "cannot-link"):
+        if name in (*taken, *RULES, "cannot-link"):
             raise CorefError(f"There is a rule called “{name}” already. Choose another name.")
         rule = CustomRule.from_data({"name": name, "when": conditions, "weight": weight})
     except CorefError as error:
         state.problem = str(error)
         return
     store.change(custom_rules=(*store.current.custom_rules, rule))
-    state.features, state.name = [], ""
+    state.form = _Form()

@@ -21,7 +21,7 @@ def choose() -> Lesson | None:
     """The open lesson, or None for the sandbox. The address has the choice too."""
     place = session.part(Place)
     if (link := address.take_link()) is not None:
-        wanted = address.last(link, "lesson") or _SANDBOX * ("graph" in link)
+        wanted = address.last(link, "lesson") or (_SANDBOX if "graph" in link else "")
         place.page = wanted if wanted in _TITLES else _KEYS[0]
         place.presenting = address.last(link, "present") == "1"
         if place.page == _SANDBOX:
@@ -43,13 +43,14 @@ def choose() -> Lesson | None:
     if place.presenting:
         st.html(ASSETS / "streamlit/presenting.css")
     if key != _SANDBOX:
-        address.show(lesson=key, present="1" * place.presenting)
+        address.show(lesson=key, present="1" if place.presenting else None)
     return _LESSONS.get(key)
 
 
 def _title_row(place: Place) -> None:
-    def go_to(target: int) -> None:
-        place.page = _KEYS[target]
+    def step(by: int) -> None:
+        target = _KEYS.index(inputs.entered("learn_page", place.page)) + by
+        place.page = _KEYS[min(max(target, 0), len(_KEYS) - 1)]
 
     def switch_type() -> None:
         place.presenting = not place.presenting
@@ -57,9 +58,7 @@ def _title_row(place: Place) -> None:
     at = _KEYS.index(place.page)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="summary_row"):
         st.subheader(_TITLES[place.page].replace(".", r"\.", 1), anchor=False, width="stretch")
-        for label, target in (("Previous", at - 1), ("Next", at + 1)):
-            st.button(
-                label, disabled=target not in range(len(_KEYS)), on_click=go_to, args=(target,)
-            )
+        for label, by in (("Previous", -1), ("Next", 1)):
+            st.button(label, disabled=at + by not in range(len(_KEYS)), on_click=step, args=(by,))
         label = "Stop presenting" if place.presenting else "Present"
         st.button(label, key="present", on_click=switch_type)

@@ -174,14 +174,14 @@ def _models(workspace: Workspace) -> None:
                 model, problem = None, str(error).replace(path, models[path])
             store = session.current().preferences.follow(workspace)
             in_use = store.current.model_for_layers and store.current.model == path
-            st.button(
+            if st.button(
                 "In use" if in_use else "Switch to it",
                 type="primary",
                 disabled=in_use or model is None,
-                on_click=store.change,
-                kwargs={"model": path, "model_for_layers": True},
                 help="Every page and layer then uses it, until you choose another in a sidebar.",
-            )
+            ):
+                store.change(model=path, model_for_layers=True)
+                st.rerun()
             st.download_button(
                 "Download",
                 Path(path).read_bytes,
