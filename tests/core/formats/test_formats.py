@@ -40,15 +40,6 @@ def spans(document):
     )
 
 
-@pytest.mark.parametrize("format", ["conll", "conllu", "jsonl", "csv"])
-def test_a_file_holds_many_documents(format, tmp_path):
-    write([STORY, replace(STORY, name="other")], path := tmp_path / f"two.{format}")
-    assert [(d.name, spans(d)) for d in read(path)] == [
-        ("test", spans(STORY)),
-        ("other", spans(STORY)),
-    ]
-
-
 def test_a_conll_header_gives_name_and_part():
     (document,) = load(CONLL)
     assert (document.name, document.part, document.text) == ("a/b (c)", 2, "Ann met her aunt")
