@@ -106,7 +106,7 @@ def _values(editor: Editor, wanted: Document) -> Iterator[Step]:
 def _links(editor: Editor, wanted: Document) -> Iterator[Step]:
     for link in wanted.links:
         for target in link.targets:
-            operation = partial(descriptions.link, source=editor.imported, label=link.label)
+            operation = partial(descriptions.link, label=link.label)
             yield "Links", partial(operation, kind=link.kind, id=link.source, targets=[target])
 
 

@@ -46,7 +46,7 @@ class Annotator:
 
     def links(self, kind, words, *targets, label=""):
         ids = self.id(words), list(map(self.id, targets))
-        return self.do(descriptions.link, self.editor.source, kind, *ids, label)
+        return self.do(descriptions.link, kind, *ids, label)
 
     def inserts_zero(self, before, joins):
         id = f"zero-{before}-{self.editor.revision}"

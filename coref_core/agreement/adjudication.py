@@ -34,7 +34,6 @@ def start(workspace: Workspace, text_layer: int, votes: Votes) -> int:
     layer.put_adjudication(_VOTES, votes.as_data() | {_REVISIONS: stored})
     for (kind, offset), value in revisions.items():
         layer.put_revision(kind, offset, value)
-    layer.own_links(replace(imported, links=()))  # The file's links are nobody's vote.
     _adopt(layer, imported, revisions, Proposal(votes), (), ByHand())
     return workspace.start_layer(text_layer, layer, mode="manual", name="adjudicated")
 
@@ -146,7 +145,7 @@ def _adopt(
     _place(layer, proposal, marked)
     details = Details(votes, layer, decisions, by_hand)
     if votes.links is None:
-        _drop_overruled_links(layer, imported, by_hand)
+        _drop_overruled_links(layer, by_hand)
     else:
         details.write(layer)
     unsettled = {question.item for question in (*proposal.questions, *details.questions)}
@@ -221,11 +220,10 @@ def _place(layer: Layer, proposal: Proposal, marked: dict[int, Vote]) -> None:
         layer.put_entity(number, None)
 
 
-def _drop_overruled_links(layer: Layer, imported: Document, by_hand: ByHand) -> None:
+def _drop_overruled_links(layer: Layer, by_hand: ByHand) -> None:
     """An older adjudication shows the file's links, which must not stand in a decision's way."""
-    for arc in list(layer.arcs_of(imported)):
+    for arc in list(layer.arcs):
         source, target = map(layer.mentions.get, arc[1:])
         is_inside = source and target and source.entity == target.entity
         if is_inside and arc.kind in PARTING and arc[:2] not in by_hand.links:
-            layer.own_links(imported)
             layer.put_arc(arc, None)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from coref_core.agreement.proposal import LINK, SPAN
 from coref_core.data.document import Token
 from coref_core.data.segmentation import pieces_of
 from coref_core.editing.descriptions import TYPE
 from coref_core.editing.editor import Editor
-from coref_core.layers.layer import Entity, Layer, MentionState
+from coref_core.layers.layer import Changes, Entity, Layer, MentionState
 
 
 class ByHand(NamedTuple):
@@ -27,31 +26,29 @@ class ByHand(NamedTuple):
 def edited_by_hand(editor: Editor, ids: Sequence[str]) -> ByHand:
     """`ids` are those of the votes' items."""
     items, text = {id: item for item, id in enumerate(ids)}, Layer()
-    places, links = set(), set()
+    places = set()
+    links: set[tuple[str, str]] = set()
     attributes: set[tuple[str, str | int]] = set()
     for edit in [editor.history[0], *editor.undoable]:
         before = dict(text.revisions)
-        text.apply({key: own for key, own in edit.changes.items() if key.startswith("text ")})
-        if any(key.startswith("adjudication ") for key in edit.changes):
+        text.apply(Changes(revisions=edit.changes.revisions))
+        if edit.changes.adjudication:
             continue
         # A change of tokens renumbers mentions without moving them from their words.
         tokens = [
-            [piece.token for piece in pieces_of(editor.imported, own)]
+            [piece.token for piece in pieces_of(editor.imported, revisions)]
             if before != text.revisions
             else []
-            for own in (before, text.revisions)
+            for revisions in (before, text.revisions)
         ]
-        for key, (old, new) in edit.changes.items():
-            kind, *names = key.split(" ")
-            if kind == "arc":
-                links.add((unquote(names[0]), names[1]))
-            elif kind == "entity" and old and new:
-                attributes |= {(name, int(names[0])) for name in _changed(old, new)}
-            elif kind == "mention" and names[0] in items:
-                was, now = map(_place, (old, new), tokens)
-                places |= {(own, items[names[0]]) for own in was if was[own] != now[own]}
-                if old and new:
-                    attributes |= {(name, names[0]) for name in _changed(old, new)}
+        links.update((arc.kind, arc.source) for arc in edit.changes.arcs)
+        for number, entities in edit.changes.entities.items():
+            attributes.update((name, number) for name in _changed(*entities))
+        for id, states in edit.changes.mentions.items():
+            if id in items:
+                was, now = map(_place, states, tokens)
+                places |= {(kind, items[id]) for kind in was if was[kind] != now[kind]}
+                attributes.update((name, id) for name in _changed(*states))
     return ByHand(frozenset(places), frozenset(attributes), frozenset(links))
 
 
@@ -62,7 +59,9 @@ def _place(state: MentionState | None, tokens: Sequence[Token]) -> dict[str, Any
     return {SPAN: spans, LINK: state and state.entity}
 
 
-def _changed(old: MentionState | Entity, new: MentionState | Entity) -> Iterator[str]:
-    yield from (name for name, _ in set(old.attributes) ^ set(new.attributes))
+def _changed(old: MentionState | Entity | None, new: MentionState | Entity | None) -> Iterator[str]:
+    """The names of the attributes that differ, if the mention or entity was there and still is."""
+    if old and new:
+        yield from (name for name, _ in set(old.attributes) ^ set(new.attributes))
     if isinstance(old, Entity) and isinstance(new, Entity) and old.type != new.type:
         yield TYPE

@@ -17,7 +17,7 @@ from coref_core.solvers import multicut
 from coref_core.solvers.problem import NOMINAL, Problem
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
-from coref_core.support.records import fields_of
+from coref_core.support.records import frozen
 
 SPAN, LINK, ATTRIBUTE, ARC = KINDS = "span", "link", "attribute", "arc"
 """What is asked of a mention: its span, its entity, an attribute, or its links of one kind."""
@@ -50,7 +50,7 @@ class Decision(NamedTuple):
 
     @classmethod
     def from_data(cls, data: Any) -> "Decision":
-        return cls(**fields_of(data, ("kind", "item", "annotator", "together", "apart")))
+        return cls(**frozen(data))
 
 
 class Option(NamedTuple):

@@ -20,7 +20,7 @@ from coref_core.data.document import (
 from coref_core.data.graph import Ints
 from coref_core.editing.descriptions import TYPE
 from coref_core.support.lazy import cached_property
-from coref_core.support.records import as_record, fields_of
+from coref_core.support.records import as_record, frozen
 
 ABSENT = -1
 
@@ -93,8 +93,7 @@ class Votes:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         def vote(stored: Any) -> Vote | None:
-            old_order = "spans", "entity", "head", "attributes"
-            return Vote(**fields_of(stored, old_order)) if stored else None
+            return Vote(**frozen(stored)) if stored else None
 
         items = (tuple(map(vote, item)) for item in data["items"])
         stored = data.get("links")

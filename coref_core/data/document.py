@@ -172,6 +172,10 @@ class Source:
     has_text: bool = False
     other_layers: tuple[str, ...] = ()
 
+    def loaded(self) -> "Source":
+        """All that the reader kept. A workspace's document fetches that only when it is written."""
+        return self
+
     def extras(self) -> list[str]:
         """What the file holds beside the document, which only its own format can carry."""
         return []

@@ -82,7 +82,7 @@ class Assistant:
     def look(self, layer: Layer, position: int, job: Job | None = None) -> Run:
         """A run, unsolved, over the mentions around a token. Kept while they stay the same."""
         mentions = tuple(_as_seen(layer, id) for id in self._in_view(layer, position))
-        ids, listed = {mention.id for mention in mentions}, layer.links(self._source)
+        ids, listed = {mention.id for mention in mentions}, layer.links()
         links = tuple(own for own in listed if {own.source, *own.targets} <= ids)
         if self._run is None or (self._run.mentions, self._run.source.links) != (mentions, links):
             # The layer's own corrections take the place of the file's constraints.

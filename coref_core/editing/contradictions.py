@@ -64,7 +64,7 @@ def against_links(layer: Layer, source: Document) -> dict[Hashable, str]:
 
     found: dict[Hashable, str] = {
         own: own.reason(words)
-        for own in links.parted_by(layer.links(source))
+        for own in links.parted_by(layer.links())
         if mentions[own.source].entity == mentions[own.target].entity
     }
     joined = (id for id in alone_in(layer) if len(layer.members[mentions[id].entity]) > 1)

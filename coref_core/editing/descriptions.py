@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT, Document
+from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT
 from coref_core.editing import operations
 from coref_core.editing.operations import Attributes, RefusedError
 from coref_core.layers.layer import Arc, Layer
@@ -57,13 +57,10 @@ def set_nonreferring(layer: Layer, ids: Sequence[str], is_nonreferring: bool) ->
     return f"marked {counted(len(ids), 'mention')} as {state}"
 
 
-def link(
-    layer: Layer, source: Document, kind: str, id: str, targets: Sequence[str], label: str = ""
-) -> str:
+def link(layer: Layer, kind: str, id: str, targets: Sequence[str], label: str = "") -> str:
     """From a mention to others. It replaces one of that kind to the same entity, or to nothing."""
     if id in targets:
         raise RefusedError("A link needs two different mentions.")
-    layer.own_links(source)
     entities = {layer.mentions[target].entity: target for target in targets}
     for arc in [arc for arc in layer.arcs if arc[:2] == (kind, id)]:
         if arc.target not in layer.mentions or layer.mentions[arc.target].entity in entities:
@@ -74,8 +71,7 @@ def link(
     return f"added {what}"
 
 
-def unlink(layer: Layer, source: Document, arc: Arc) -> str:
-    layer.own_links(source)
+def unlink(layer: Layer, arc: Arc) -> str:
     if arc not in layer.arcs:
         raise RefusedError("That link is gone.")
     layer.put_arc(arc, None)

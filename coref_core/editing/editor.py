@@ -7,7 +7,7 @@ from coref_core.data.document import Document
 from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.contradictions import ContradictionError, against_links, broken, chain_of
 from coref_core.editing.operations import RefusedError
-from coref_core.layers.layer import Changes, Layer, combined, inverse
+from coref_core.layers.layer import Changes, Layer
 from coref_core.workspace import Edit, Workspace, new_origin
 
 Follower = Callable[[Layer], list[str]]
@@ -93,7 +93,7 @@ class Editor:
         if not self.undoable:
             raise RefusedError("There is nothing to undo.")
         last = self.undoable[-1]
-        self.layer.apply(inverse(last.changes))
+        self.layer.apply(last.changes.inverse())
         return Done(f"undone: {last.label}", self._save("undo", last.label, origin), [])
 
     def redo(self, origin: str = "") -> Done:
@@ -123,7 +123,7 @@ class Editor:
         last = self.undoable[-1] if self.undoable else None
         if not (last and _step_of(edit) and _step_of(edit) == _step_of(last)):
             return 0, [edit]
-        changes = combined(last.changes, edit.changes)
+        changes = last.changes.then(edit.changes)
         return 1, [edit._replace(changes=changes)] if changes else []
 
     def _note(self, edit: Edit) -> None:

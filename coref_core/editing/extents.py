@@ -61,7 +61,6 @@ def move_zero(layer: Layer, imported: Document, id: str, before: int) -> str:
     at, state = _zero_of(layer, imported, id), layer.mentions[id]
     if before in (at, at + 1):
         raise RefusedError("The zero is there already.")
-    layer.own_links(imported)
     layer.put_mention(id, None)
     origin, before = _remove(layer, imported, at), before - (before > at)
     _insert(layer, imported, before, origin)
@@ -169,7 +168,6 @@ def join_tokens(layer: Layer, imported: Document, at: int) -> str:
 
 def _revise(layer: Layer, imported: Document, kind: str, offset: int, value: Any) -> None:
     """A revision that restores what the file had is dropped."""
-    layer.own_links(imported)  # The file's links are found by its own tokens.
     layer.put_revision(kind, offset, None)
     if kind == ZEROS:
         found = [p for p in pieces_of(imported, layer.revisions) if p.token.empty]

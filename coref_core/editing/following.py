@@ -88,11 +88,7 @@ def solve_again(
 
 def _former_entities(changes: Changes) -> dict[str, int | None]:
     """For each mention that an edit touched, its entity before, or None if it is new."""
-    return {
-        key.removeprefix("mention "): old.entity if old else None
-        for key, (old, _) in changes.items()
-        if key.startswith("mention ")
-    }
+    return {id: old.entity if old else None for id, (old, _) in changes.mentions.items()}
 
 
 def _movable(layer: Layer, assistant: Assistant, run: Run) -> Flags:

@@ -78,7 +78,7 @@ class WholeDocument:
         entities = np.array([own.entity if own else -1 - at for at, own in enumerate(states)])
         knowing = self.analysed.knowing_speakers(layer) if layer.speakers else None
         held = self._held(layer, run, knowing)
-        parted = tuple(links.parted_by(layer.links(self.analysed.source)))
+        parted = tuple(links.parted_by(layer.links()))
         apart = parted, tuple(sorted(alone_in(layer)))
         key = run, knowing, np.where(held, entities, 0).tobytes(), apart
         if key not in self._solutions:

@@ -2,17 +2,15 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Any, NamedTuple, Self
-from urllib.parse import quote, unquote
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from coref_core.data.document import (
     ADDRESSEE,
     CONFIRMED_NAME,
     IDENTITY,
-    ROLES,
     SPEAKER,
     SPLIT_ANTECEDENT,
     Attribution,
@@ -23,10 +21,8 @@ from coref_core.data.document import (
     Span,
 )
 from coref_core.data.segmentation import CUT, ZEROS, revised
-from coref_core.layers.carried_links import carried
 
-Changes = dict[str, tuple[Any, Any]]
-"""For each key, its value before and after an edit. None is absence."""
+Value = TypeVar("Value")
 
 
 class MentionState(NamedTuple):
@@ -75,13 +71,69 @@ class Correction(NamedTuple):
     together: bool
 
 
-class Layer:
-    """Mentions, entities and corrections. Every change goes through `put`, which records it.
+class Change(NamedTuple, Generic[Value]):
+    """A value before and after an edit. None means that there is none."""
 
+    before: Value | None
+    after: Value | None
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What an edit did to a layer: a `Change` for each key, in each of the layer's tables."""
+
+    mentions: dict[str, Change[MentionState]] = field(default_factory=dict)
+    entities: dict[int, Change[Entity]] = field(default_factory=dict)
+    corrections: dict[tuple[str, str], Change[bool]] = field(default_factory=dict)
+    speakers: dict[int, Change[int]] = field(default_factory=dict)
+    addressees: dict[int, Change[int]] = field(default_factory=dict)
+    revisions: dict[tuple[str, int], Change[Any]] = field(default_factory=dict)
+    arcs: dict[Arc, Change[str]] = field(default_factory=dict)
+    adjudication: dict[str, Change[Any]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    @property
+    def shifts_tokens(self) -> bool:
+        """Whether offsets from before these changes name other tokens after them."""
+        return any(kind in (CUT, ZEROS) for kind, _ in self.revisions)
+
+    def inverse(self) -> "Changes":
+        """The changes that undo these."""
+        inverse = Changes()
+        for table, changed in vars(self).items():
+            for key, (before, after) in changed.items():
+                inverse.record(table, key, after, before)
+        return inverse
+
+    def then(self, later: "Changes") -> "Changes":
+        """These changes and the `later` ones, as those of a single edit."""
+        both = Changes(**{table: dict(changed) for table, changed in vars(self).items()})
+        for table, changed in vars(later).items():
+            for key, (before, after) in changed.items():
+                both.record(table, key, before, after)
+        return both
+
+    def record(self, table: str, key: Any, before: Any, after: Any) -> None:
+        """Add a change. One that brings back the first value cancels the key's earlier change."""
+        changed = getattr(self, table)
+        if key in changed:
+            before = changed[key].before
+        if before == after:
+            changed.pop(key, None)
+        else:
+            changed[key] = Change(before, after)
+
+
+class Layer:
+    """An annotation that can be edited. Its tables change only through the `put_` methods.
+
+    `mentions` are by id and `entities` by number; `members` has each entity's mentions.
+    `corrections` says of a pair of mentions whether the user has put them together or apart.
     `speakers` and `addressees` have the entities that the user named for a quotation, by its first
-    token.
-    `revisions` change the file's tokens, and all offsets count the tokens after that. `arcs` has
-    each one's label, once the layer `owns_links`; until then it has the file's, as `arcs_of` says.
+    token. `revisions` change the file's tokens, and all offsets count the tokens after that. `arcs`
+    has each arc's label. An arc whose target was deleted stays, so that the user can mend it.
     """
 
     def __init__(self) -> None:
@@ -92,11 +144,10 @@ class Layer:
         self.addressees: dict[int, int] = {}
         self.revisions: dict[tuple[str, int], Any] = {}
         self.arcs: dict[Arc, str] = {}
-        self.owns_links = False
         self.adjudication: dict[str, Any] = {}
         self.members: dict[int, set[str]] = {}
         self.reviewed = 0
-        self._changes: Changes = {}
+        self._changes = Changes()
         self._order: list[str] | None = None
 
     @classmethod
@@ -126,42 +177,21 @@ class Layer:
         for told in document.attributions:
             if told.mention in layer.mentions:
                 layer.put_role(told.role, told.start, layer.mentions[told.mention].entity)
-        layer.own_links(document)
+        for link in document.links:
+            for target in link.targets:
+                if link.source in layer.mentions and target in layer.mentions:
+                    layer.put_arc(Arc(link.kind, link.source, target), link.label)
         return layer
 
-    def own_links(self, source: Document) -> None:
-        """Take over the file's links, so that they can be edited."""
-        if not self.owns_links:
-            for arc, label in self.arcs_of(source).items():
-                self.put_arc(arc, label)
-            self.put("links", True)
-
-    def arcs_of(self, source: Document) -> Mapping[Arc, str]:
-        """An arc whose target has been deleted stays, so that the user can see to it."""
-        if self.owns_links:
-            return self.arcs
-        links: Iterable[Link] = source.links
-        if links and not self.revisions:
-            spans = {id: state.spans for id, state in self.mentions.items()}
-            named = {self.entities[n].file_id: [*ids] for n, ids in self.members.items()}
-            links = carried(source, spans, named)
-        return {
-            Arc(link.kind, link.source, target): link.label
-            for link in links
-            for target in link.targets
-            if link.source in self.mentions and target in self.mentions
-        }
-
-    def links(self, source: Document) -> tuple[Link, ...]:
-        """Those that have their ends, in the reading order of their sources."""
+    def links(self) -> tuple[Link, ...]:
+        """The links whose ends are all there, in the reading order of their sources."""
         found: dict[tuple[str, str, str, str], list[str]] = {}
-        arcs = self.arcs_of(source)
-        whole = [arc for arc in arcs if arc.source in self.mentions and arc.target in self.mentions]
+        whole = [arc for arc in self.arcs if {arc.source, arc.target} <= self.mentions.keys()]
         for arc in sorted(
             whole, key=lambda a: (self.position(a.source), a.kind, self.position(a.target))
         ):
             apart = "" if arc.kind == SPLIT_ANTECEDENT else arc.target
-            found.setdefault((arc.kind, arc.source, arcs[arc], apart), []).append(arc.target)
+            found.setdefault((arc.kind, arc.source, self.arcs[arc], apart), []).append(arc.target)
         return tuple(
             Link(kind, id, (*ends,), label) for (kind, id, label, _), ends in found.items()
         )
@@ -179,20 +209,17 @@ class Layer:
             self.reviewed += state.reviewed
         if not (old and state and old.spans == state.spans):
             self._order = None
-        self._record(f"mention {id}", old, state)
+        self._changes.record("mentions", id, old, state)
 
     def put_entity(self, number: int, entity: Entity | None) -> None:
-        self._record(f"entity {number}", _swap(self.entities, number, entity), entity)
+        self._put("entities", number, entity)
 
     def put_correction(self, first: str, second: str, together: bool | None) -> None:
-        first, second = sorted((first, second))
-        old = _swap(self.corrections, (first, second), together)
-        self._record(f"correction {first} {second}", old, together)
+        self._put("corrections", tuple(sorted((first, second))), together)
 
     def put_role(self, role: str, start: int, entity: int | None) -> None:
         """Name the speaker or the addressee of the quotation that starts at a token."""
-        table = self.speakers if role == SPEAKER else self.addressees
-        self._record(f"{role} {start}", _swap(table, start, entity), entity)
+        self._put("speakers" if role == SPEAKER else "addressees", start, entity)
 
     def roles(self) -> list[tuple[str, int, int]]:
         """The corrected speakers and addressees, each as its role, first token and entity."""
@@ -200,76 +227,54 @@ class Layer:
         return [(role, *item) for role, table in tables.items() for item in table.items()]
 
     def put_arc(self, arc: Arc, label: str | None) -> None:
-        key = f"arc {quote(arc.kind)} {arc.source} {arc.target}"
-        self._record(key, _swap(self.arcs, arc, label), label)
+        self._put("arcs", arc, label)
 
     def put_revision(self, kind: str, offset: int, value: Any) -> None:
         """See `segmentation.Revisions`."""
-        self._record(f"text {kind} {offset}", _swap(self.revisions, (kind, offset), value), value)
+        self._put("revisions", (kind, offset), value)
 
     def put_adjudication(self, name: str, value: Any) -> None:
-        """The annotators' votes or a decision, as JSON."""
-        self._record(f"adjudication {name}", _swap(self.adjudication, name, value), value)
+        """Set the annotators' votes or a decision, as JSON."""
+        self._put("adjudication", name, value)
 
-    def put(self, key: str, value: Any) -> None:
-        """Set the value that a key of `Changes` names."""
-        kind, *names = key.split(" ")
-        if kind == "correction":
-            self.put_correction(names[0], names[1], value)
-        elif kind == "adjudication":
-            self.put_adjudication(names[0], value)
-        elif kind == "links":
-            self._record(key, self.owns_links or None, value)
-            self.owns_links = bool(value)
-        elif kind == "arc":
-            self.put_arc(Arc(unquote(names[0]), names[1], names[2]), value)
-        elif kind == "text":
-            self.put_revision(names[0], int(names[1]), value)
-        elif kind in ROLES:
-            self.put_role(kind, int(names[0]), value)
-        elif kind == "entity":
-            self.put_entity(int(names[0]), value)
-        else:
-            self.put_mention(names[0], value)
+    def _put(self, table: str, key: Any, value: Any) -> None:
+        values = getattr(self, table)
+        self._changes.record(table, key, values.pop(key, None), value)
+        if value is not None:
+            values[key] = value
 
     def apply(self, changes: Changes) -> None:
-        for key, (_, after) in changes.items():
-            self.put(key, after)
+        for table, changed in vars(changes).items():
+            for key, (_, after) in changed.items():
+                if table == "mentions":
+                    self.put_mention(key, after)
+                else:
+                    self._put(table, key, after)
 
     @property
     def changes(self) -> Changes:
-        """What has changed since the last `take_changes`."""
-        return {key: pair for key, pair in self._changes.items() if pair[0] != pair[1]}
+        """A copy of what has changed since the last `take_changes`."""
+        return self._changes.then(Changes())
 
     def take_changes(self) -> Changes:
-        changes, self._changes = self.changes, {}
+        """Return what has changed, and start recording afresh."""
+        changes, self._changes = self._changes, Changes()
         return changes
 
     def before_changes(self) -> "Layer":
         """A copy of the layer as it was at the last `take_changes`."""
         earlier = Layer()
-        for table in (
-            "mentions",
-            "entities",
-            "corrections",
-            "speakers",
-            "addressees",
-            "revisions",
-            "arcs",
-            "adjudication",
-        ):
+        for table in vars(self._changes):
             getattr(earlier, table).update(getattr(self, table))
         earlier.members = {number: set(ids) for number, ids in self.members.items()}
-        earlier.reviewed, earlier.owns_links = self.reviewed, self.owns_links
-        earlier.revert(self.changes)
+        earlier.reviewed = self.reviewed
+        earlier.revert(self._changes)
         return earlier
 
     def revert(self, changes: Changes) -> None:
-        self.apply(inverse(changes))
-        self._changes = {}
-
-    def _record(self, key: str, old: Any, new: Any) -> None:
-        self._changes[key] = self._changes.get(key, (old,))[0], new
+        """Undo changes without recording that."""
+        self.apply(changes.inverse())
+        self._changes = Changes()
 
     @property
     def order(self) -> list[str]:
@@ -277,6 +282,10 @@ class Layer:
         if self._order is None:
             self._order = self.in_order(self.mentions)
         return self._order
+
+    def groups(self) -> set[frozenset[str]]:
+        """The mentions of each entity, in a form that compares whatever the entities' numbers."""
+        return set(map(frozenset, self.members.values()))
 
     def within(self, start: int, end: int) -> list[str]:
         """The mentions that begin between two tokens, in reading order."""
@@ -313,7 +322,7 @@ class Layer:
         return text.with_mentions(
             map(mentions.__getitem__, self.order),
             Partition(tuple(map(tuple, groups.values())), names=names) if groups else None,
-            links=self.links(source),
+            links=self.links(),
             attributions=tuple(sorted(told)),
             is_edited=True,
         )
@@ -386,25 +395,3 @@ def _words_in(text: str) -> set[str]:
 
 def _types_of(mentions: Iterable[Mention]) -> set[str]:
     return {dict(mention.attributes).get("etype", "") for mention in mentions}
-
-
-def shifts_tokens(changes: Changes) -> bool:
-    """Whether offsets from before these changes name other tokens after them."""
-    return any(key.startswith((f"text {CUT} ", f"text {ZEROS} ")) for key in changes)
-
-
-def inverse(changes: Mapping[str, tuple[Any, Any]]) -> Changes:
-    return {key: (after, before) for key, (before, after) in changes.items()}
-
-
-def combined(first: Changes, second: Changes) -> Changes:
-    """The changes of two edits in a row, as those of one."""
-    both = first | {key: (first.get(key, pair)[0], pair[1]) for key, pair in second.items()}
-    return {key: pair for key, pair in both.items() if pair[0] != pair[1]}
-
-
-def _swap(table: dict[Any, Any], key: Any, value: Any) -> Any:
-    old = table.pop(key, None)
-    if value is not None:
-        table[key] = value
-    return old

@@ -27,7 +27,7 @@ def faults(layer: Layer, source: Document, scheme: Scheme) -> list[Fault]:
 
     It takes one pass over the mentions for each attribute. A non-referring mention needs no values.
     """
-    arcs = {arc: label for arc, label in layer.arcs_of(source).items() if arc[1] in layer.mentions}
+    arcs = {arc: label for arc, label in layer.arcs.items() if arc[1] in layer.mentions}
     found = [
         Fault(arc.source, "link", f"Its {_spoken(arc.kind)} link has lost its other end.")
         for arc in arcs

@@ -19,12 +19,12 @@ from coref_core.formats.reading import Reading
 from coref_core.layers.layer import Changes, Layer
 from coref_core.schemes.file import from_toml
 from coref_core.schemes.scheme import Scheme
-from coref_core.workspace import identities, imports, layers, team
+from coref_core.workspace import identities, imports, layers, readings, team
 from coref_core.workspace.analyses import Analyses
 from coref_core.workspace.changes import from_json, to_json
 from coref_core.workspace.database import transaction
 from coref_core.workspace.deletion import MAYBE_CACHED, erasing
-from coref_core.workspace.entries import Entry, Transaction
+from coref_core.workspace.entries import NEXT_RECENCY, Entry, Transaction
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError, Member
 
@@ -144,31 +144,13 @@ class Workspace:
 
     def identities(self) -> list[str]:
         """The corpus-wide ids in the layers that the holder may see, in alphabetical order."""
-        self._index_older_layers()
         with self._open() as tx:
             return identities.in_use(tx)
 
     def layers_by_identity(self) -> dict[str, list[int]]:
         """For each of `identities`, the layers that use it."""
-        self._index_older_layers()
         with self._open() as tx:
             return identities.layers_by_identity(tx)
-
-    def _index_older_layers(self) -> None:
-        with self._open() as tx:
-            found: dict[int, set[str]] = {id: set() for id in identities.unindexed(tx)}
-        if not found:
-            return
-        for id in found:
-            with suppress(CorefError):  # One file that no longer reads must not hide the rest.
-                found[id] = (
-                    identities.in_layer(replayed(history))
-                    if (history := self.history(id))
-                    else identities.in_document(self.imported(id))
-                )
-        with self._open(writes=True) as tx:
-            for id, used in found.items():
-                identities.catch_up(tx.database, id, used)
 
     def _admit(self, files: list[tuple[str, bytes]]) -> None:
         with self._open(leads=True):
@@ -239,23 +221,18 @@ class Workspace:
     def imported(self, id: int) -> Document:
         """The file under a layer, as it came. An annotator gets only its text."""
         with self._open() as tx:
-            file, digest, position = tx.database.execute(
-                "SELECT file, sha256, position FROM layers JOIN files ON files.id = file "
+            layer, file, digest = tx.database.execute(
+                "SELECT layers.id, file, sha256 FROM layers JOIN files ON files.id = file "
                 "WHERE layers.id = ?",
                 (tx.entry(id).source or id,),
             ).fetchone()
-        document = imports.documents_of(self.folder, file, digest)[position]
+        document = readings.document_of(self.folder, layer, file, digest)
         return document if tx.annotator is None else bare(document)
 
     def document(self, id: int) -> Document:
         """With the layer's own coreference."""
         history, imported = self.history(id), self.imported(id)
-        if not history:
-            return imported
-        layer = replayed(history)
-        if self.entry(id).member:  # The file's links are not the annotator's, who never saw them.
-            layer.own_links(bare(imported))
-        return layer.document(imported)
+        return replayed(history).document(imported) if history else imported
 
     def start_layer(
         self,
@@ -277,12 +254,15 @@ class Workspace:
         if not layer.adjudication and not layer.revisions:  # Another layer's copy has its tokens.
             for (kind, offset), value in replayed(self.history(source)).revisions.items():
                 layer.put_revision(kind, offset, value)
+        continues = member is None and (
+            bool(layer.adjudication) or layer.groups() == Layer.of(self.document(source)).groups()
+        )
         with self._open(writes=True, leads=True) as tx:
             database, under = tx.database, tx.entry(source)
             (id,) = database.execute(
                 "INSERT INTO layers (document, name, source, mode, model, mentions, reviewed, "
-                "member, adjudicates, declared_finished, start_settings) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                "member, adjudicates, declared_finished, start_settings, continues) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                 (
                     under.document,
                     imports.free_name(database, under.document, name),
@@ -291,10 +271,13 @@ class Workspace:
                     *(member, bool(layer.adjudication)),
                     None if layer.mentions or layer.adjudication else False,
                     settings,
+                    continues and (under.source is None or under.continues),
                 ),
             ).fetchone()
+            if layer.adjudication:  # It may need no edit to be finished.
+                database.execute(f"UPDATE layers SET recency = {NEXT_RECENCY} WHERE id = ?", (id,))
             _insert_edit(database, id, 0, Edit("start", "", layer.take_changes(), new_origin()))
-            identities.reindex(database, id, layer)
+            identities.index(database, id, identities.in_layer(layer))
         return int(id)
 
     def start_settings(self, id: int) -> str:
@@ -328,11 +311,10 @@ class Workspace:
                 raise ConflictError("This document has been edited in another tab.")
             _insert_edit(tx.database, id, revision + 1, edit)
             if identities.is_touched(layer, edit.changes):
-                identities.reindex(tx.database, id, layer)
+                identities.index(tx.database, id, identities.in_layer(layer))
             tx.database.execute(
                 "UPDATE layers SET revision = ?, mentions = ?, reviewed = ?, edits = ?, "
-                "recency = 1 + (SELECT max(recency) FROM layers AS other "
-                "WHERE other.document = layers.document) WHERE id = ?",
+                f"recency = {NEXT_RECENCY} WHERE id = ?",
                 (revision + 1, len(layer.mentions), layer.reviewed, standing, id),
             )
 

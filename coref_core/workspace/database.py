@@ -18,7 +18,7 @@ from coref_core.support.files import (
     replacing,
     write_atomically,
 )
-from coref_core.workspace.schema import MIGRATIONS
+from coref_core.workspace.schema import CONVERSIONS, MIGRATIONS
 
 FILE_NAME = "workspace.sqlite"
 MODELS = "models"
@@ -33,6 +33,7 @@ _RESCUE = (
     "copy it to another."
 )
 _WITHOUT_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+_UPGRADE_MILLISECONDS = 3_600_000
 _snapshots: dict[Path, str] = {}
 
 
@@ -216,17 +217,21 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _upgrade(connection: sqlite3.Connection, version: int) -> None:
+    """Bring the file to the newest version in one transaction: a failure changes nothing."""
     if version == len(MIGRATIONS):
         return
+    # Another tab or process may be at it already, and a large workspace takes minutes.
+    connection.execute(f"PRAGMA busy_timeout = {_UPGRADE_MILLISECONDS}")
     connection.execute("PRAGMA journal_mode = WAL")
     try:
-        connection.executescript(
-            f"BEGIN IMMEDIATE; {''.join(MIGRATIONS[version:])} "
-            f"PRAGMA application_id = {_APPLICATION_ID}; "
-            f"PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
-        )
+        connection.executescript(f"BEGIN IMMEDIATE; {''.join(MIGRATIONS[version:])}")
+        for reached, convert in CONVERSIONS.items():
+            if version < reached:
+                convert(connection)
+        connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        connection.execute("COMMIT")
     except sqlite3.OperationalError:
         connection.rollback()
-        # Another tab or process may have got there first.
         if connection.execute("PRAGMA user_version").fetchone() != (len(MIGRATIONS),):
             raise

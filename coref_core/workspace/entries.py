@@ -14,7 +14,7 @@ class MissingLayerError(CorefError):
 class Entry(NamedTuple):
     """A layer. `source` is the imported layer under an edited one, and None for an imported one.
 
-    The last four fields are described in the schema.
+    The fields from `chosen` on are described in the schema.
     """
 
     id: int
@@ -36,6 +36,8 @@ class Entry(NamedTuple):
     edits: int = 0
     recency: int = 0
     declared_finished: bool | None = None
+    curated: bool = False
+    continues: bool = False
 
     @property
     def finished(self) -> bool:
@@ -49,11 +51,16 @@ class Entry(NamedTuple):
         return "finished" if self.finished else "in progress" if self.edits else "not started"
 
 
+NEXT_RECENCY = (
+    "1 + (SELECT max(recency) FROM layers AS other WHERE other.document = layers.document)"
+)
+"""In an update of `layers`, what makes a layer its document's latest."""
+
 _ENTRIES = """
 SELECT layers.id, layers.name, documents.id, documents.name, tokens, layers.source, files.name,
     format, layers.mode, layers.model, layers.revision, layers.mentions, layers.reviewed,
     layers.member, layers.adjudicates, layers.chosen, layers.edits, layers.recency,
-    layers.declared_finished
+    layers.declared_finished, layers.curated, layers.continues
 FROM layers JOIN documents ON documents.id = layers.document
 JOIN layers AS imported ON imported.id = coalesce(layers.source, layers.id)
 JOIN files ON files.id = imported.file

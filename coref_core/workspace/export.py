@@ -30,33 +30,35 @@ def summary(chosen: Sequence[Entry]) -> list[str]:
     lines = []
     for name, entries in by_name.items():
         unfinished = sum(entry.source is not None and not entry.finished for entry in entries)
-        lines.append(
-            f"Layer “{name}”: {counted(len(entries), 'document')}"
-            + f" ({unfinished:,} not finished)" * bool(unfinished)
-            + f", {counted(sum(entry.mentions for entry in entries), 'mention')}."
-        )
+        note = f" ({unfinished:,} not finished)" if unfinished else ""
+        mentions = counted(sum(entry.mentions for entry in entries), "mention")
+        lines.append(f"Layer “{name}”: {counted(len(entries), 'document')}{note}, {mentions}.")
     return lines
 
 
 def left_out(chosen: Sequence[Entry], entries: Iterable[Entry]) -> list[str]:
     """Warnings of what a user might expect in an export, and will not find there."""
     taken = {entry.document: entry for entry in chosen}
-    missing, later, adjudications, fuller = [], [], [], []
+    missing, later, uncurated, adjudications, fuller = [], [], [], [], []
     for document, layers in by_document(entries).items():
-        if (own := taken.get(document)) is None:
+        if (main := taken.get(document)) is None:
             missing.append(layers[0].document_name)
             continue
+        recency = main.recency if main.edits or main.curated or main.adjudicates else 0
         for entry in layers:
             name = f"“{entry.name}” of {entry.document_name}"
-            if entry.edits and entry.recency > own.recency * bool(own.edits):
+            if entry.edits and entry.recency > recency:
                 later.append(name)
-            elif entry.adjudicates and not own.adjudicates:
+            elif entry.edits and main.curated:
+                uncurated.append(name)
+            elif entry.adjudicates and not main.adjudicates:
                 adjudications.append(name)
-            elif entry.mentions > 2 * own.mentions and not own.finished:
+            elif entry.mentions > 2 * main.mentions and not (main.finished or main.curated):
                 fuller.append(name)
     lists = {
         "Left out, as they have no such layer": missing,
         "Not taken, but edited later": later,
+        "Not taken, as a curation came after their edits": uncurated,
         "Not taken, but an adjudication": adjudications,
         "Not taken, but with over twice the mentions": fuller,
     }

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from sqlite3 import Connection
+from typing import Any
 
 from coref_core.data.document import IDENTITY, Document
-from coref_core.layers.layer import Changes, Entity, Layer, MentionState
+from coref_core.layers.layer import Change, Changes, Entity, Layer, MentionState
 from coref_core.workspace.entries import Transaction
 
 _VISIBLE = """
@@ -33,7 +34,8 @@ def in_layer(layer: Layer) -> set[str]:
 
 def is_touched(layer: Layer, changes: Changes) -> bool:
     """Whether these changes, which led to `layer`, can have changed the ids in use."""
-    for pair in changes.values():
+    pairs: list[Change[Any]] = [*changes.mentions.values(), *changes.entities.values()]
+    for pair in pairs:
         if _of(pair[0]) != _of(pair[1]):
             return True
         states = [state for state in pair if isinstance(state, MentionState)]
@@ -53,23 +55,6 @@ def index(database: Connection, layer: int, identities: Iterable[str]) -> None:
         "DELETE FROM identities WHERE layer = ? AND identity = ?", [(layer, i) for i in old - new]
     )
     database.executemany("INSERT INTO identities VALUES (?, ?)", [(layer, i) for i in new - old])
-
-
-def unindexed(tx: Transaction) -> list[int]:
-    """The holder's layers that date from before the index."""
-    rows = tx.database.execute(f"SELECT layer FROM unindexed {_VISIBLE}", (tx.owner, tx.annotator))
-    return [layer for (layer,) in rows]
-
-
-def catch_up(database: Connection, layer: int, identities: Iterable[str]) -> None:
-    """Index an unindexed layer, unless an edit or another tab has just done so."""
-    if database.execute("DELETE FROM unindexed WHERE layer = ?", (layer,)).rowcount:
-        index(database, layer, identities)
-
-
-def reindex(database: Connection, id: int, layer: Layer) -> None:
-    database.execute("DELETE FROM unindexed WHERE layer = ?", (id,))
-    index(database, id, in_layer(layer))
 
 
 def in_use(tx: Transaction) -> list[str]:

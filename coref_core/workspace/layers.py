@@ -26,14 +26,29 @@ def main_layer(layers: Sequence[Entry]) -> Entry:
 
 
 def default_layer(layers: Sequence[Entry]) -> Entry:
-    """Adjudicated work, else finished work, else the latest edited, else the import.
+    """An adjudication, else finished work, else the latest edited, else the import.
 
-    A layer without edits is no work, nor is an unfinished one without mentions. Of several
-    imports, the first with mentions counts.
+    The import is the latest curation, or else the first that has mentions. Work from before a
+    curation does not count. Until some work is finished, only work that continues the import's
+    annotation displaces it.
     """
-    if work := [entry for entry in layers if entry.edits and (entry.mentions or entry.finished)]:
-        return max(work, key=lambda entry: (entry.adjudicates, entry.finished, entry.recency))
-    return min(layers, key=lambda entry: (entry.source is not None, not entry.mentions, entry.id))
+    imported = min(
+        layers,
+        key=lambda e: (e.source is not None, -e.recency, not e.curated, not e.mentions, e.id),
+    )
+    work = list(filter(_is_work, layers))
+    if imported.source is None and imported.mentions:
+        work = [entry for entry in work if entry.recency >= imported.recency]
+        if not any(entry.finished for entry in work):
+            work = [entry for entry in work if entry.continues and entry.source == imported.id]
+    return max(work, key=lambda e: (e.adjudicates, e.finished, e.recency), default=imported)
+
+
+def _is_work(entry: Entry) -> bool:
+    """A layer needs edits and mentions, but an adjudication may have needed no decision."""
+    if entry.finished:
+        return bool(entry.edits or entry.adjudicates)
+    return bool(entry.edits and entry.mentions)
 
 
 def choose_main(tx: Transaction, document: int, id: int | None) -> None:

@@ -1,5 +1,9 @@
 """The workspace's tables, as one script for each version."""
 
+from sqlite3 import Connection
+
+from coref_core.workspace import version_4
+
 _VERSION_1 = """
 -- A file is stored as it came, so nothing in it is lost to a reader that does not know it yet.
 CREATE TABLE files (
@@ -137,5 +141,32 @@ WHERE id IN (SELECT layer FROM edits WHERE revision = 0 AND changes = '{}');
 UPDATE layers SET start_settings = 'model = ' || json_quote(model) WHERE source IS NOT NULL;
 """
 
-MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
+_VERSION_4 = """
+-- An imported layer's document as it was read. See documents.py.
+CREATE TABLE readings (
+    layer INTEGER PRIMARY KEY REFERENCES layers ON DELETE CASCADE,
+    content BLOB NOT NULL
+);
+-- The import options. `segmentation` is now null, unless the upgrade could not read the file.
+ALTER TABLE layers ADD COLUMN options TEXT NOT NULL DEFAULT '';
+-- Whether an import is the curation of an INCEpTION project.
+ALTER TABLE layers ADD COLUMN curated INTEGER NOT NULL DEFAULT 0;
+-- Whether an edited layer carries on the annotation of its `source`.
+ALTER TABLE layers ADD COLUMN continues INTEGER NOT NULL DEFAULT 0;
+DROP TABLE unindexed;
+DROP TRIGGER edits_are_never_rewritten;
+"""
+
+
+def _convert_to_version_4(database: Connection) -> None:
+    version_4.convert(database)
+    database.execute(
+        "CREATE TRIGGER edits_are_never_rewritten BEFORE UPDATE ON edits "
+        "BEGIN SELECT RAISE(ABORT, 'the history is append-only'); END"
+    )
+
+
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4]
 """Script n takes a file from version n to version n + 1. Released scripts never change."""
+CONVERSIONS = {4: _convert_to_version_4}
+"""What brings the contents up to a version, if SQL cannot. These run after all the scripts."""

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def check_fits(format: Format, documents: int) -> None:
 def to_bytes(documents: Iterable[Document], format: Format) -> tuple[bytes, list[str]]:
     """One file, and what it could not hold. Its own file comes back in its own encoding."""
     assert format.write is not None
-    documents = list(documents)
+    documents = list(map(_with_source, documents))
     check_fits(format, len(documents))
     warnings: list[str] = []
     text = format.write(documents, warnings)
@@ -45,6 +46,10 @@ def to_bytes(documents: Iterable[Document], format: Format) -> tuple[bytes, list
             return origin.byte_order_mark + text.encode(origin.encoding), losses.merged(warnings)
         warnings.append(f"{origin.file}: written as UTF-8, as {origin.encoding} cannot hold it.")
     return text.encode(errors="replace"), losses.merged(warnings)
+
+
+def _with_source(document: Document) -> Document:
+    return replace(document, source=document.source.loaded()) if document.source else document
 
 
 def file_stem(name: str) -> str:
@@ -68,7 +73,7 @@ def separate_files(
         taken.add(stem.lower())
         files[stem + format.extensions[0]], more = to_bytes([document], format)
         if format.companion:
-            files[f"{stem}.txt"] = format.companion(document)
+            files[f"{stem}.txt"] = format.companion(_with_source(document))
         lost += more
     warnings += losses.merged(lost)
     if annotations := [data for name, data in files.items() if name.endswith(".ann")]:
@@ -100,7 +105,7 @@ def save(
     if format.companion:
         if path.suffix.lower() == ".txt":
             raise CorefError(f"{path}: that name is needed for the text. End it in .ann.")
-        files |= _text_beside(path, format.companion(documents[0]))
+        files |= _text_beside(path, format.companion(_with_source(documents[0])))
     if format.name == "brat":
         configuration = Configuration.of_annotations([data])
         warnings += configuration.warnings()

@@ -62,7 +62,7 @@ def session_for(workspace: Workspace, entry: Entry) -> EditorSession:
         )
     editing.doubtful_first = is_scored and state.order == _DOUBTFUL
     editing.empty_first = _EMPTY in orders and state.order == _EMPTY
-    if scheme == Scheme() and editing.editor.layer.arcs_of(editing.editor.imported):
+    if scheme == Scheme() and editing.editor.layer.arcs:
         st.caption("This document has links. To see them, set a scheme in the Library.")
     return editing
 

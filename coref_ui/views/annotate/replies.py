@@ -12,7 +12,7 @@ from coref_core.editing.editor import Editor
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import quotations_of
 from coref_core.language.words import PRONOUNS
-from coref_core.layers.layer import Entity, Layer, MentionState, shifts_tokens
+from coref_core.layers.layer import Entity, Layer, MentionState
 from coref_core.schemes.checks import Fault
 from coref_ui.render.paragraphs import paragraph_starts, speaker_heading
 
@@ -26,23 +26,17 @@ def state_since(editor: Editor, revision: int | None) -> dict[str, Any]:
     """What has changed since a revision. Without one, everything, with the text."""
     layer, state = editor.layer, dict[str, Any]()
     edits = editor.history[revision + 1 :] if revision is not None else []
-    keys = {key for edit in edits for key in edit.changes}
-    is_whole = revision is None or any(shifts_tokens(edit.changes) for edit in edits)
+    is_whole = revision is None or any(edit.changes.shifts_tokens for edit in edits)
     if is_whole:
         state["text"] = _text(editor.source)
         ids, numbers = list(layer.mentions), list(layer.entities)
     else:
-        ids = [key.removeprefix("mention ") for key in keys if key.startswith("mention ")]
-        numbers = [int(key.removeprefix("entity ")) for key in keys if key.startswith("entity ")]
-    if is_whole or any(key.startswith("text ") for key in keys):
+        ids = [id for edit in edits for id in edit.changes.mentions]
+        numbers = [number for edit in edits for number in edit.changes.entities]
+    if is_whole or any(edit.changes.revisions for edit in edits):
         state["sentences"] = editor.source.sentence_starts
-    if (
-        is_whole
-        or any(key.startswith(("arc ", "links")) for key in keys)
-        or (keys and not layer.owns_links)
-    ):
-        arcs = layer.arcs_of(editor.imported).items()
-        state["arcs"] = [arc._asdict() | {"label": label} for arc, label in arcs]
+    if is_whole or any(edit.changes.arcs for edit in edits):
+        state["arcs"] = [arc._asdict() | {"label": label} for arc, label in layer.arcs.items()]
     return state | {
         "mentions": {id: _record(layer.mentions.get(id), _MENTION_FIELDS) for id in ids},
         "entities": {n: _record(layer.entities.get(n), _ENTITY_FIELDS) for n in numbers},

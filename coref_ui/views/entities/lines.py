@@ -77,9 +77,9 @@ def concordance(cast: Cast, entity: Profile, view: View) -> Data:
 def moved(cast: Cast, changes: Changes, view: View) -> Data:
     """The mentions that an edit moved or made, each with the entity that it was in."""
     former = {
-        key.removeprefix("mention "): old and old.entity
-        for key, (old, new) in changes.items()
-        if key.startswith("mention ") and new and not (old and old.entity == new.entity)
+        id: old and old.entity
+        for id, (old, new) in changes.mentions.items()
+        if new and not (old and old.entity == new.entity)
     }
     ids = cast.layer.in_order(former)
     rows = [line(cast, id) | {"former": former[id]} for id in page_of(ids, view)]

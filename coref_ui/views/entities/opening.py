@@ -130,7 +130,8 @@ def _offer_to_correct(
             first.put_entity(number, entity)
         for id, state in shown.mentions.items():
             first.put_mention(id, state._replace(reviewed=False))
-        first.own_links(opened.document)
+        for arc, label in shown.arcs.items():
+            first.put_arc(arc, label)
         for role, start, number in shown.roles():
             first.put_role(role, start, number)
         begun_id = workspace.start_layer(

@@ -6,7 +6,7 @@ from typing import Any
 from coref_core.editing.editor import Done, Editor
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
-from coref_core.layers.layer import Layer
+from coref_core.layers.layer import Changes, Layer
 from coref_core.pipeline.settings import Settings
 from coref_ui.views.entities.contents import Contents, what_followed
 from coref_ui.widgets.editing.exchange import Answer, Exchange
@@ -26,7 +26,7 @@ class Editing(Exchange):
         editor, analysed = self.editor, self.whole.analysed
         if self._latest is None or self._latest[0] != (editor.revision, analysed):
             analysed.update(editor.layer)
-            changes = editor.history[-1].changes if editor.revision else {}
+            changes = editor.history[-1].changes if editor.revision else Changes()
             contents = Contents(Cast(editor.layer, analysed), changes)
             self._latest = (editor.revision, analysed), contents
         return self._latest[1]
@@ -42,7 +42,7 @@ class Editing(Exchange):
 
     def _described(self, request: Request, done: Done) -> Answer:
         where = what_followed(self.contents().cast, done.followed) if done.followed else ""
-        moved = any(key.startswith("mention ") for key in done.changes)
+        moved = bool(done.changes.mentions)
         return super()._described(request, done) | {"where": where, "showable": moved}
 
 
@@ -57,7 +57,7 @@ class Reading:
     ) -> None:
         self.address = {"workspace": "", "layer": key}
         self.resolved_with, self.lock = resolved_with, threading.Lock()
-        self._contents = Contents(Cast(layer, analysed), {})
+        self._contents = Contents(Cast(layer, analysed), Changes())
 
     def current_cast(self) -> Cast:
         return self._contents.cast

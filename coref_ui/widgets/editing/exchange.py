@@ -22,7 +22,7 @@ from coref_core.editing.operations import RefusedError
 from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
-from coref_core.layers.layer import Layer, shifts_tokens
+from coref_core.layers.layer import Layer
 from coref_core.workspace import ConflictError
 from coref_core.workspace.entries import MissingLayerError
 from coref_ui.server.cache import CACHE
@@ -175,7 +175,7 @@ class Exchange:
         if self._made_elsewhere(request["base"]["revision"], tabs):
             return _refusal(_STALE)
         since = self.editor.history[request["base"]["revision"] + 1 :]
-        if request.keys() & _OFFSETS and any(shifts_tokens(edit.changes) for edit in since):
+        if request.keys() & _OFFSETS and any(edit.changes.shifts_tokens for edit in since):
             return _refusal("The tokens had just been changed.")
         try:
             self.follow_text()
@@ -241,8 +241,7 @@ class Exchange:
         if request["op"] == "solve" and not done.followed:
             return answer | {"text": "nothing moved: your corrections and settings already hold"}
         if request["op"] in ("undo", "redo"):
-            touched = [key.partition(" ")[2] for key in done.changes if key.startswith("mention ")]
-            present = [id for id in touched if id in self.editor.layer.mentions]
+            present = [id for id in done.changes.mentions if id in self.editor.layer.mentions]
             return {**answer, "show": present[0] if present else None}
         return answer
 

@@ -44,10 +44,10 @@ def operation_for(
                 raise RefusedError("The scheme has no such link.")
             targets = request.get("targets") or [_ranked_target(request, editor.layer, candidates)]
             ends = {"kind": request["kind"], "label": request["label"], "targets": targets}
-            return partial(descriptions.link, source=imported, id=ids[0], **ends)
+            return partial(descriptions.link, id=ids[0], **ends)
         case "unlink":
             arc = Arc(request["kind"], ids[0], request["target"])
-            return partial(descriptions.unlink, source=imported, arc=arc)
+            return partial(descriptions.unlink, arc=arc)
         case "add_piece" | "drop_piece":
             change = extents.add_piece if kind == "add_piece" else extents.drop_piece
             return partial(change, id=ids[0], span=check_span(editor.source, *request["span"]))

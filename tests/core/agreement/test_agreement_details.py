@@ -250,22 +250,9 @@ def test_a_released_adjudication_is_asked_nothing_new(tmp_path):
     layer = Layer()
     layer.apply(workspace.history(4)[0].changes)
     for vote, kind in zip(layer.adjudication["votes"]["items"][0], "xy", strict=True):
-        vote[3] = [["etype", kind]]
+        vote["attributes"] = [["etype", kind]]
     work = Adjudication(workspace, workspace.start_layer(4, layer, mode="manual"))
     assert asked(work) == [("link", "She")]
     side_with(work, 1)
     assert (work.questions, result(work)) == ([], ({}, set()))
     assert workspace.entry(work.editor.id).finished
-
-
-def test_the_files_link_does_not_block_a_decision_in_a_released_adjudication(tmp_path):
-    (id,) = (workspace := Workspace(tmp_path)).add("gold.conllu", BRIDGED)
-    sides = {"a": [marked("[Ann] left [it]")], "b": [marked("[Ann|a] left [it|a]")]}
-    stored = measure(sides).votes[0].as_data()
-    layer = Layer.of(replace(workspace.imported(id), links=()))
-    layer.put("links", None)
-    layer.put_adjudication("votes", {key: stored[key] for key in ("annotators", "items")})
-    work = Adjudication(workspace, workspace.start_layer(id, layer, mode="manual"))
-    assert result(work)[1]
-    side_with(work, 1)
-    assert workspace.document(work.editor.id).entities == [["Ann", "it"]]

@@ -171,13 +171,13 @@ class AnyEdits(RuleBasedStateMachine):
     @rule(pick=picks, some=st.lists(picks, min_size=1, max_size=2), kind=st.sampled_from(KINDS))
     def link(self, pick, some, kind):
         arguments = {"kind": kind, "id": self.id(pick), "targets": list(map(self.id, some))}
-        self.edit(descriptions.link, source=self.editor.imported, **arguments)
+        self.edit(descriptions.link, **arguments)
 
     @precondition(lambda self: self.editor.layer.arcs)
     @rule(pick=picks)
     def unlink(self, pick):
         arcs = sorted(self.editor.layer.arcs)
-        self.edit(descriptions.unlink, source=self.editor.imported, arc=arcs[pick % len(arcs)])
+        self.edit(descriptions.unlink, arc=arcs[pick % len(arcs)])
 
     @has_mentions
     @rule(pick=picks, value=st.text("ab", max_size=1))

@@ -1,6 +1,5 @@
 """Names, types, notes and flags: what the editor shows is what is exported and read back."""
 
-import json
 import random
 
 import pytest
@@ -14,7 +13,6 @@ from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.companions import bundled, unbundled
 from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace
-from coref_core.workspace.changes import from_json
 from harness.specimens import CONLLU, SPECIMENS, TEXT, reread
 from harness.writing import edit, udapi_document
 
@@ -159,22 +157,6 @@ def test_a_real_gum_document(shared_data):
         data, _ = to_bytes([layer.document(document)], WRITABLE["conllu"])
         assert shown(Layer.of(from_bytes(data, "file")[0])) == shown(layer)
         assert len(udapi_document(data).coref_entities) == len(layer.members)
-
-
-def test_a_type_that_an_earlier_release_left_on_a_mention_is_not_exported():
-    (document,) = from_bytes(FILES["conllu GUM"], "file")
-    layer, person = Layer(), [["etype", "person"]]
-    stored = {
-        "entity 1": ["", "person", "1"],
-        "entity 2": ["", "", "2"],  # Its type was cleared.
-        "entity 3": ["", "", ""],  # It was split off.
-        "mention 0-0": [[[0, 1]], 1, False, False, "", None, person],
-        "mention 2-3": [[[2, 4]], 2, False, False, "", None, person],
-        "mention 2-2": [[[2, 3]], 3, True, False, "", None, person],
-    }
-    layer.apply(from_json(json.dumps({key: (None, value) for key, value in stored.items()})))
-    again, _ = reread(layer.document(document), WRITABLE["conllu"])
-    assert shown(Layer.of(again))["type"] == ["person", "", ""]
 
 
 def types_in_file(layer, source):

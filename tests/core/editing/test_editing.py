@@ -250,9 +250,7 @@ def test_fifty_kills_lose_no_acknowledged_edit(tmp_path):
 
 def test_links_and_nonreferring_mentions_bind_the_solver_and_why_says_so(tmp_path):
     editor = open_editor(tmp_path)
-    editor.edit(
-        partial(descriptions.link, source=editor.imported, kind="bridging", id=HER, targets=[BEA])
-    )
+    editor.edit(partial(descriptions.link, kind="bridging", id=HER, targets=[BEA]))
     editor.edit(partial(descriptions.set_nonreferring, ids=[LAST], is_nonreferring=True))
     assistant = Assistant(
         editor.source, Settings().updated(mentions="given", rules="none"), StageCache()
@@ -272,9 +270,7 @@ def test_links_and_nonreferring_mentions_bind_the_solver_and_why_says_so(tmp_pat
 
 def test_the_assistant_prepares_a_file_that_has_links(tmp_path):
     editor = open_editor(tmp_path)
-    editor.edit(
-        partial(descriptions.link, source=editor.imported, kind="bridging", id=HER, targets=[BEA])
-    )
+    editor.edit(partial(descriptions.link, kind="bridging", id=HER, targets=[BEA]))
     source = editor.workspace.document(editor.id)
     assistant = Assistant(source, Settings(), StageCache())
     assistant.prepare(Job())

@@ -67,7 +67,7 @@ def test_with_no_correction_nothing_moves(case):
     layer, assistant, _ = case
     assert follow(layer, assistant, 0) == []
     assert solve_again(layer, assistant, 0, assistant.settings, []) == []
-    assert layer.changes == {}
+    assert not layer.changes
 
 
 @given(layers(), picks, st.none() | picks)

@@ -11,7 +11,7 @@ from coref_core import CorefError, read
 from coref_core.editing import operations
 from coref_core.formats import WRITABLE, from_bytes, limits, to_bytes
 from coref_core.formats.standoff.proofreading import entities_of
-from coref_core.workspace import Workspace, export, imports
+from coref_core.workspace import Workspace, export, readings
 from harness.helpers import conllu, run
 from harness.specimens import CONLL, DIALECTS, ENTITIES, edited, reread
 from harness.writing import edit
@@ -65,7 +65,7 @@ def test_tokens_are_limited_in_every_dialect(name, monkeypatch):
 def test_an_edited_dialect_is_exported_as_corefud_and_says_so(tmp_path, name):
     workspace, warnings = Workspace(tmp_path), []
     (id,) = workspace.add("file", DIALECTS[name])
-    imports.CACHE.clear()
+    readings.CACHE.clear()
     changed = edit(workspace.imported(id), (operations.move, ["5-5"], 1))
     layer = workspace.start_layer(id, changed, mode="manual")
     ((file, data),) = export.separate_files(

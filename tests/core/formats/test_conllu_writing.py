@@ -75,14 +75,14 @@ def test_an_unedited_layer_gives_the_file_back():
     ],
 )
 def test_a_link_changes_one_line_and_comes_back(link, line):
-    step = descriptions.link, TRIP, *link
+    step = descriptions.link, *link
     added, again, said = trip(step)
     assert (misc(added), said) == ([line], "")
     assert arcs(again) == arcs(edit(TRIP, step))
 
 
 def test_a_link_is_removed_and_one_to_another_document_stays():
-    added, _, said = trip((descriptions.unlink, TRIP, Arc("bridging", ROOF, ANN)))
+    added, _, said = trip((descriptions.unlink, Arc("bridging", ROOF, ANN)))
     assert (misc(added), said) == (["Bridge=e9<e2|Entity=(e2-place-2"], "")
 
 
@@ -97,7 +97,7 @@ def test_a_link_to_another_document_follows_a_mention_whose_tokens_shift():
 
 @pytest.mark.parametrize("sources", [[BOTH], [THEM], [BOTH, THEM]])
 def test_two_mentions_of_an_entity_on_one_token_keep_their_own_links(sources):
-    changed = edit(TRIP, *[(descriptions.link, TRIP, "bridging", id, [ROOF]) for id in sources])
+    changed = edit(TRIP, *[(descriptions.link, "bridging", id, [ROOF]) for id in sources])
     data, _ = saved(changed, NEXT)
     assert arcs(from_bytes(data, "file")[0]) == arcs(changed)
     assert data.count(b"Bridge=e2<e5|") == 1
@@ -105,30 +105,8 @@ def test_two_mentions_of_an_entity_on_one_token_keep_their_own_links(sources):
     assert ("bridging", (14,)) in {link[:2] for link in links_by_udapi(data)}
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [
-        [(operations.delete, [ANN])],
-        [(operations.move, [ANN], None)],
-        [
-            (operations.delete, [ROOF]),
-            (operations.create, "new", (5, 7)),
-            (operations.move, ["new"], 2),
-        ],
-    ],
-)
-def test_a_layer_that_was_stored_without_links_keeps_those_between_entities(steps):
-    layer = Layer.of(TRIP)
-    layer.arcs, layer.owns_links = {}, False
-    for operation, *arguments in steps:
-        operation(layer, *arguments)
-    assert b"Bridge=e1<e2:part,e9<e2|" in saved(layer.document(TRIP))[0]
-    extents.split_token(layer, TRIP, 0, 1)
-    assert b"Bridge=e1<e2:part,e9<e2|" in saved(layer.document(TRIP))[0]
-
-
 def test_a_split_antecedent_of_one_part_is_left_out_with_a_warning():
-    added, _, said = trip((descriptions.unlink, TRIP, Arc("split_antecedent", THEM, DEE)))
+    added, _, said = trip((descriptions.unlink, Arc("split_antecedent", THEM, DEE)))
     assert misc(added) == ["Entity=(e5-person-1(e5-person-1)"]
     assert "“e4<e5”" in said
 
@@ -288,7 +266,7 @@ def test_any_edits_give_a_sound_file_that_reads_back(seed):
         for kind in dice.sample(["bridging", "copula", "own"], 2):
             source, target = dice.sample(layer.order, 2)
             if kind != "bridging" or layer.mentions[source].entity != layer.mentions[target].entity:
-                descriptions.link(layer, TRIP, kind, source, [target], dice.choice(["", "x"]))
+                descriptions.link(layer, kind, source, [target], dice.choice(["", "x"]))
         data = check_comes_back(layer.document(TRIP), NEXT)
         check_sentences(data)
         assert b"e9<e2" in data

@@ -67,7 +67,7 @@ def test_relations_are_read_as_links(name, links):
 )
 def test_a_new_link_changes_only_its_lines_and_takes_the_files_spelling(name, lines):
     document, layer = opened(name)
-    descriptions.link(layer, document, "bridging", "5-5", ["2-2"], "part")
+    descriptions.link(layer, "bridging", "5-5", ["2-2"], "part")
     assert difference(name, layer.document(document)) == (lines, [])
 
 
@@ -76,7 +76,7 @@ def test_brat_changes_only_its_own_lines_when_tokens_shift():
     extents.split_token(layer, document, 0, 1)
     extents.insert_zero(layer, document, "zero", 3)
     descriptions.set_nonreferring(layer, ["zero"], True)
-    descriptions.unlink(layer, document, Arc("bridging", "2-3", "0-0"))
+    descriptions.unlink(layer, Arc("bridging", "2-3", "0-0"))
     lines, (warning,) = difference("brat links", layer.document(document))
     assert lines == ["- R3~Bridging Arg1:T3 Arg2:T1", "+ T5~Mention 7 7~", "+ A2~nonreferring T5"]
     assert "token and sentence boundaries" in warning
@@ -136,7 +136,6 @@ def test_json_drops_the_keys_that_count_the_old_tokens():
 @pytest.mark.parametrize("name", ["brat links", "webanno spans", "xmi spans"])
 def test_a_layer_of_an_earlier_release_keeps_what_it_never_read(name):
     document, layer = opened(name)
-    layer.arcs, layer.owns_links = {}, False
     if name == "xmi spans":
         descriptions.set_attribute(layer, layer.order, "infstat", "")
     assert difference(name, layer.document(document))[0] == []

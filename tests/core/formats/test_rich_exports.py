@@ -47,8 +47,8 @@ def edited(imported, dice):
             (descriptions.set_attribute, others, *attribute),
             (descriptions.set_entity_attribute, [id], "identity", "Ann_Lee"),
             (descriptions.set_nonreferring, [id], True),
-            *[(descriptions.link, imported, dice.choice(KINDS), id, others, label)] * 3,
-            *[(descriptions.unlink, imported, arc) for arc in arcs[:1] + arcs[-1:]],
+            *[(descriptions.link, dice.choice(KINDS), id, others, label)] * 3,
+            *[(descriptions.unlink, arc) for arc in arcs[:1] + arcs[-1:]],
         ]
         operation, *arguments = dice.choice(choices)
         layer.take_changes()

@@ -10,7 +10,7 @@ from coref_core import CorefError, read
 from coref_core.formats import WRITABLE, from_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.formats.io.companions import bundled
-from coref_core.workspace import Workspace, imports
+from coref_core.workspace import Workspace, readings
 from harness.record_specimens import RECORD_SPECIMENS
 from harness.specimens import ENTITIES, SPECIMENS, TEXT, reread
 
@@ -62,7 +62,7 @@ def test_a_missing_value_is_no_entity(cell):
 def test_a_whole_number_is_one_entity_however_it_is_written(tmp_path):
     workspace = Workspace(tmp_path)
     (id,) = workspace.add("a.csv", table("1", "1.0", "1.1", "1.10").encode())
-    imports.CACHE.clear()
+    readings.CACHE.clear()
     assert workspace.document(id).entities == [["a", "b"], ["c"], ["d"]]
 
 

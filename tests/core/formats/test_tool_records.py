@@ -8,7 +8,7 @@ from coref_core import CorefError, read
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import from_bytes, limits
-from coref_core.workspace import Workspace, export, imports
+from coref_core.workspace import Workspace, export, readings
 from harness.record_specimens import RECORD_SPECIMENS, repeated
 from harness.specimens import ENTITIES
 
@@ -54,7 +54,7 @@ def test_an_edited_one_is_exported_as_conllu_and_says_so(name, tmp_path, monkeyp
     (id,) = workspace.add("file", RECORD_SPECIMENS[name])
     id = workspace.start_layer(id, workspace.imported(id), mode="manual")
     Editor(workspace, id).edit(lambda layer: operations.create(layer, "new", (6, 7)))
-    imports.CACHE.clear()
+    readings.CACHE.clear()
     monkeypatch.setattr("coref_core.tokenisation.tokeniser._CHUNK", None)
     ((file, data),) = export.separate_files(
         workspace, [workspace.entry(id)], None, warnings

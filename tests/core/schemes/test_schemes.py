@@ -171,14 +171,14 @@ def test_a_link_without_an_end_is_a_fault_under_every_scheme():
     operations.delete(layer, [EVA])
     for scheme in (OURS, Scheme()):
         assert found(document, scheme, layer) == [(THEY, "link", "")]
-    descriptions.unlink(layer, document, Arc("split_antecedent", THEY, EVA))
+    descriptions.unlink(layer, Arc("split_antecedent", THEY, EVA))
     assert found(document, Scheme(), layer) == []
 
 
 def test_singletons_and_non_referring_mentions():
     scheme, layer = replace(OURS, singletons=False), Layer.of(STORY)
     assert found(STORY, scheme) == [(id, "singleton", "") for id in (EVA, THEY, IT)]
-    descriptions.link(layer, STORY, "bridging", THEY, [EVA])
+    descriptions.link(layer, "bridging", THEY, [EVA])
     descriptions.set_nonreferring(layer, [IT], True)
     assert found(STORY, scheme, layer) == []
     assert {id for id, _, _ in found(STORY, REQUIRING, layer)} == {ANN, EVA, SHE, THEY}

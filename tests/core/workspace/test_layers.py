@@ -12,14 +12,17 @@ from coref_core.editing import operations
 from coref_core.editing.assignments import assign
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
+from coref_core.formats.io.archive import zipped
 from coref_core.layers.layer import Layer
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace import entries as rows
 from coref_core.workspace.team import AccessError
 from harness.helpers import marked
+from harness.teams import Annotator, adjudicated
 
 GOLD = marked("[Ann|a] met [Eva|b]. [She|a] waved.", "visit")
+SUGGESTED = marked("[Ann|a] met [Eva|b]. [She|b] waved.", "visit")
 
 
 @pytest.fixture
@@ -61,6 +64,67 @@ def test_the_main_layer_is_adjudicated_else_finished_else_the_latest_edited(work
     assert "an adjudication (1)" in export.left_out(export.chosen_layers(entries), entries)[1]
     adjudication.edit(partial(operations.accept, ids=["0-0"]))
     assert main(workspace) == "adjudicated"
+
+
+def test_work_that_does_not_continue_the_import_displaces_it_when_it_is_finished(workspace):
+    suggested = start(workspace, "suggested", SUGGESTED, accepts=1)
+    assert main(workspace) == "gold"
+    start(workspace, "corrected", accepts=1)
+    suggested.edit(partial(operations.accept, ids=["2-2"]))
+    assert main(workspace) == "corrected"
+    entries = workspace.entries()
+    assert "“suggested”" in export.left_out(export.chosen_layers(entries), entries)[0]
+    suggested.edit(partial(operations.accept, ids=["4-4"]))
+    assert main(workspace) == "suggested"
+
+
+def test_work_on_a_second_import_does_not_displace_the_first(workspace):
+    (id,) = workspace.add("visit.conllu", to_bytes([SUGGESTED], WRITABLE["conllu"])[0])
+    editor = Editor(workspace, workspace.start_layer(id, SUGGESTED, mode="manual"))
+    editor.edit(partial(operations.accept, ids=["0-0"]))
+    assert main(workspace) == "gold"
+
+
+def test_any_work_displaces_a_text_without_mentions(tmp_path):
+    (workspace := Workspace(tmp_path)).add("visit.txt", GOLD.text.encode())
+    start(workspace, "suggested", SUGGESTED, accepts=1)
+    assert main(workspace) == "suggested"
+
+
+def test_an_adjudication_that_needed_no_decision_is_main(tmp_path):
+    workspace = Workspace(tmp_path)
+    annotators = [Annotator.start(workspace, name, "[Ann|a] saw [her|a].") for name in "ab"]
+    for annotator in annotators:
+        annotator.do(operations.accept, annotator.editor.layer.order)
+    assert adjudicated(*annotators).questions == []
+    assert main(workspace) == "adjudicated"
+
+
+def test_a_curation_is_main_over_all_that_came_before_it(tmp_path):
+    def import_project(**members):
+        packed = {
+            f"{'curation' if name == 'CURATION_USER' else 'annotation'}/visit.txt/{name}.tsv": (
+                to_bytes([document], WRITABLE["webanno"])[0]
+            )
+            for name, document in members.items()
+        }
+        data = zipped(packed | {"exportedproject.json": b"{}"})
+        return workspace.add_all([("project.zip", data)])[0]
+
+    workspace = Workspace(tmp_path)
+    import_project(ann=SUGGESTED)
+    start(workspace, "finished", SUGGESTED, accepts=3)
+    curation, _ = import_project(ann=SUGGESTED, CURATION_USER=GOLD)
+    assert main(workspace) == "curation"
+    entries = workspace.entries()
+    assert export.left_out(export.chosen_layers(entries), entries) == [
+        "Not taken, as a curation came after their edits (1): “finished” of visit."
+    ]
+    editor = Editor(workspace, workspace.start_layer(curation, GOLD, mode="manual"))
+    editor.edit(partial(operations.accept, ids=["0-0"]))
+    assert main(workspace) == "corrected"
+    import_project(CURATION_USER=SUGGESTED)
+    assert main(workspace) == "curation 2"
 
 
 def test_the_users_choice_holds_until_it_is_taken_back_or_deleted(workspace):
@@ -156,6 +220,7 @@ def test_an_edit_is_stored_with_named_fields(workspace):
     editor = start(workspace, "corrected", accepts=1)
     with closing(sqlite3.connect(workspace.folder / "workspace.sqlite")) as database:
         (stored,) = database.execute("SELECT changes FROM edits WHERE revision = 1").fetchone()
-    before, after = json.loads(stored)["mention 0-0"]
-    assert (before["spans"], after) == ([[0, 1]], before | {"reviewed": True})
+    before = {"spans": [[0, 1]], "entity": 1}
+    change = {"id": "0-0", "before": before, "after": before | {"reviewed": True}}
+    assert json.loads(stored) == {"mentions": [change]}
     assert workspace.history(editor.id)[1:] == editor.history[1:]

@@ -1,118 +1,105 @@
-"""A workspace reads its files again, and must find the tokens that its edits count."""
+"""A workspace stores documents as they were read, and their files for faithful exports."""
 
-import hashlib
-import json
-import re
-import shutil
+from dataclasses import asdict, fields
 from functools import partial
-from pathlib import Path
 
 import pytest
 
+from coref_core import formats
+from coref_core.data.document import (
+    Attribution,
+    Document,
+    Link,
+    Mention,
+    Origin,
+    Partition,
+    Source,
+    Syntax,
+    Token,
+)
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
-from coref_core.formats import WRITABLE, limits
-from coref_core.formats.io.companions import bundled, unbundled
-from coref_core.workspace import Workspace, export, imports
+from coref_core.formats import WRITABLE
+from coref_core.formats.io.companions import bundled
+from coref_core.workspace import Workspace, export, readings
 from coref_core.workspace.database import transaction
-from harness.specimens import BRAT, CONLL, ENTITIES, SPECIMENS, TEXT
+from coref_core.workspace.documents import packed, unpacked
+from harness.record_specimens import RECORD_SPECIMENS
+from harness.specimens import BRAT, CONLL, DIALECTS, ENTITIES, LINKED, SPECIMENS, TEXT
+from harness.tool_specimens import READ_ONLY
 
-# Written by release 0.1.0, with what that release read back and exported. Never regenerate it.
-RELEASED = Path(__file__).parents[2] / "fixtures" / "workspace-2-encodings"
-AS_RELEASED = json.loads((RELEASED / "expected.json").read_text(encoding="utf-8"))
-
-
-@pytest.mark.parametrize("name", AS_RELEASED)
-def test_a_released_workspace_gives_the_same_text_edits_and_export(tmp_path, name):
-    shutil.copy(RELEASED / "workspace.sqlite", tmp_path)
-    workspace, layer = Workspace(tmp_path), AS_RELEASED[name]["layer"]
-    document = workspace.document(layer)
-    files = export.separate_files(workspace, [workspace.entry(layer)], None, [])
-    files.pop("annotation.conf", None)  # That release wrote none.
-    assert AS_RELEASED[name] == {
-        "layer": layer,
-        "text": document.text,
-        "words": list(document.words),
-        "sentence_starts": list(document.sentence_starts),
-        "entities": document.entities,
-        "encoding": document.origin.encoding,
-        "export_sha256": hashlib.sha256(
-            without_additions(name, b"".join(files.values()))
-        ).hexdigest(),
-    }
+EVERY_KIND = SPECIMENS | LINKED | DIALECTS | READ_ONLY | RECORD_SPECIMENS
 
 
-def without_additions(name, data):
-    """The release wrote no placeholder trees, and gave a new mention no head from the file's."""
-    if name.endswith(".txt"):
-        return re.sub(rb"\tX\t_\t_\t\d\t(root|dep)\t\d:\1", rb"\t_" * 6, data)
-    if name == "utf-16.conllu":
-        return data.replace("--2".encode("utf-16-le"), b"")
-    return data
-
-
-def as_first_released(folder, format, content, segmentation=None):
-    """The rows that the first release wrote, which record no encoding and no speakers."""
-    with transaction(folder, writes=True) as database:
-        digest = hashlib.sha256(content).hexdigest()
-        database.execute("INSERT INTO files VALUES (1, 'old', ?, ?, ?)", (format, digest, content))
-        database.execute(
-            "INSERT INTO documents (id, owner, name, words_sha256, tokens) "
-            "VALUES (1, 'local', 'old', '', 0)"
-        )
-        database.execute(
-            "INSERT INTO layers (document, name, file, position, segmentation, mentions) "
-            "VALUES (1, 'imported', 1, 0, ?, 0)",
-            (segmentation and json.dumps(segmentation),),
-        )
-    return Workspace(folder).imported(1)
-
-
-def test_an_old_file_keeps_the_encoding_that_it_was_given_and_meets_no_limit(tmp_path, monkeypatch):
-    for name in ("FILE_BYTES", "TOKENS", "NESTING"):
-        monkeypatch.setattr(limits, name, limits.Limit(1, name))
-    word = "Она улыбнулась ему".replace(" ", "_").encode("cp1251")
-    document = as_first_released(tmp_path, "conll", CONLL.encode().replace(b"left", word))
-    assert document.words[6] == word.decode("cp1252")
-    assert [mention.id for mention in document.mentions] == ["0-0", "2-3", "2-2", "5-5"]
-
-
-@pytest.mark.parametrize(
-    "content", [b"A: x\nB: y\n", b"entity,start,end\n1,0,3", "小明看见了他的姐姐。".encode("gbk")]
-)
-def test_an_old_text_stays_a_text_with_its_tokens(tmp_path, content):
-    document = as_first_released(
-        tmp_path, "text", content, {"tokens": [[0, 3], [3, 9]], "sentences": [0]}
+def test_every_field_of_a_document_is_stored():
+    document = Document(
+        name="a\ud800",
+        part=2,
+        text="Ann 😀 left",
+        tokens=(
+            Token("Ann", 0, 3, speaker="Bo", syntax=Syntax("Ann", "PROPN", "NNP", "_", 2, "nsubj")),
+            Token("_", 3, 3, empty=True, attachments=(("2", "obj"),)),
+            Token("went", 6, 10),
+        ),
+        sentence_starts=(0, 2),
+        mentions=(Mention("a", ((0, 1), (2, 3)), head=0, attributes=(("etype", "person"),)),),
+        partition=Partition((("a",),), names=("e1",)),
+        links=(Link("bridging", "a", ("b",), "part"),),
+        attributions=(Attribution(2, "speaker", "a"),),
+        scores=(("a", "b", 0.1 + 0.2),),
+        score_kind="logit",
+        candidates=(Mention("b", ((1, 2),)),),
+        must_link=(("a", "b"),),
+        cannot_link=(("b", "a"),),
+        warnings=("Odd.",),
+        source=Source("jsonl", has_text=True, other_layers=("predicted",)),
+        origin=Origin("a.jsonl", "jsonl", "ends=excluded", "utf-8", b"\xef\xbb\xbf", "cp1252"),
     )
-    text = content.decode("cp1252", "replace")
-    assert [(t.text, t.speaker) for t in document.tokens] == [(text[:3], None), (text[3:9], None)]
+    unset = [f.name for f in fields(Document) if getattr(document, f.name) == f.default]
+    assert unset == ["is_edited"]
+    assert asdict(unpacked(packed(document))) == asdict(document)
 
 
-def test_an_old_record_keeps_its_layer_whatever_other_keys_it_has(tmp_path):
-    record = json.loads(SPECIMENS["jsonl e2e"]) | {"text": "Other words", "tokens": ["x"]}
-    assert as_first_released(tmp_path, "jsonl", json.dumps(record).encode()).entities == ENTITIES
+@pytest.mark.parametrize("name", EVERY_KIND)
+def test_a_document_opens_as_it_was_read_with_no_reader(tmp_path, monkeypatch, name):
+    read = formats.from_bytes(EVERY_KIND[name], "file")
+    ids = (workspace := Workspace(tmp_path)).add("file", EVERY_KIND[name])
+    with monkeypatch.context() as patch:
+        patch.setattr(formats, "from_bytes", None)
+        stored = [workspace.document(id) for id in ids if workspace.entry(id).name == "imported"]
+    assert stored == read
+    for format in WRITABLE.values():
+        assert formats.to_bytes(stored[:1], format) == formats.to_bytes(read[:1], format)
 
 
-@pytest.mark.parametrize("name", SPECIMENS)
-def test_a_stored_file_needs_no_tokenizer_and_no_guess(tmp_path, monkeypatch, name):
-    data, text = unbundled(SPECIMENS[name])
-    if name == "text":
-        data = "Анна: Я увидела брата.\nОлег: Она улыбнулась ему.\n".encode("cp1251")
+def test_a_reader_that_changes_moves_no_mention_and_its_export_says_what_is_lost(
+    tmp_path, monkeypatch
+):
+    (id,) = (workspace := Workspace(tmp_path)).add("a.conll", CONLL.encode())
+    other = formats.from_bytes(b"Other words.", "a.txt")
+    with monkeypatch.context() as patch:
+        patch.setattr(formats, "from_bytes", lambda *_, **__: other)
+        data, warnings = formats.to_bytes([workspace.document(id)], WRITABLE["conll"])
+    assert formats.from_bytes(data, "a.conll")[0].entities == ENTITIES
+    assert "no longer reads as it did" in " ".join(warnings)
+
+
+def test_an_import_keeps_no_folder_and_goes_whole_with_its_document(tmp_path):
     workspace = Workspace(tmp_path)
-    ids = workspace.add("file", bundled(data, text) if text else data)
-    before = list(map(workspace.imported, ids))
-    imports.CACHE.clear()
-    monkeypatch.setattr("coref_core.tokenisation.tokeniser._CHUNK", None)
-    monkeypatch.setattr("coref_core.formats.io.decoding.charset_normalizer", None)
-    assert list(map(workspace.imported, ids)) == before
-    assert name != "text" or before[0].tokens[-1].speaker == "Олег"
+    (id,), _ = workspace.add_all([("home/ann/a.conllu", b"1\tHi" + b"\t_" * 8 + b"\n\n")])
+    document = workspace.imported(id)
+    assert document.origin.file == "a.conllu"
+    assert [warning.split(":")[0] for warning in document.warnings] == ["a.conllu"]
+    workspace.remove([workspace.entry(id).document])
+    with transaction(tmp_path) as database:
+        assert database.execute("SELECT * FROM readings").fetchall() == []
 
 
 def test_short_files_do_not_pile_up_in_memory(tmp_path):
     workspace = Workspace(tmp_path)
     for number in range(210):
         workspace.imported(*workspace.add(f"{number}.txt", f"Ann has {number} cats.".encode()))
-    assert len(imports.CACHE) == 200
+    assert len(readings.CACHE) == 200
 
 
 def test_a_text_and_its_offsets_each_keep_their_encoding(tmp_path):
@@ -126,7 +113,7 @@ def test_a_text_and_its_offsets_each_keep_their_encoding(tmp_path):
 
 
 def test_files_that_were_read_are_kept_up_to_a_bound_in_bytes(tmp_path, monkeypatch):
-    monkeypatch.setattr(imports, "_BYTES_A_TOKEN", imports.CACHE_BYTES // 100)
+    monkeypatch.setattr(readings, "_BYTES_A_TOKEN", readings.CACHE_BYTES // 100)
     workspace = Workspace(tmp_path)
     layers = [workspace.add(f"{n}.txt", b"word " * 10)[0] for n in range(12)]
     read = list(map(workspace.imported, layers))

@@ -1,18 +1,16 @@
 import shutil
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pytest
 
-from coref_core import CorefError, Link
+from coref_core import CorefError
 from coref_core.agreement.adjudication import Adjudication
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
 from coref_core.formats.io.archive import zipped
-from coref_core.layers.layer import Layer
 from coref_core.workspace import Workspace, bare, export, team
 from coref_core.workspace.quota import Quota
 from coref_core.workspace.team import AccessError
@@ -153,20 +151,3 @@ def test_a_workspace_of_version_2(tmp_path):
     assert Workspace(tmp_path).document(4).entities == [["Ann"], ["Eva", "She"]]
     work.editor.undo()
     assert len(work.proposal.questions) == 1
-
-
-def test_an_assignment_from_before_layers_had_links_does_not_get_the_files(tmp_path):
-    team.add(tmp_path, "ann")
-    workspace, document = Workspace(tmp_path), marked("[A house|a] lost [its door|b].")
-    house, door = (mention.id for mention in document.mentions)
-    linked = replace(document, links=(Link("bridging", door, (house,)),))
-    (source,) = workspace.add("gold.conllu", to_bytes([linked], WRITABLE["conllu"])[0])
-
-    def links_of(member):
-        layer = Layer.of(document)
-        layer.put("links", None)
-        return workspace.document(
-            workspace.start_layer(source, layer, mode="manual", member=member)
-        ).links
-
-    assert (len(links_of(None)), links_of(workspace.team()[0].id)) == (1, ())

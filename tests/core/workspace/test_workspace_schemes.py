@@ -1,10 +1,6 @@
 """The workspace's scheme, and its index of corpus-wide ids."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -12,8 +8,7 @@ from coref_core import CorefError
 from coref_core.editing import descriptions, operations
 from coref_core.editing.editor import Editor
 from coref_core.schemes.scheme import Scheme
-from coref_core.workspace import ConflictError, Workspace, bare, database, identities, team
-from coref_core.workspace.schema import MIGRATIONS
+from coref_core.workspace import ConflictError, Workspace, bare, identities, team
 from coref_core.workspace.team import AccessError
 from harness.helpers import conllu
 
@@ -91,20 +86,3 @@ def test_other_edits_take_no_pass_over_the_layer(workspace, monkeypatch):
     editor.edit(partial(operations.accept, ids=[ANN, OSLO]))
     editor.edit(partial(operations.delete, ids=[IT]))
     assert editor.revision == 2
-
-
-def test_an_older_workspace_is_indexed_once(workspace, tmp_path_factory, monkeypatch):
-    identify(Editor(workspace, 2), IT, "Bergen")
-    folder = tmp_path_factory.mktemp("older")
-    shutil.copy(Path(__file__).parents[2] / "fixtures/workspace-2/workspace.sqlite", folder)
-    with closing(sqlite3.connect(folder / database.FILE_NAME)) as old, old:
-        assert old.execute("PRAGMA user_version").fetchone()[0] < len(MIGRATIONS)
-        old.execute("ATTACH ? AS new", (str(workspace.folder / database.FILE_NAME),))
-        for table in ("files", "documents", "layers", "edits"):
-            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
-            old.execute(f"DELETE FROM main.{table}")
-            old.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
-    older = Workspace(folder)
-    assert older.layers_by_identity() == {"ann": [1, 2], "Oslo": [1, 2], "Bergen": [2]}
-    monkeypatch.delattr(Workspace, "history")
-    assert older.identities() == ["ann", "Bergen", "Oslo"]
