@@ -1,12 +1,12 @@
 """Pairing the documents and tokens of a key with those of a response."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.evaluation.generated import LEAST_SHARED, is_generated, on_key_text
+from coref_core.evaluation.word_alignment import align_words
 
 _LEAST_SHARED_TEXT = 0.8
 
@@ -111,7 +111,7 @@ def align_tokens(key: Document, response: Document, warnings: list[str]) -> list
     response_words, response_empty = _separate(response)
     ours = [key.words[position] for position in key_words]
     theirs = [response.words[position] for position in response_words]
-    covers = _align_words(ours, theirs, key.id, warnings)
+    covers = _covers(ours, theirs, key.id, warnings)
 
     aligned: list[list[int]] = [[] for _ in response.words]
     for position, covered in zip(response_words, covers, strict=True):
@@ -135,9 +135,7 @@ def _separate(document: Document) -> tuple[list[int], dict[tuple[int, int], int]
     return words, empty
 
 
-def _align_words(
-    key: list[str], response: list[str], name: str, warnings: list[str]
-) -> list[list[int]]:
+def _covers(key: list[str], response: list[str], name: str, warnings: list[str]) -> list[range]:
     """For each word of the response, the places of the key's words that it covers."""
     key, response = (["".join(word.split()) for word in side] for side in (key, response))
     # One word split and two others joined leave the count as it was, and shift all between.
@@ -147,22 +145,9 @@ def _align_words(
         if differing <= (1 - _LEAST_SHARED_TEXT) * len(key) or differing == 1:
             if differing:
                 warnings.append(f"{name}: {differing} words differ. Compared by position.")
-            return [[word] for word in range(len(key))]
+            return [range(word, word + 1) for word in range(len(key))]
 
-    covers: list[list[int]] = [[] for _ in response]
-    shared = 0
-    whole = [("replace", 0, len(key), 0, len(response))]
-    blocks = whole if is_redivided else SequenceMatcher(None, key, response).get_opcodes()
-    for kind, i, i_end, j, j_end in blocks:
-        if kind == "equal" or "".join(key[i:i_end]) == "".join(response[j:j_end]):
-            word_at = [word for word in range(i, i_end) for _ in key[word]]
-            shared += len(word_at)
-            offset = 0
-            for word in range(j, j_end):
-                covers[word] = sorted(set(word_at[offset : offset + len(response[word])]))
-                offset += len(response[word])
-        elif i_end - i == j_end - j:
-            covers[j:j_end] = [[word] for word in range(i, i_end)]
+    covers, _, shared = align_words(key, response)
     share = shared / max(1, sum(map(len, key)), sum(map(len, response)))
     if share < _LEAST_SHARED_TEXT:
         raise CorefError(

@@ -7,6 +7,7 @@ from itertools import accumulate
 from coref_core.data.document import Document, Mention, Partition, spans_of
 from coref_core.errors import CorefError
 from coref_core.evaluation.alignment import align_tokens, pair_documents
+from coref_core.evaluation.heads import with_key_heads
 from coref_core.evaluation.matching import MATCHES, Extent, match_mentions
 from coref_core.evaluation.metrics import Counts, count
 from coref_core.support.lazy import cached_property
@@ -86,7 +87,8 @@ def pair_corpora(
     for key, response in pair_documents(keys, responses, warnings):
         scored = on_key_mentions(key, response, match) if only_key_mentions else response
         pairings.append(pair(key, scored, match, singletons == "drop", warnings))
-    if match != "exact" and _lacks_heads([*keys, *responses] if match == "head" else keys):
+    scored_responses = [pairing.response.document for pairing in pairings]
+    if match != "exact" and _lacks_heads([*keys, *scored_responses] if match == "head" else keys):
         warnings.append("Some mentions come without a head. Their first word stands in for it.")
     return pairings
 
@@ -118,9 +120,11 @@ def pair(
     """One document's pairing: its tokens aligned and its mentions matched."""
     if key.partition is None:
         warnings.append(f"{key.id}: the key has no entities.")
-    ours, theirs = Side.of(key, drops_singletons), Side.of(response, drops_singletons)
     same_tokens = key.words == response.words and key.empty_nodes == response.empty_nodes
     covers = None if same_tokens else align_tokens(key, response, warnings)
+    if match == "head":
+        response = with_key_heads(key, response, covers)
+    ours, theirs = Side.of(key, drops_singletons), Side.of(response, drops_singletons)
     if same_tokens and match == "exact" and not key.empty_nodes:
         free = {mention.spans: place for place, mention in enumerate(ours.mentions)}
         numbers = [free.pop(m.spans, -1 - place) for place, m in enumerate(theirs.mentions)]

@@ -6,7 +6,8 @@ import pytest
 
 from coref_core import CorefError, read, score
 from coref_core.evaluation.alignment import pair_documents
-from coref_core.formats import from_bytes
+from coref_core.formats import WRITABLE, from_bytes
+from harness.specimens import reread
 
 KEY = "Ann|[e1] met her|[e1],[e2 very old aunt|e2] at the door . She|[e2] did n't thank Ann|[e1] ."
 
@@ -80,15 +81,37 @@ def test_a_zero_follows_its_parent_and_heads_come_from_the_key(response, match, 
     assert (mentions.recall, mentions.precision) == (found, found)
 
 
-def test_a_real_document_with_many_words_dropped_and_changed(shared_data):
-    (key,) = read(sorted((shared_data / "gum" / "dev").glob("*.conllu"))[0])
-    tags, dice = [[] for _ in key.words], random.Random(1)
-    for mention in key.mentions:
+HEADLESS = (
+    ZERO.replace("-head-other", "").replace("person-2", "person").replace("person-1", "person")
+)
+
+
+@pytest.mark.parametrize("key", [ZERO, HEADLESS], ids=["heads", "no heads"])
+@pytest.mark.parametrize("format", ["text2text", "jsonl", "csv"])
+def test_the_keys_own_spans_match_by_head_whoever_has_heads(key, format):
+    response = load("La|[e1 tía|e1] dijo que venía")
+    if format != "text2text":
+        response = reread(load(ZERO)[0], WRITABLE[format])[0]
+    assert score(load(key), response, match="head").metrics["mentions"].precision == 1
+
+
+def as_answer(key, noise=lambda word: word):
+    """The key's mentions as a model would write them. `noise` changes the words without tags."""
+    tags = [[] for _ in key.words]
+    for mention in sorted(key.mentions, key=lambda mention: -mention.end):
         entity = key.partition.entity_of[mention.id]
-        tags[mention.start].append(f"[e{entity}")
-        tags[mention.end - 1].append(f"e{entity}]")
-    words = [
-        f"{word}|{','.join(sorted(own))}" if own else dice.choice([word] * 8 + ["", "um"])
-        for word, own in zip(key.words, tags, strict=True)
-    ]
-    assert score(key, load(" ".join(words))).conll > 0.98
+        if mention.end - mention.start == 1:
+            tags[mention.start].append(f"[e{entity}]")
+        else:
+            tags[mention.start].append(f"[e{entity}")
+            tags[mention.end - 1].insert(0, f"e{entity}]")
+    words = zip(key.words, tags, strict=True)
+    return load(" ".join(f"{word}|{','.join(tag)}" if tag else noise(word) for word, tag in words))
+
+
+def test_a_real_document_is_scored_in_full_and_nearly_so_with_many_words_changed(shared_data):
+    (key,) = read(sorted((shared_data / "gum" / "dev").glob("*.conllu"))[0])
+    assert score(key, as_answer(key), preset="crac").conll == 1
+    dice = random.Random(1)
+    noisy = as_answer(key, lambda word: dice.choice([word] * 8 + ["", "um"]))
+    assert score(key, noisy).conll > 0.98
