@@ -1,5 +1,6 @@
 """Who appears with whom, and who speaks to whom."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
@@ -57,4 +58,5 @@ def as_gexf(casts: Iterable[Cast], link: str) -> bytes:
     prefixes = [f"{number}:" for number in range(1, len(graphs) + 1)]
     graph = graphs[0] if len(graphs) == 1 else nx.union_all(graphs, rename=prefixes)
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_gexf(graph), ""]
-    return "\n".join(lines).encode()
+    # networkx always names the graph, which the schema of GEXF 1.2 does not allow.
+    return re.sub(r'(<graph [^<>]*?) name=""', r"\1", "\n".join(lines), count=1).encode()

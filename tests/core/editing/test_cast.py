@@ -2,6 +2,7 @@
 
 import csv
 import io
+from xml.etree import ElementTree
 
 import networkx as nx
 import pytest
@@ -325,7 +326,10 @@ def test_offsets_point_at_the_words(story):
 
 def test_the_networks(story):
     def edges(link):
-        graph = nx.read_gexf(io.BytesIO(network.as_gexf([story.cast], link)))
+        content = network.as_gexf([story.cast], link)
+        # The schema of GEXF 1.2 allows these attributes, and no name.
+        assert {*ElementTree.fromstring(content)[-1].attrib} == {"defaultedgetype", "mode"}
+        graph = nx.read_gexf(io.BytesIO(content))
         labels = dict(graph.nodes(data="label"))
         return {(labels[a], labels[b]): weight for a, b, weight in graph.edges(data="weight")}
 
