@@ -13,7 +13,7 @@ from coref_core.diagnosis.rows import RowMaker
 from coref_core.diagnosis.study import CorpusErrors, Example, examine
 from coref_core.diagnosis.systems import Systems
 from coref_core.errors import CorefError
-from coref_core.formats.records.spreadsheet import inert
+from coref_core.formats.records.spreadsheet import as_csv
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
 
@@ -55,11 +55,8 @@ def table_of(maker: RowMaker, name: str) -> RowTable:
     return RowTable(frame, [row.examples for row in rows])
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    """In UTF-8, with nothing in it that a spreadsheet would run."""
-    texts = [column for column in frame if not pd.api.types.is_numeric_dtype(frame[column])]
-    guarded = frame.assign(**{column: frame[column].map(inert) for column in texts})
-    return str(guarded.to_csv(index=False)).encode(errors="replace")
+def frame_as_csv(frame: pd.DataFrame) -> bytes:
+    return as_csv(frame.columns, frame.to_numpy(dtype=object, na_value=None))
 
 
 class ErrorTables:

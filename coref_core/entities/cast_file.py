@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from coref_core.entities.cast import Cast
-from coref_core.entities.tables import as_csv
 from coref_core.entities.wordings import NAME, PRONOUN, key_of
 from coref_core.errors import FormatError
 from coref_core.formats.io.decoding import decode
 from coref_core.formats.limits import Limit
-from coref_core.formats.records.spreadsheet import unguarded
+from coref_core.formats.records.spreadsheet import as_csv, unguarded
 
 Names = dict[str, list[str]]
 """Each entity's names."""

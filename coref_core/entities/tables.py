@@ -1,14 +1,12 @@
 """The tables of entities, mentions and quotations, as CSV."""
 
-import csv
-import io
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
 from coref_core.entities.cast import Cast, Form
 from coref_core.entities.quotations import Voice
 from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN
-from coref_core.formats.records.spreadsheet import inert
+from coref_core.formats.records.spreadsheet import as_csv
 
 Row = Sequence[object]
 
@@ -86,11 +84,3 @@ def table_of(casts: Iterable[Cast], name: str) -> bytes:
     rows_of, columns = TABLES[name]
     rows = ([cast.source.id, *row] for cast in casts for row in rows_of(cast))
     return as_csv(["document", *columns], rows)
-
-
-def as_csv(header: Row, rows: Iterable[Row]) -> bytes:
-    """In UTF-8 without a byte-order mark, which a script would take for part of a column's name."""
-    writer = csv.writer(output := io.StringIO())
-    writer.writerow(header)
-    writer.writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)
-    return output.getvalue().encode("utf-8", "replace")

@@ -1,5 +1,6 @@
 """`corefscope entities`: tables and pictures of who is in a text."""
 
+import codecs
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -92,7 +93,7 @@ def entities(
     if out:
         write_atomically(out, content)
     else:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(content.removeprefix(codecs.BOM_UTF8))  # A script reads this.
         sys.stdout.flush()
 
 

@@ -129,7 +129,7 @@ def _write_table(path: Path, systems: Systems, rows: str) -> None:
     from coref_core.diagnosis import tables  # pandas loads slowly.
 
     blamed = replace(systems, blamed=tables.blamed_in(systems.studies.values()))
-    write_atomically(path, tables.as_csv(tables.table_of(RowMaker(blamed), rows).frame))
+    write_atomically(path, tables.frame_as_csv(tables.table_of(RowMaker(blamed), rows).frame))
 
 
 def _as_data(analysis: ErrorReport) -> dict[str, Any]:

@@ -1,13 +1,11 @@
 """A table of findings, and its forms as text, CSV and LaTeX."""
 
-import csv
-import io
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from coref_core.formats.records.spreadsheet import inert
+from coref_core.formats.records import spreadsheet
 
 if TYPE_CHECKING:
     from coref_core.diagnosis.study import Example
@@ -72,19 +70,13 @@ def as_text(table: Table) -> str:
     )
 
 
-def _lines(table: Table, text: Callable[[str], str], number: Callable[..., str]) -> list[list[str]]:
-    rows = [table.header, *([cell.value for cell in row] for row in table.cells)]
-    return [[text(v) if isinstance(v, str) else number(v) for v in row] for row in rows]
-
-
 def as_csv(table: Table, sides: dict[str, str]) -> bytes:
     """`sides` become columns, so that a row still says what was scored against what."""
-    header, *rows = _lines(table, inert, lambda value: str(round(value, 4)))
-    writer = csv.writer(output := io.StringIO())
-    writer.writerow([*header, *sides])
-    writer.writerows([*row, *map(inert, sides.values())] for row in rows)
-    # Without the byte-order mark, Excel takes UTF-8 for a legacy encoding.
-    return output.getvalue().encode("utf-8-sig", "replace")
+    rows = (
+        [cell.value if isinstance(cell.value, str) else round(cell.value, 4) for cell in row]
+        for row in table.cells
+    )
+    return spreadsheet.as_csv([*table.header, *sides], ([*row, *sides.values()] for row in rows))
 
 
 _LATEX = str.maketrans(
@@ -111,7 +103,8 @@ def _latex(text: str) -> str:
 
 def as_latex(table: Table, sides: dict[str, str]) -> bytes:
     """Needs the booktabs package."""
-    header, *rows = ("    " + " & ".join(line) + r" \\" for line in _lines(table, _latex, shown))
+    texts = [table.header, *([shown(cell.value) for cell in row] for row in table.cells)]
+    header, *rows = ("    " + " & ".join(map(_latex, line)) + r" \\" for line in texts)
     aligns = "".join("r" if table.is_numeric(at) else "l" for at in range(len(table.header)))
     caption = " ".join(filter(None, [f"{table.title}.", sentence(sides), table.lead]))
     lines = [

@@ -14,7 +14,7 @@ from coref_core.data.graph import Ints
 from coref_core.diagnosis.query import SYSTEM, TAGS, Explorer, Query
 from coref_core.diagnosis.rows import RowMaker, id_of
 from coref_core.diagnosis.study import Example
-from coref_core.diagnosis.tables import TABLES, as_csv, table_of
+from coref_core.diagnosis.tables import TABLES, frame_as_csv, table_of
 from coref_core.workspace.analyses import Tagging
 from coref_ui.render.table import Cell, Table
 from coref_ui.render.table_markup import as_nodes, picks_of
@@ -231,7 +231,7 @@ class DataTab:
         table_downloads.offer(table, self._comparison.analysis.sides | {"rows": everything[:-1]})
         st.download_button(
             f"Download the {counted(len(rows), 'row')} (CSV)",
-            lambda: as_csv(explorer.with_tags(rows, self._saved.taggings())),
+            lambda: frame_as_csv(explorer.with_tags(rows, self._saved.taggings())),
             f"{self._name}.csv",
             on_click="ignore",
             icon=":material/download:",

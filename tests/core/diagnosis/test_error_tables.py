@@ -14,7 +14,7 @@ from coref_core.diagnosis.query import TAGS, Explorer, Query
 from coref_core.diagnosis.rows import RowMaker
 from coref_core.diagnosis.study import examine
 from coref_core.diagnosis.systems import Systems
-from coref_core.diagnosis.tables import as_csv, table_of
+from coref_core.diagnosis.tables import frame_as_csv, table_of
 from coref_core.formats import from_bytes
 from coref_core.pipeline.settings import Settings
 from coref_core.support.job import Job
@@ -168,7 +168,9 @@ def test_filters_combine_and_a_larger_sample_holds_a_smaller():
     assert found(taggings, search="odd") == found(taggings, values={TAGS: ["=a"]}) == wrong[:1]
     groups = explorer.groups(rows := explorer.rows(Query({"kind": ["wrong"]}), {}), TAGS, taggings)
     assert {tag: len(own) for tag, own in groups.items()} == {"": 28, "b": 2, "=a": 1}
-    assert b"'=a; b,odd one" in as_csv(explorer.with_tags(rows, taggings))
+    content = frame_as_csv(explorer.with_tags(rows, taggings))
+    assert content.startswith(b"\xef\xbb\xbfsystem,") and b"'=a; b,odd one" in content
+    assert b"<NA>" not in content
     done, *left = found(sample=5, seed=3)
     taggings = {explorer.frame["id"].iloc[done]: Tagging(("a",))}
     assert found(taggings, values={TAGS: [""]}, sample=5, seed=3) == left
