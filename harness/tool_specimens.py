@@ -1,5 +1,7 @@
 """Small files of the tools whose formats are only read. They say: Ann met her aunt. She left."""
 
+import json
+
 from coref_core.formats.io.companions import bundled, with_parts
 
 
@@ -106,6 +108,24 @@ MMAX = {
 """,
 }
 
+_UIMA_JSON = {
+    "%FEATURE_STRUCTURES": [
+        {"%ID": id, "%TYPE": type, "@sofa": 1, **features}
+        for id, (type, features) in enumerate(
+            [
+                ("uima.cas.Sofa", {"sofaString": "Ann met her aunt. She left."}),
+                ("webanno.custom.PeopleLink", {"begin": 0, "end": 3, "@next": 3}),
+                ("webanno.custom.PeopleLink", {"begin": 8, "end": 11}),
+                ("webanno.custom.PeopleLink", {"begin": 8, "end": 16, "@next": 5}),
+                ("webanno.custom.PeopleLink", {"begin": 18, "end": 21, "@next": None}),
+                ("webanno.custom.PeopleChain", {"@first": 2}),
+                ("webanno.custom.PeopleChain", {"@first": 4}),
+            ],
+            1,
+        )
+    ]
+}
+
 
 def with_first_as_main(files: dict[str, bytes]) -> bytes:
     (_, main), *parts = files.items()
@@ -118,6 +138,7 @@ READ_ONLY = {
     "corefannotator 2": corefannotator(_VERSION_2, version=2),
     "litbank": bundled(LITBANK, LITBANK_TEXT),
     "mmax": with_first_as_main(MMAX),
+    "uima-json": json.dumps(_UIMA_JSON, indent=1).encode(),
 }
 
 
@@ -129,6 +150,12 @@ def repeated(format: str, times: int) -> bytes:
             line.format(n=n, a=3 * n, b=3 * n + 1, c=3 * n + 2, at=11 * n, end=11 * n + 3, e=n % 9)
             for n in range(times)
         )
+
+    if format == "uima-json":
+        sofa = {"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaString": "Ann left . " * times}
+        span = {"%TYPE": "webanno.custom.Mention", "@sofa": 1}
+        spans = [span | {"%ID": n + 2, "begin": 11 * n, "end": 11 * n + 3} for n in range(times)]
+        return json.dumps({"%FEATURE_STRUCTURES": [sofa, *spans]}).encode()
 
     def header(role: str) -> bytes:
         return BOOKNLP[role].splitlines(True)[0]

@@ -19,7 +19,7 @@ from coref_core.formats.io.gzipped import plain_name
 from coref_core.formats.io.output import save
 from coref_core.formats.io.output import to_bytes as to_bytes
 from coref_core.formats.not_prose import columns_in, markup_in, table_advice
-from coref_core.formats.reading import Reading
+from coref_core.formats.reading import Reading, remedy
 from coref_core.formats.records import gap, json_tools, jsonl, label_studio, table, text2text
 from coref_core.formats.standoff import (
     booknlp,
@@ -28,6 +28,7 @@ from coref_core.formats.standoff import (
     litbank,
     mmax,
     sacr,
+    uima_json,
     webanno,
     xmi,
 )
@@ -37,7 +38,7 @@ from coref_core.support.registry import Registry
 _BUILT_IN = (conllu, conll2012, jsonl, brat, webanno, xmi, sacr, table, text)
 # These come last, as an ending stands for the first format that has it.
 _OTHER_TOOLS = (
-    *(module.FORMAT for module in (booknlp, corefannotator, litbank, mmax)),
+    *(module.FORMAT for module in (booknlp, corefannotator, litbank, mmax, uima_json)),
     *json_tools.FORMATS,
     label_studio.FORMAT,
     *text2text.FORMATS,
@@ -138,6 +139,12 @@ def from_bytes(
     documents = _read_as(chosen, file)
     if not any(document.tokens for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
+    if not stored and not reading.is_verbatim and (sign := chosen.cut_off(file, documents)):
+        cause = (
+            f"the file seems to be cut off, as {sign}. Get the whole file, or read what is there."
+        )
+        last_line = len(lines_of(file.text.rstrip()))
+        raise FormatError(name, last_line, f"{cause} {remedy('verbatim=yes')}")
     if chosen is not text.FORMAT or file.unread:
         warnings += _if_unmarked(documents, file, chosen)
     chosen = FORMATS.get(chosen.dialect(documents), chosen)

@@ -119,7 +119,8 @@ class Format:
     the file. Unless `keeps_encoding` is false, a file is given back in the encoding it came in.
 
     `unread` says what else a file holds in which no mention was found. `dialect` names the format
-    without a writer that a file's documents turned out to be in. Both may give "".
+    without a writer that a file's documents turned out to be in. `cut_off` gives a sign that the
+    file has lost its end. Each may give "".
     """
 
     name: str
@@ -133,6 +134,7 @@ class Format:
     keeps_encoding: bool = True
     unread: Callable[[TextFile], str] = lambda _: ""
     dialect: Callable[[Sequence[Document]], str] = lambda _: ""
+    cut_off: Callable[[TextFile, Sequence[Document]], str] = lambda *_: ""
     detection_order: int = 0
     claims: Callable[[TextFile], bool] | None = None
     confirms: Callable[[TextFile], bool] = lambda _: True

@@ -35,6 +35,12 @@ OPTIONS = {
     "speakers": ReadingOption(
         "Speakers", "Whether “Name:” starts a speaker's turn in plain text.", ("yes", "no")
     ),
+    "verbatim": ReadingOption(
+        "Verbatim",
+        "Whether to take a file as it stands, although it seems cut off, has stray lines, "
+        "spells a name in two ways or seems to count the ends of spans otherwise.",
+        ("yes", "no"),
+    ),
 }
 
 
@@ -52,6 +58,7 @@ class Reading:
     speakers: str = ""
     annotator: str = ""
     cells: str = ""
+    verbatim: str = ""
 
     @classmethod
     def parse(cls, given: str | None) -> Self:
@@ -69,6 +76,10 @@ class Reading:
         if encoding := values.get("encoding"):
             values["encoding"] = _text_encoding(encoding)
         return cls(**values)
+
+    @property
+    def is_verbatim(self) -> bool:
+        return self.verbatim == "yes"
 
     @property
     def options(self) -> str:

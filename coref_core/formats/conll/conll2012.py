@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
+from coref_core.data.display import shortened
 from coref_core.data.document import Document, Source
 from coref_core.errors import FormatError
-from coref_core.formats import limits, losses
+from coref_core.formats import cut_off, limits, losses
 from coref_core.formats.base import (
     Format,
     Mark,
@@ -45,6 +46,8 @@ _END = re.compile(r"\s*#\s*end document", re.I)
 _BRACKET = re.compile(r"(\()?([^()|]+)(\))?|(\|)")
 _NUMBERED = re.compile(r"\(?\d+\)?(\|?\(\d+\)?|\|\d+\)?|(?<=\))\d+\))*")
 _ROW = re.compile(r"(\S+\s+\d+\s+\d+|\d+)\s+\S+\s.*?(\s[-_]|\(\S+|\S+\)|\t)$")
+# Makes a comment of a stray line until the file is written back. No text has a NUL.
+_STRAY = "#\0"
 
 
 @dataclass(frozen=True)
@@ -67,10 +70,10 @@ class _ConllSource(Source):
         if self.column is not None:
             last = {len(cells) - 1 for cells in table.rows if cells[-1] not in NO_MENTION}
             columns = (columns | last) - {self.column}
-        return [
-            *losses.named("columns", (str(at + 1) for at in sorted(columns))),
-            *["comments"] * any(not _BEGIN.match(c) and not _END.match(c) for c in table.comments),
-        ]
+        extras = losses.named("columns", (str(at + 1) for at in sorted(columns)))
+        if any(not _BEGIN.match(line) and not _END.match(line) for line in table.comments):
+            extras.append("comments")
+        return extras
 
 
 def _recognises(lines: Sequence[str]) -> bool:
@@ -82,6 +85,49 @@ def _recognises(lines: Sequence[str]) -> bool:
 
 def _read(file: TextFile) -> list[Document]:
     check_length(file, r"#\s*(?i:begin document)")
+    strays = [] if file.reading.is_verbatim else _stray_lines(file.lines)
+    if not strays:
+        return _read_documents(file)
+    lines = list(file.lines)
+    for place in strays:
+        lines[place] = _STRAY + lines[place]
+    first, *rest = _read_documents(replace(file, text=joined(lines, file.line_ends)))
+    warning = (
+        f"{file.name}, line {strays[0] + 1}: “{shortened(file.lines[strays[0]].strip())}” is in "
+        f"no document, and is passed over. Such lines: {len(strays)}."
+    )
+    return [replace(first, warnings=(warning, *first.warnings)), *rest]
+
+
+def _stray_lines(lines: Sequence[str]) -> list[int]:
+    """The places of the lines outside the documents, in stretches that have no row of a token."""
+    strays: list[int] = []
+    start: int | None = 0  # Of the stretch outside, if we are in one.
+
+    def add(start: int, end: int) -> None:
+        places = [at for at in range(start, end) if lines[at].lstrip()[:1] not in ("", "#")]
+        if not any(_ends_in_coreference(lines[at]) for at in places):
+            strays.extend(places)
+
+    for place, line in enumerate(lines):
+        if "#" in line and _BEGIN.match(line):
+            if start is not None:
+                add(start, place)
+            start = None
+        elif "#" in line and _END.match(line) and start is None:
+            start = place + 1
+    if start:
+        add(start, len(lines))
+    return strays
+
+
+def _ends_in_coreference(line: str) -> bool:
+    *before, last = line.split()
+    return line.endswith("\t") or (bool(before) and (last in NO_MENTION or _is_bracket(last)))
+
+
+def _read_documents(file: TextFile) -> list[Document]:
+    """With the brackets in the column that the options name, the last, or another that has some."""
     if file.reading.layer.isdecimal() and len(file.reading.layer) < 5:
         with _unless_stored(file):
             return _read_column(file, int(file.reading.layer) - 1)
@@ -246,7 +292,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
         if not any(map(_END.match, reversed(lines))):
             lines.append("#end document")
         texts.append(joined(lines, None))
-    return "".join(texts)
+    return "".join(texts).replace(_STRAY, "")
 
 
 def _lines(document: Document, warnings: list[str]) -> tuple[list[str], Sequence[str] | None]:
@@ -344,6 +390,7 @@ FORMAT = Format(
     write=_write,
     unread=lambda file: unread.in_conll(_tables(file)),
     dialect=lambda documents: VARIANT.name if any(map(_variant_of, documents)) else "",
+    cut_off=cut_off.in_conll,
     detection_order=3,
 )
 

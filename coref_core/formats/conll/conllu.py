@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from coref_core.data.document import Document
 from coref_core.errors import FormatError
-from coref_core.formats import limits
+from coref_core.formats import cut_off, limits
 from coref_core.formats.base import Format, TextFile, with_marks
 from coref_core.formats.conll import universal_anaphora, unread
 from coref_core.formats.conll.bridging import read_links
@@ -180,5 +180,6 @@ FORMAT = Format(
     read=_read,
     write=write,
     unread=unread.in_conllu,
+    cut_off=cut_off.in_conllu,
     detection_order=1,
 )

@@ -22,16 +22,16 @@ File = tuple[str, bytes]
 _STRAY = re.compile(
     r"\.[^.].*|__MACOSX|__pycache__|(readme|licen[cs]e|notice|copying|changelog)(\..*)?"
     r"|thumbs\.db|desktop\.ini|~\$.*|.*~"
-    r"|.*\.(bak|tmp|log|conf|ini|cfg|properties|toml|ya?ml|ser|dtd|xsl|py|pyc|sh|ipynb|model"
-    r"|sqlite(-wal|-shm)?|png|jpe?g|gif|svg|pdf|docx?|xlsx?|pptx?|od[ts])",
+    r"|.*\.(bak|tmp|log|conf|ini|cfg|properties|toml|ya?ml|ser|dtd|xs[dl]|css|py|pyc|sh|bat|jar"
+    r"|ipynb|model|sqlite(-wal|-shm)?|png|jpe?g|gif|svg|pdf|docx?|xlsx?|pptx?|od[ts])",
     re.I,
 )
 # These endings are used for much else: type systems, project settings, tables of metadata.
 _TELLTALES = {
-    ".xml": re.compile(r"xmi:XMI|<(words|markables|common_paths)\b"),
+    ".xml": re.compile(f"xmi:XMI|{companions.MMAX_PART.pattern}"),
     ".json": re.compile(
         '"(sentences|tokens|cased_words|clusters|doc_key|text|top_spans|from_name|includes)"'
-        r'|"(document|entities)":\s*\[\s*["\[]'
+        r'|"(document|entities)":\s*\[\s*["\[]|"%(TYPES|FEATURE_STRUCTURES)"'
     ),
     ".tsv": re.compile(r"#FORMAT=|# ?(begin document|newdoc|sent_id)|\t\(\S*\d|^\d+\t", re.M),
     ".csv": re.compile("context_start"),

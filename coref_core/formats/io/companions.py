@@ -1,4 +1,4 @@
-"""Files that need others, as offsets need their text. They travel, and are stored, as one."""
+"""Files that need others, as offsets need their text. They are bundled into one."""
 
 import posixpath
 import re
@@ -19,7 +19,7 @@ _BOOKNLP = ("tokens", "quotes", TEXT, "supersense", "book", "book.html")
 UNREAD = ("supersense", "book", "book.html")
 """Roles of files that belong to a document, but hold nothing that is read."""
 _MMAX_LEVELS = ("coref", "phrase", "sentence", "sentences")
-_MMAX_PART = re.compile(r"<(words|markables|common_paths)\b")
+MMAX_PART = re.compile(r"<(words|markables|common_paths|annotationscheme|customization)\b")
 
 Opening = Callable[[str], bytes]
 """Gives the first bytes of a named file, and none if there is no such file."""
@@ -116,13 +116,19 @@ def groups(names: Iterable[str], opening: Opening) -> tuple[dict[str, dict[str, 
     def find(name: str) -> str | None:
         return spelled.get(_key(name))
 
-    found = {name: own for name in names if (own := beside(name, opening, find))}
-    used = {other for own in found.values() for other in own.values()}
+    found = {name: parts for name in names if (parts := beside(name, opening, find))}
+    used = {other for parts in found.values() for other in parts.values()}
     if any(_suffix(name) == ".ann" for name in found):
         used.update(name for name in names if _suffix(name) == ".conf")
-    if any(_suffix(name) == ".mmax" for name in found):
+    if projects := [PurePath(_key(name)) for name in found if _suffix(name) == ".mmax"]:
         xml = (name for name in names if _suffix(name) == ".xml")
-        used.update(name for name in xml if _MMAX_PART.search(as_ascii(opening(name))))
+        used.update(name for name in xml if MMAX_PART.search(as_ascii(opening(name))))
+        # The text from which a document's words were made may lie anywhere in its project.
+        sources = {(project.parent, project.stem) for project in projects}
+        for name in (name for name in names if _suffix(name) == ".txt"):
+            text = PurePath(_key(name))
+            if any((folder, text.stem) in sources for folder in text.parents):
+                used.add(name)
     return found, used
 
 
@@ -137,7 +143,7 @@ def _key(name: str) -> str:
 
 
 def _mmax_files(name: str, opening: Opening, find: Finder) -> dict[str, list[str]]:
-    """Where a .mmax file's words and levels may lie: as common_paths.xml says, or as is usual."""
+    """Where a .mmax file's parts may lie: as common_paths.xml says, or as is usual."""
     folder, file = posixpath.split(plain_name(name).replace("\\", "/"))
     stem = file.rpartition(".")[0]
     common = find(posixpath.join(folder, "common_paths.xml"))
@@ -152,9 +158,12 @@ def _mmax_files(name: str, opening: Opening, find: Finder) -> dict[str, list[str
         return [posixpath.join(folder, p) for p in paths if not p.startswith(("/", ".."))]
 
     words = [*stated("words", as_ascii(opening(name))), f"{stem}_words.xml"]
-    wanted = {"words": [p for own in words for p in places(own, "basedata_path", "Basedata")]}
-    levels = re.findall(r'<level\b[^<>]*?\bname="([^"]+)"[^<>]*>([^<]+)<', settings)
-    for level, pattern in levels or [(own, f"$_{own}_level.xml") for own in _MMAX_LEVELS]:
+    wanted = {"words": [p for file in words for p in places(file, "basedata_path", "Basedata")]}
+    levels = re.findall(r'(<level\b[^<>]*?\bname="([^"]+)"[^<>]*>)([^<]+)<', settings)
+    for tag, level, pattern in levels or [("", n, f"$_{n}_level.xml") for n in _MMAX_LEVELS]:
         file = pattern.strip().replace("$", stem)
         wanted[f"level {level}"] = places(file, "markable_path", "Markables")
+        scheme = re.search(r'\bschemefile="([^"]+)"', tag)
+        file = scheme[1] if scheme else f"{level}_scheme.xml"
+        wanted[f"scheme {level}"] = places(file, "scheme_path", "Schemes")
     return wanted

@@ -21,6 +21,7 @@ def files_in(path: Path, warnings: list[str] | None = None) -> list[Path]:
         for file in path.rglob("*")
         if file.is_file() and not is_stray(file.relative_to(path).parts)
     )
+    found = _outside_projects(found)
     unrelated = {file for file in found if is_unrelated(str(file), _opening)}
     skipped = passed_over(str(file.relative_to(path)) for file in sorted(unrelated))
     if not (files := [file for file in found if file not in unrelated]):
@@ -31,21 +32,19 @@ def files_in(path: Path, warnings: list[str] | None = None) -> list[Path]:
 
 
 def without_companions(files: Iterable[Path]) -> list[Path]:
-    """A file that goes with another is no document of its own. Settings stand for their project."""
-    files = list(files)
+    """The files that are documents, or that stand for a project, and not a part of another."""
+    files = _outside_projects(list(files))
     _, used = companions.groups(map(str, files), _opening)
+    return [file for file in files if str(file) not in used]
+
+
+def _outside_projects(files: list[Path]) -> list[Path]:
+    """Without what lies in the folders of an INCEpTION project, for which its settings stand."""
     projects = {file.parent for file in files if inception.is_settings(file.name)}
     return [
         file
         for file in files
-        if str(file) not in used
-        and not (projects and any(folder.parent in projects for folder in _project_folders(file)))
-    ]
-
-
-def _project_folders(file: Path) -> list[Path]:
-    return [
-        folder for folder in file.parents if folder.name in (*inception.FOLDERS, *inception.UNREAD)
+        if inception.is_settings(file.name) or projects.isdisjoint(file.parent.parents)
     ]
 
 

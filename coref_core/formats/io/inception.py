@@ -15,7 +15,7 @@ from coref_core.formats.reading import remedy
 File = tuple[str, bytes]
 
 CURATION = "curation"
-FOLDERS, UNREAD = ("annotation", CURATION, "source"), ("guideline", "kb")
+FOLDERS = ("annotation", CURATION, "source")
 NO_DOCUMENTS = "these are an INCEpTION project's settings. Supply its whole zip or folder."
 _MARK = b"\0INCEpTION\0"
 _SETTINGS = re.compile(r"(.*[/\\]|)exportedproject\d*\.json")
@@ -55,10 +55,13 @@ def gathered(files: list[File]) -> list[File]:
                 break
         else:
             rest.append((name, data))
-    # The settings, guidelines and knowledge bases of a project are no documents.
+    # A project's other folders hold its guidelines, gazetteers, constraints and the like.
     filled = {root for root, _ in documents}
-    own = tuple(root + part for root in filled for part in ("exportedproject", *UNREAD))
-    rest = [file for file in rest if not file[0].startswith(own)]
+    rest = [
+        (name, data)
+        for name, data in rest
+        if not any(_is_project_file(name, root) for root in filled)
+    ]
     for (root, document), members in documents.items():
         paths = sorted(filter(_annotator, members), key=lambda p: (_annotator(p) != CURATION, p))
         # Without annotations, the text as INCEpTION first read it is better than its source.
@@ -66,6 +69,11 @@ def gathered(files: list[File]) -> list[File]:
         main = _MARK + PurePosixPath(document).stem.encode(errors="replace")
         rest.append((root + paths[0], with_parts(main, {path: members[path] for path in paths})))
     return rest
+
+
+def _is_project_file(name: str, root: str) -> bool:
+    within = name.removeprefix(root)
+    return name.startswith(root) and ("/" in within or within.startswith("exportedproject"))
 
 
 def _annotator(path: str) -> str:

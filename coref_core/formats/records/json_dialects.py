@@ -31,6 +31,7 @@ class Words(NamedTuple):
     """A record's words, sentence starts and speakers, and how to read its mentions.
 
     `span` checks a mention, given the key that lists it. `keys` are those that were read.
+    `is_known` says that the dialect fixes whether a span includes its end.
     """
 
     words: list[str]
@@ -39,6 +40,7 @@ class Words(NamedTuple):
     span: Callable[[Any, str], Span]
     layers: tuple[str, ...] = LAYERS
     keys: tuple[str, ...] = ()
+    is_known: bool = True
 
 
 def words_of(record: Record, ends: str, doubts: list[str]) -> Words:
@@ -73,7 +75,8 @@ def words_of(record: Record, ends: str, doubts: list[str]) -> Words:
     def span(value: Any, key: str) -> Span:
         return span_at(value, key, len(words), included=ends != "excluded", has_option=True)
 
-    return Words(words, starts, speakers, span, layers, keys)
+    is_known = "clusters_token_offsets" in record or "clusters_strings" in record
+    return Words(words, starts, speakers, span, layers, keys, is_known)
 
 
 def _speakers(record: Record, key: str, lengths: list[int]) -> list[str]:

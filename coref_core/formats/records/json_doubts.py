@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Document
@@ -24,6 +25,17 @@ _INSIDE_A_WORD = re.compile(rf"(?:(?!{UNSPACED})[\w\u0300-\u036f]){{2}}")
 _PRONOUNS = {"i", "he", "she", "it", "we", "they", "him", "them", "me"}
 
 
+class Doubt(NamedTuple):
+    """A sign that a file's spans follow the other convention, which is `ends`.
+
+    `is_sure` says that the other convention also takes the sign away.
+    """
+
+    sign: str
+    ends: str
+    is_sure: bool
+
+
 def unread_keys(record: Record) -> list[str]:
     """What to say of a record without mentions, if some of its keys may hold them."""
     keys = [
@@ -41,29 +53,30 @@ def unread_keys(record: Record) -> list[str]:
     return [f"no mentions were read, and these keys were not understood: {listed}. {advice}"]
 
 
-def token_ends(documents: Sequence[Document]) -> list[str]:
-    """A warning if the mentions all seem a word too long. Real ones are often a single word."""
-    mentions = [(document, mention) for document in documents for mention in document.mentions]
+def token_ends(documents: Sequence[Document]) -> Doubt | None:
+    """Whether the mentions all seem a word too long. Real ones are often a single word."""
+    mentions = [(d, mention) for d in documents for mention in (*d.mentions, *d.candidates)]
     if len(mentions) < 2 or any(mention.end - mention.start < 2 for _, mention in mentions):
-        return []
-    odd = [
-        (document, mention)
-        for document, mention in mentions
-        if document.words[mention.end - 1] in _NEVER_LAST
-        or document.words[mention.end - 2].lower() in _PRONOUNS
-        or document.sentence_of(mention.start) != document.sentence_of(mention.end - 1)
-    ]
+        return None
+    odd = [(d, m) for d, m in mentions if _ends_oddly(d, m.start, m.end)]
     if not odd and len(mentions) < 10:
-        return []
+        return None
+    odd_if_shorter = sum(_ends_oddly(d, m.start, m.end - 1) for d, m in mentions)
     document, mention = (odd or mentions)[0]
-    return [
-        f"no mention is a single word, and one is “{shortened(document.text_of(mention))}”. "
-        f"The spans may exclude their end. {remedy('ends=excluded')}"
-    ]
+    sign = f"no mention is a single word, and one is “{shortened(document.text_of(mention))}”"
+    return Doubt(sign, "excluded", len(odd) >= 2 + 4 * odd_if_shorter)
 
 
-def character_ends(documents: Sequence[Document]) -> list[str]:
-    """A warning if most mentions stop one letter short of a word's end, or else `cut_words`."""
+def _ends_oddly(document: Document, start: int, end: int) -> bool:
+    return (
+        document.words[end - 1] in _NEVER_LAST
+        or (end - start > 1 and document.words[end - 2].lower() in _PRONOUNS)
+        or document.sentence_of(start) != document.sentence_of(end - 1)
+    )
+
+
+def character_ends(documents: Sequence[Document]) -> Doubt | None:
+    """Whether most mentions stop one letter short of a word's end."""
     short = []
     for document in documents:
         for mention in document.mentions:
@@ -72,11 +85,9 @@ def character_ends(documents: Sequence[Document]) -> list[str]:
             if _INSIDE_A_WORD.match(around) and not around[2].isalnum():
                 short.append(document.text_of(mention))
     if 2 * len(short) <= sum(len(document.mentions) for document in documents):
-        return cut_words(documents)
-    return [
-        f"most mentions stop a letter short of a word's end, as “{shortened(short[0])}” does. "
-        f"The spans may include their end. {remedy('ends=included')}"
-    ]
+        return None
+    sign = f"most mentions stop a letter short of a word's end, as “{shortened(short[0])}” does"
+    return Doubt(sign, "included", len(short) > 1)
 
 
 def cut_words(documents: Sequence[Document]) -> list[str]:

@@ -18,9 +18,15 @@ from coref_core.data.document import (
 from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
 from coref_core.formats.base import Format, Mark, TextFile, with_marks
+from coref_core.formats.reading import remedy
 from coref_core.formats.records import json_corrections
 from coref_core.formats.records.json_dialects import LAYERS, Words, words_of
-from coref_core.formats.records.json_doubts import character_ends, token_ends, unread_keys
+from coref_core.formats.records.json_doubts import (
+    character_ends,
+    cut_words,
+    token_ends,
+    unread_keys,
+)
 from coref_core.formats.records.json_records import (
     Record,
     RecordError,
@@ -31,6 +37,7 @@ from coref_core.formats.records.json_records import (
     records,
     span_at,
     starts_as_json,
+    two_indexes,
 )
 from coref_core.formats.records.json_scores import (
     CANDIDATES,
@@ -53,6 +60,7 @@ _OWN_KEYS = {
     *_LINKS,
     *json_corrections.KEYS,
 }
+_ENDS_INCLUDED = {"ends": "included"}  # Written where the spans would raise a doubt.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,11 +68,13 @@ class _JsonSource(Source):
     """What a record holds beside its document.
 
     Another dialect's `other_keys` count its way, so they cannot be written beside ours. `dumped`
-    are the scores that some of those keys hold.
+    are the scores that some of those keys hold. `knows_ends` says that the record shows whether its
+    spans include their end.
     """
 
     other_keys: Record = field(default_factory=dict)
     is_ours: bool = True
+    knows_ends: bool = False
     mention_order: tuple[str, ...] = ()
     both_layers: Record = field(default_factory=dict)
     entities: object = None
@@ -77,6 +87,30 @@ class _JsonSource(Source):
 
 
 def _read(file: TextFile) -> list[Document]:
+    """The documents, with the ends of their spans included or excluded as the mentions suggest."""
+    documents = _read_records(file)
+    if not documents or file.reading.ends or file.reading.is_verbatim or file.stored is not None:
+        return documents
+    by_characters = [d for d in documents if d.source and d.source.has_text]
+    doubt = character_ends(by_characters) if by_characters else token_ends(documents)
+    if not doubt or any(getattr(document.source, "knows_ends", False) for document in documents):
+        causes = cut_words(by_characters)
+    elif doubt.is_sure:
+        file.settled["ends"] = doubt.ends
+        documents = _read_records(replace(file, reading=replace(file.reading, ends=doubt.ends)))
+        usual = "included" if doubt.ends == "excluded" else "excluded"
+        causes = [
+            f"its spans were read with their ends {doubt.ends}. Otherwise {doubt.sign}. "
+            + remedy(f"ends={usual}")
+        ]
+    else:
+        cause = f"{doubt.sign}, so it is unclear whether the spans include their end."
+        raise FormatError(file.name, 1, f"{cause} {remedy('ends=excluded', 'ends=included')}")
+    warnings = (*(f"{file.name}: {cause}" for cause in causes), *documents[0].warnings)
+    return [replace(documents[0], warnings=warnings), *documents[1:]]
+
+
+def _read_records(file: TextFile) -> list[Document]:
     documents: list[Document] = []
     for line, record in records(file):
         try:
@@ -85,11 +119,6 @@ def _read(file: TextFile) -> list[Document]:
             raise FormatError(file.name, line, str(error)) from None
         if not documents[-1].mentions and not file.unread:
             file.unread.extend(unread_keys(record))
-    if documents and not file.reading.ends and file.stored is None:
-        by_characters = [own for own in documents if own.source and own.source.has_text]
-        doubts = character_ends(by_characters) if by_characters else token_ends(documents)
-        warnings = (*(f"{file.name}: {doubt}" for doubt in doubts), *documents[0].warnings)
-        documents[0] = replace(documents[0], warnings=warnings)
     return documents
 
 
@@ -122,8 +151,12 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
     indexed = (ids, "mentions")
     if candidates and not ids:
         indexed = candidates, "top_spans" if given.is_dump else CANDIDATES
-    is_ours = not found.keys and not file.reading.ends
-    read = {*found.keys}
+    is_ours = not found.keys and file.reading.ends != "excluded"
+    is_stated = _ENDS_INCLUDED.items() <= record.items()
+    read = {*found.keys, *(_ENDS_INCLUDED if is_stated else ())}
+    # Only a span that includes its end can start and end at one token.
+    others_spans = (span for key in unread for _, span in _listed(record, key))
+    has_one_word = any(two_indexes(s, len(found.words)) and s[0] == s[1] for s in others_spans)
     if given.scores is not None:
         read |= {"score_kind", CANDIDATES, *(DUMP_KEYS if given.is_dump and not is_ours else ())}
     text, tokens = lay_out_cells(found.words, found.speakers)
@@ -152,6 +185,7 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
         other_layers=unread,
         other_keys={key: value for key, value in others.items() if key not in read},
         is_ours=is_ours,
+        knows_ends=found.is_known or is_stated or has_one_word,
         candidate_order=candidates,
         dumped=given.scores if given.is_dump and is_ours else None,
         mention_order=ids,
@@ -253,7 +287,12 @@ def _read_characters(file: TextFile, record: Record, name: str, position: int) -
     read = {"doc_key", "text", "clusters_strings", *LAYERS}
     others = {key: value for key, value in record.items() if key not in read}
     source = _JsonSource(
-        "jsonl", has_text=True, other_layers=unread, other_keys=others, is_ours=False
+        "jsonl",
+        has_text=True,
+        other_layers=unread,
+        other_keys=others,
+        is_ours=False,
+        knows_ends=bool(strings),
     )
     warnings = (*(f"{file.name}: {doubt}" for doubt in doubts), *document.warnings)
     return replace(document, source=source, warnings=warnings)
@@ -266,10 +305,12 @@ def _links(
 
 
 def _write(documents: Sequence[Document], warnings: list[str]) -> str:
-    return "".join(_line(document, warnings) for document in documents)
+    is_doubtful = token_ends([losses.flatten(document, []) for document in documents])
+    more_keys = _ENDS_INCLUDED if is_doubtful else {}
+    return "".join(_line(document, more_keys, warnings) for document in documents)
 
 
-def _line(document: Document, warnings: list[str]) -> str:
+def _line(document: Document, more_keys: Record, warnings: list[str]) -> str:
     """One document as a line of JSON in our own dialect."""
     source = document.source
     own = isinstance(source, _JsonSource) and source.is_ours
@@ -306,7 +347,7 @@ def _line(document: Document, warnings: list[str]) -> str:
     record["clusters"] = [[spans[id] for id in entity] for entity in entities if entity]
     record |= _pair_keys(document, source, unclustered=sum(map(len, entities)) < len(spans))
     record |= json_corrections.correction_keys(document)
-    line = json.dumps(record | both_layers | source.other_keys, ensure_ascii=False)
+    line = json.dumps(record | both_layers | source.other_keys | more_keys, ensure_ascii=False)
     # Other readers break lines at these, and a lone surrogate has no UTF-8.
     return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda c: f"\\u{ord(c[0]):04x}", line) + "\n"
 

@@ -3,11 +3,10 @@
 Ours carries the tokens too, a passage in each row's `context`. Others need their text beside them.
 """
 
-import csv
-import io
 import re
+import unicodedata
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
@@ -15,7 +14,7 @@ from itertools import count, pairwise
 from coref_core.data.display import shortened
 from coref_core.data.document import Attribution, Document, Source, Span, span_id, spans_of
 from coref_core.errors import FormatError
-from coref_core.formats import limits, losses
+from coref_core.formats import cut_off, limits, losses
 from coref_core.formats.attributions import with_attributions
 from coref_core.formats.base import (
     NAME,
@@ -31,7 +30,7 @@ from coref_core.formats.base import (
     without_entity_names,
 )
 from coref_core.formats.reading import remedy
-from coref_core.formats.records.spreadsheet import inert
+from coref_core.formats.records.spreadsheet import as_csv
 from coref_core.formats.records.table_entities import id_in, with_entity_ids
 from coref_core.formats.records.table_links import (
     is_link_column,
@@ -78,10 +77,34 @@ def _read(file: TextFile) -> list[Document]:
     return documents
 
 
-def _documents(file: TextFile, header: Header, rows: list[Row]) -> list[Document]:
+def _folded(name: str) -> str:
+    """Equal for names that differ only in case or in Unicode's composition."""
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def _rows_by_document(file: TextFile, rows: list[Row]) -> dict[str, list[Row]]:
+    """Each document's rows, under the commonest spelling of its name.
+
+    Names that are spelled nearly alike are one document, unless their rows have different texts.
+    """
+    names = [row.cells.get("document") or file.stem for row in rows]
+    passages: dict[tuple[str, str], list[str]] = {}
+    apart = set()
+    for name, row in zip(names, rows, strict=True):
+        if words := row.cells.get("context", "").split():
+            place = _folded(name), row.cells.get("context_start", "")
+            if passages.setdefault(place, words) != words:
+                apart.add(_folded(name))
+    commonest = {_folded(name): name for name, _ in reversed(Counter(names).most_common())}
     documents: dict[str, list[Row]] = {}
-    for row in rows:
-        documents.setdefault(row.cells.get("document") or file.stem, []).append(row)
+    for name, row in zip(names, rows, strict=True):
+        is_exact = file.reading.is_verbatim or _folded(name) in apart
+        documents.setdefault(name if is_exact else commonest[_folded(name)], []).append(row)
+    return documents
+
+
+def _documents(file: TextFile, header: Header, rows: list[Row]) -> list[Document]:
+    documents = _rows_by_document(file, rows)
     if "context_start" in header.columns:
         return [_with_context(file, name, rows) for name, rows in documents.items()]
     if file.companion is None or len(documents) > 1:
@@ -109,8 +132,9 @@ def _edges(file: TextFile, row: Row) -> list[Span]:
     return list(zip(starts, ends, strict=True))
 
 
-def _entity(row: Row) -> str:
-    return row.cells.get("entity") or f"row{row.line}"
+def _entity(file: TextFile, row: Row) -> str:
+    entity = row.cells.get("entity") or f"row{row.line}"
+    return entity if file.reading.is_verbatim else unicodedata.normalize("NFKC", entity)
 
 
 def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
@@ -158,7 +182,9 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
             else -1
         )
         inside = any(start <= head < end for start, end in spans)
-        marks[row.line] = Mark(_entity(row), spans, head if inside else None, _attributes(row))
+        marks[row.line] = Mark(
+            _entity(file, row), spans, head if inside else None, _attributes(row)
+        )
         told += _attributions(file, row, span_id(spans), places)
     text, tokens = lay_out_with_zeros(words, zeros)
     document = Document(
@@ -227,7 +253,7 @@ def _with_text(file: TextFile, text: str, header: Header, name: str, rows: list[
         cause = f"{file.stem}.txt does not have this row's words at its offsets."
         raise FormatError(file.name, rows[len(best)].line, cause)
     stretches = [
-        Stretch(f"on line {row.line}", _entity(row), ranges, _attributes(row))
+        Stretch(f"on line {row.line}", _entity(file, row), ranges, _attributes(row))
         for row, ranges in zip(rows, best, strict=True)
     ]
     tokens = words if unit == "tokens" else ()
@@ -236,6 +262,10 @@ def _with_text(file: TextFile, text: str, header: Header, name: str, rows: list[
     by_line = {row.line: spans[stretch.key] for row, stretch in pairs if stretch.key in spans}
     document = with_links(file, document, rows, by_line)
     return replace(document, source=Source("csv", has_text=True))
+
+
+def _reads_back(entity: str) -> bool:
+    return id_in(entity) == entity and unicodedata.is_normalized("NFKC", entity)
 
 
 def _item(word: str) -> str:
@@ -258,27 +288,24 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     untried: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for document in documents:
         holds = {losses.ATTRIBUTIONS, losses.HEADS, losses.TOKENS, losses.IDS}
-        if document.partition and any(id_in(id) != id for id in document.partition.names):
-            document = without_entity_names(document)  # They would not read back as they are.
+        if document.partition and not all(map(_reads_back, document.partition.names)):
+            document = without_entity_names(document)
         clashes = {a for m in document.mentions for a, _ in m.attributes if _is_taken(a)}
         more = losses.named("mention attributes", sorted(clashes))
         losses.note_rest(warnings, document, own=False, holds=holds, attributes=None, more=more)
         id = document.id.strip()
-        name = next(n for at in untried[id] if (n := f"{id} ({at})" if at > 1 else id) not in names)
-        names.add(name)
+        numbered = (f"{id} ({at})" if at > 1 else id for at in untried[_folded(id)])
+        name = next(name for name in numbered if _folded(name) not in names)
+        names.add(_folded(name))
         rows += _rows(document, name)
     used = dict.fromkeys(column for row in rows for column in row)
     first = ["document", "entity", NAME, TYPE, "text", "start", "end", NOTE]
     last = ["context_start", "context"]
     columns = first + [column for column in used if column not in first + last] + last
     titles = {TYPE: "type", "start": "first_token", "end": "last_token"}
-    writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
-    writer.writerow(inert(titles.get(column, column)) for column in columns)
-    for row in rows:
-        cells = (str(row.get(column, "")).replace("\r", "\n").strip() for column in columns)
-        writer.writerow(map(inert, cells))
-    # Without the mark, Excel takes UTF-8 for the system's encoding.
-    return "\ufeff" * (not buffer.getvalue().isascii()) + buffer.getvalue()
+    header = [titles.get(column, column) for column in columns]
+    cells = ([str(row.get(c, "")).replace("\r", "\n").strip() for c in columns] for row in rows)
+    return as_csv(header, cells, newline="\n").decode()
 
 
 def _rows(document: Document, name: str) -> Iterator[dict[str, object]]:
@@ -340,5 +367,6 @@ FORMAT = Format(
     read=_read,
     write=_write,
     keeps_encoding=False,
+    cut_off=cut_off.in_table,
     detection_order=4,
 )

@@ -17,6 +17,7 @@ _IDENTITY = re.compile(
 _NEVER_IDENTITY = re.compile(
     rf".*(bridg|split|part.?of|subset).*|{LITERAL}.*|copula(:.*)?", re.I | re.S
 )
+_ENTITY_ID = re.compile(r"id|(entity|referent)_?id|(cluster|chain|coref)(_?id)?", re.I)
 _PREDICATION = re.compile(r"appos.*|cop|pred|disc", re.I)
 
 
@@ -94,6 +95,29 @@ def entities_by_links(places: Mapping[str, object], links: Iterable[Arc]) -> dic
             entities[member] = entity
             owners.setdefault(places[member], entity)
     return entities
+
+
+def links_by_ids(
+    file: TextFile, spans: Mapping[str, Mapping[str, str]], warnings: list[str]
+) -> list[Arc]:
+    """Links between the spans that share a value in a feature such as `ID` or `cluster`.
+
+    `spans` has each span's features, by its key.
+    """
+    features = dict.fromkeys(name for values in spans.values() for name in values)
+    feature = next(filter(_ENTITY_ID.fullmatch, features), None)
+    if feature is None or file.reading.entities == "links" or file.reading.is_verbatim:
+        return []
+    firsts: dict[str, str] = {}
+    arcs = [
+        Arc("", key, firsts.setdefault(values[feature], key))
+        for key, values in spans.items()
+        if values.get(feature, "") not in ("", "*", "-1")
+    ]
+    if len(firsts) < len(arcs):
+        cause = f"spans with the same {feature} are read as one entity."
+        warnings.append(f"{file.name}: {cause} {remedy('entities=links')}")
+    return arcs
 
 
 def missing_links(entities: Iterable[Sequence[str]], kept: Iterable[Arc]) -> list[tuple[str, str]]:

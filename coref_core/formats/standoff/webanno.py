@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from coref_core.data.document import NONREFERRING, Document
-from coref_core.formats import losses
+from coref_core.formats import cut_off, losses
 from coref_core.formats.base import TYPE, Format, TextFile
 from coref_core.formats.standoff import details, webanno_layers
-from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds
+from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds, links_by_ids
 from coref_core.formats.standoff.layer_choice import chosen_layer, unread_layers
 from coref_core.formats.standoff.linked_spans import LinkedSpans
 from coref_core.formats.standoff.relations import links_of, tie_of
@@ -82,7 +82,10 @@ def _read(file: TextFile) -> list[Document]:
         found = [arc for _, _, arc in relations_in(table, layer, file.name)]
         identity = identity_kinds(file, found, warnings, predication=True)
         places = {key: (a.rows[0].start, a.rows[-1].end) for key, a in annotations.items()}
-        entities = entities_by_links(places, (k for k in found if k.kind in identity))
+        joins = [link for link in found if link.kind in identity]
+        if not table.over(layer):
+            joins = links_by_ids(file, {key: a.values for key, a in annotations.items()}, warnings)
+        entities = entities_by_links(places, joins)
         numbers = {entity: str(at) for at, entity in enumerate(dict.fromkeys(entities.values()), 1)}
         entities = {key: numbers[entity] for key, entity in entities.items()}
     names = attribute_names(layer) if layer else {}
@@ -217,4 +220,5 @@ FORMAT = Format(
     read=_read,
     write=_write,
     holds_many=False,
+    cut_off=cut_off.in_webanno,
 )

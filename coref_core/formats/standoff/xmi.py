@@ -10,7 +10,7 @@ from coref_core.formats import losses
 from coref_core.formats.base import TYPE, Attributes, Format, TextFile
 from coref_core.formats.reading import remedy
 from coref_core.formats.standoff import details
-from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds
+from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds, links_by_ids
 from coref_core.formats.standoff.layer_choice import chosen_layer, unread_layers
 from coref_core.formats.standoff.linked_spans import LinkedSpans
 from coref_core.formats.standoff.relations import links_of, tie_of
@@ -62,7 +62,7 @@ def _read(file: TextFile) -> list[Document]:
     tree = parsed(file)
     text = tree.sofa.get("sofaString")
     extent = extents(file, tree)
-    warnings = [f"{file.name}: control characters were read as spaces."] * bool(tree.controls)
+    warnings = [f"{file.name}: control characters were read as spaces."] if tree.controls else []
     by_id = {element.get(ID): element for element in tree.annotations}
     by_type: dict[str, list[Element]] = {}
     for element in by_id.values():
@@ -95,7 +95,10 @@ def _read(file: TextFile) -> list[Document]:
             )
         identity = identity_kinds(file, found, warnings, predication=True)
         places = {span.get(ID): (span.get("begin"), span.get("end")) for span in members}
-        entities = entities_by_links(places, (link for link in found if link.kind in identity))
+        joins = [link for link in found if link.kind in identity]
+        if not found:
+            joins = links_by_ids(file, {span.get(ID): span.attrib for span in members}, warnings)
+        entities = entities_by_links(places, joins)
         tags = {"span_tag": tag if members else ""}
     own = CHAIN_FEATURES if chained else features
     stretches = [
@@ -111,7 +114,7 @@ def _read(file: TextFile) -> list[Document]:
         title_of(file, tree),
         text,
         stretches,
-        tokens=list(map(extent, by_type.get("Token", ()))),
+        tokens=list(map(extent, by_type.get("Token") or by_type.get("POS", ()))),
         sentences=[extent(sentence)[0] for sentence in by_type.get("Sentence", ())],
     )
     ties = (tie_of(Arc(k, owners.get(a, ""), owners.get(b, "")), identity) for k, a, b in found)
@@ -258,7 +261,7 @@ def _put_coreference(
     )
     added = []
     if fresh or (plan.mentions and not any(e.tag == tag for e in tree.annotations)):
-        named = f" with the features {', '.join(fresh)}" * bool(fresh)
+        named = f" with the features {', '.join(fresh)}" if fresh else ""
         added.append(f"the span layer {tag.rpartition('}')[2]}{named}")
     if revision.put_spans(plan, tag, features, relations):
         added.append(f"the relation layer {details.RELATIONS} with the feature {details.LABEL}")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from coref_core import CorefError, read, write
+from coref_core.data.document import Partition
 from coref_core.formats import WRITABLE, from_bytes, limits, to_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.formats.io.companions import bundled
@@ -165,6 +166,81 @@ def test_litbanks_tables_agree_with_its_conll(shared_data):
         assert (document.words, document.partition) == (key.words, key.partition)
 
 
+def mmax_project(markables, others=""):
+    """A project whose scheme has names of its own, with its source text and its styles."""
+    scheme = """<annotationscheme>
+        <attribute name="Kette" type="markable_set"/>
+        <attribute name="To_antecedent" type="markable_pointer"/>
+        <attribute name="Bridged_from" type="markable_pointer"/>
+        <!-- <attribute name="np_form" type="markable_set"/> -->
+    </annotationscheme>"""
+    files = {
+        "a.mmax": MMAX["main"].decode(),
+        "common_paths.xml": """<common_paths><scheme_path>s/</scheme_path>
+            <level name="np" schemefile="mine.xml">$_np.xml</level>
+            <level name="more">$_more.xml</level></common_paths>""",
+        "Basedata/a_words.xml": MMAX["words"].decode(),
+        "Markables/a_np.xml": f"<markables>{markables}</markables>",
+        "Markables/a_more.xml": f"<markables>{others}</markables>",
+        "s/mine.xml": scheme,
+        "raw/a.txt": TEXT,
+        "Customizations/np.xml": "<customization/>",
+    }
+    return {name: text.encode() for name, text in files.items()}
+
+
+@pytest.mark.parametrize("way", ["folder", "zip"])
+def test_mmax_follows_its_scheme_across_levels_and_leaves_side_files(tmp_path, way):
+    files = mmax_project(
+        """<markable id="m1" span="word_1" kette="x" np_form="ne"/>
+        <markable id="m2" span="word_3" kette="x" np_form="ne" to_antecedent="empty"/>
+        <markable id="m3" span="word_6" type="none" to_antecedent="more:m1" bridged_from="m1"/>""",
+        '<markable id="m1" span="word_3..word_4"/><markable id="m2" span="word_2"/>',
+    )
+    (document,) = read(laid_out(tmp_path, files if way == "folder" else {"p.zip": zipped(files)}))
+    assert (document.entities, document.warnings) == (ENTITIES, ())
+    assert links(document) == [("bridging", "She", "Ann")]
+
+
+def test_an_mmax_id_may_be_used_twice_unless_a_pointer_names_it(tmp_path):
+    twice = '<markable id="m1" span="word_1" kette="x"/><markable id="m1" span="word_3" kette="x"/>'
+    (document,) = read(laid_out(tmp_path / "sets", mmax_project(twice)))
+    assert document.entities == ENTITIES[:1] and "used twice (m1)" in document.warnings[0]
+    pointing = twice + '<markable id="m2" span="word_6" to_antecedent="m1"/>'
+    with pytest.raises(CorefError, match="m1 is used twice, so it is unclear"):
+        read(laid_out(tmp_path / "pointer", mmax_project(pointing)))
+
+
+def test_spans_that_share_an_id_corefer_and_tags_stand_in_for_tokens():
+    spans = (0, 3, 7), (8, 11, 7), (8, 16, 2), (18, 21, 2)
+    tokens = (0, 3), (4, 7), (8, 11), (12, 16), (16, 17), (18, 21), (22, 27)
+    rows = [f'<custom:NamedEntity begin="{a}" end="{b}" ID="{id}"' for a, b, id in spans]
+    rows += [f'<custom:POS begin="{a}" end="{b}"' for a, b in tokens]
+    body = "".join(f'{row} sofa="1" xmi:id="{at}"/>' for at, row in enumerate(rows, 2))
+    data = re.sub(r"(?s)<custom:Mood.*(?=<cas:Sofa)", body, XMI).replace("/custom.", "/a.").encode()
+    document = one(data)
+    assert (document.entities, document.words[-1]) == (ENTITIES, "left.")
+    assert len(one(data, "entities=links").entities) == 4
+    merged = replace(document, partition=Partition((sum(document.partition.entities, ()),)))
+    assert len(one(to_bytes([merged], WRITABLE["xmi"])[0]).entities) == 1
+    table = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Mention|cluster\n\n#Text=a b c\n"
+    table += "1-1\t0-1\ta\t4\n1-2\t2-3\tb\t5\n1-3\t4-5\tc\t4\n"
+    assert one(table.encode()).entities == [["a", "c"], ["b"]]
+
+
+@pytest.mark.parametrize("way", ["folder", "zip"])
+def test_a_projects_other_folders_hold_no_documents(tmp_path, way):
+    files = {
+        "exportedproject.json": b"{}",
+        "annotation/visit.txt/ben.json": READ_ONLY["uima-json"],
+        "gazeteers/1.txt": b"Ann\tPER\nBo\tPER\n",
+        "constraints/2.txt": b"import a.B as B;",
+        "recommenders/3.json": b"{}",
+    }
+    (document,) = read(laid_out(tmp_path, files if way == "folder" else {"p.zip": zipped(files)}))
+    assert (document.name, document.entities, document.warnings) == ("visit", ENTITIES, ())
+
+
 def test_a_span_in_several_entities_is_a_plural():
     places = [(0, 3, 8), (8, 10, 9), (12, 16, 8), (12, 16, 9), (21, 25, 9), (21, 25, 8)]
     places += [(12, 16, 7)]
@@ -252,7 +328,7 @@ def test_a_file_without_mentions_says_what_it_has(data, options, seen):
     assert seen in warning and "marks no mentions" not in warning
 
 
-@pytest.mark.parametrize("format", ["booknlp", "corefannotator", "litbank", "mmax"])
+@pytest.mark.parametrize("format", ["booknlp", "corefannotator", "litbank", "mmax", "uima-json"])
 def test_the_limit_on_tokens_holds(format, monkeypatch):
     assert len(one(repeated(format, 20)).mentions) == 20
     monkeypatch.setattr(limits, "TOKENS", limits.TOKENS._replace(most=59))

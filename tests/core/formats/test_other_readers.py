@@ -82,6 +82,17 @@ def test_cassis_sees_the_same_text_and_entities(by_cassis, document):
     assert by_cassis(data) == (document.text, sorted(document.entities))
 
 
+@settings(max_examples=15)
+@given(document=documents("xmi"))
+def test_the_json_that_cassis_writes_reads_as_its_xmi(types, document):
+    data, _ = to_bytes([document], WRITABLE["xmi"])
+    as_json = cassis.load_cas_from_xmi(io.BytesIO(data), types).to_json(
+        type_system_mode=cassis.typesystem.TypeSystemMode.NONE
+    )
+    (ours,), (theirs,) = from_bytes(data, "a"), from_bytes(as_json.encode(), "a")
+    assert (theirs.origin.format, theirs) == ("uima-json", ours)
+
+
 def test_cassis_sees_the_same_links_and_attributes(shared_data, types):
     (document,) = read(shared_data / "formats/gum/GUM_news_iodine.conllu")
     cas = cassis.load_cas_from_xmi(io.BytesIO(to_bytes([document], WRITABLE["xmi"])[0]), types)

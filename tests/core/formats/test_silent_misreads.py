@@ -2,12 +2,13 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from coref_core import CorefError, read
-from coref_core.formats import WRITABLE, from_bytes
+from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.formats.io.companions import bundled
 from coref_core.workspace import Workspace, readings
@@ -30,10 +31,27 @@ def load(content, options=None, name="file"):
         ({"text": TEXT, "clusters": [[[0, 2], [8, 10]], [[8, 15], [18, 20]]]}, "ends=included"),
     ],
 )
-def test_the_other_convention_for_ends_is_named(record, option):
-    (warning,) = load(record).warnings
-    assert f"--from {option}" in warning
+def test_the_other_convention_for_ends_is_read_rightly(record, option, tmp_path):
+    document = load(record)
+    assert document.entities == ENTITIES and "were read with their ends" in document.warnings[0]
     assert (load(record, option).entities, load(record, option).warnings) == (ENTITIES, ())
+    assert load(record, "verbatim=yes").entities != ENTITIES
+    workspace = Workspace(tmp_path)
+    (id,) = workspace.add("a.jsonl", json.dumps(record).encode())
+    assert Workspace(tmp_path).document(id).entities == ENTITIES
+
+
+def test_unclear_ends_are_refused_unless_the_file_settles_them():
+    record = {"sentences": WORDS, "clusters": [[[0, 1], [5, 6]]]}
+    with pytest.raises(CorefError, match="ends=excluded or --from ends=included"):
+        load(record)
+    document = load(record, "ends=included")
+    for again in (
+        reread(document, WRITABLE["jsonl"])[0],
+        load(record | {"predicted_clusters": [[[2, 2]]]}),
+        load({"tokens": [*WORDS[0], *WORDS[1]], "clusters_token_offsets": record["clusters"]}),
+    ):
+        assert again.entities == document.entities == [["Ann met", "She left"]]
 
 
 def test_sound_spans_raise_no_doubt_and_one_past_the_end_names_the_option():
@@ -57,6 +75,18 @@ def test_a_missing_value_is_no_entity(cell):
     assert (
         literal.entities == reread(literal, WRITABLE["csv"])[0].entities == [["a", "c"], ["b", "d"]]
     )
+
+
+@pytest.mark.parametrize("spelling", ["zoë", "ZOË", "Zoe\u0308"])
+def test_a_document_is_one_however_its_name_is_spelled(spelling):
+    rows = f"{spelling},e\u0308,0,0,0,a b\nZoë,ë,1,1,0,a b\nZoë,ë,2,2,2,c\n"
+    content = f"document,entity,start,end,context_start,context\n{rows}".encode()
+    (document,) = from_bytes(content, "a.csv")
+    assert (document.name, document.entities) == ("Zoë", [["a", "b", "c"]])
+    assert len(from_bytes(content, "a.csv", "verbatim=yes")) == 2
+    assert len(from_bytes(content.replace(b"0,0,0,a b", b"0,0,0,x y"), "a.csv")) == 2
+    twins = to_bytes([document, replace(document, name=spelling)], WRITABLE["csv"])[0]
+    assert len(from_bytes(twins, "a.csv")) == 2
 
 
 def test_a_whole_number_is_one_entity_however_it_is_written(tmp_path):
