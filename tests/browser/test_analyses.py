@@ -95,7 +95,7 @@ def test_filters_and_tags_are_found_again_after_a_restart(browser, tmp_path):
         expect(page.locator(".findings")).to_contain_text("*world* knowledge")
         with page.expect_download() as pending:
             page.get_by_role("button", name="Download the 1 row").click()
-        (row,) = csv.DictReader(io.StringIO(pending.value.path().read_text()))
+        (row,) = csv.DictReader(io.StringIO(pending.value.path().read_text("utf-8-sig")))
         assert [row[name] for name in ("text", "other_text", "tags", "note")] == [
             *("it", "She", "*world* knowledge", "'=lamps are lit")
         ]

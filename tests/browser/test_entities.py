@@ -26,7 +26,7 @@ def row_of(page, label):
 def download(page, label):
     with page.expect_download() as pending:
         page.get_by_role("button", name=label).click()
-    return pending.value.path().read_text()
+    return pending.value.path().read_text("utf-8-sig")
 
 
 def table(page, name, *columns):

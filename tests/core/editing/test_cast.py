@@ -75,7 +75,7 @@ def story(tmp_path):
 
 
 def rows(content):
-    return list(csv.DictReader(io.StringIO(content.decode(), newline="")))
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
 def test_the_table_of_entities(story):

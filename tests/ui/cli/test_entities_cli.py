@@ -67,7 +67,10 @@ def test_a_name_of_two_entities_stops_the_command(corefscope, files):
 def test_a_text_is_resolved_and_its_offsets_are_the_files(corefscope, files):
     (files / "story.txt").write_bytes(TEXT.replace("\n", "\r\n").encode())
     assert corefscope("entities story.txt -o out.csv --table mentions")[0] == 0
-    text, found = (files / "story.txt").read_bytes().decode(), rows((files / "out.csv").read_text())
+    text, found = (
+        (files / "story.txt").read_bytes().decode(),
+        rows((files / "out.csv").read_text("utf-8-sig")),
+    )
     assert [text[int(row["start"]) : int(row["end"])] for row in found] == [
         r["text"] for r in found
     ]
