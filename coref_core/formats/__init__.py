@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from coref_core.data.document import Document, Origin
 from coref_core.errors import CorefError, FormatError
-from coref_core.formats import limits, text
+from coref_core.formats import cut_off, limits, text
 from coref_core.formats.base import Companion, Format, Stored, TextFile, lines_of
 from coref_core.formats.conll import conll2012, conllu
 from coref_core.formats.io import inception
@@ -19,7 +19,7 @@ from coref_core.formats.io.gzipped import plain_name
 from coref_core.formats.io.output import save
 from coref_core.formats.io.output import to_bytes as to_bytes
 from coref_core.formats.not_prose import columns_in, markup_in, table_advice
-from coref_core.formats.reading import Reading, remedy
+from coref_core.formats.reading import Reading
 from coref_core.formats.records import gap, json_tools, jsonl, label_studio, table, text2text
 from coref_core.formats.standoff import (
     booknlp,
@@ -140,11 +140,7 @@ def from_bytes(
     if not any(document.tokens for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if not stored and not reading.is_verbatim and (sign := chosen.cut_off(file, documents)):
-        cause = (
-            f"the file seems to be cut off, as {sign}. Get the whole file, or read what is there."
-        )
-        last_line = len(lines_of(file.text.rstrip()))
-        raise FormatError(name, last_line, f"{cause} {remedy('verbatim=yes')}")
+        warnings += cut_off.report(file, sign)
     if chosen is not text.FORMAT or file.unread:
         warnings += _if_unmarked(documents, file, chosen)
     chosen = FORMATS.get(chosen.dialect(documents), chosen)

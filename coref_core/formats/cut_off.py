@@ -1,7 +1,7 @@
 """Signs that a file of lines was cut off, as by an interrupted download.
 
-Sound files often lack their last line end, so that alone is no sign. Each function takes a file
-and the documents that were read from it, and gives what it found, or "".
+Sound files often lack their last line end, so that alone refuses none. Each format's function takes
+a file and the documents that were read from it, and gives the sign that it found, or "".
 """
 
 import re
@@ -10,16 +10,28 @@ from itertools import takewhile
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Document
-from coref_core.formats.base import TextFile
+from coref_core.errors import FormatError
+from coref_core.formats.base import TextFile, lines_of
 from coref_core.formats.conll.columns import Table
 from coref_core.formats.conll.conllu_tokens import lay_out
 from coref_core.formats.conll.rows import conllu_cells
+from coref_core.formats.reading import remedy
 from coref_core.formats.records.table_rows import header_in, rows_of
 
 _NO_WORDS = "its last sentence has no words"
 _FEW_WORDS = "its last sentence lacks some of its words"
 _SHORT_ROW = "its last row has fewer cells than the others"
+_OPEN_END = "it stops without the line end or the closing line that its format asks for"
 _PART_OF_AN_ITEM = re.compile(r"[A-Z]\w*=?|SpaceAfter=N|")
+
+
+def report(file: TextFile, sign: str) -> tuple[str, ...]:
+    """Refuse the file for a sign, or give a warning for one that a whole file may show too."""
+    line = len(lines_of(file.text.rstrip()))
+    if sign == _OPEN_END:
+        return (f"{file.name}, line {line}: the file may be cut off, as {sign}.",)
+    cause = f"the file seems to be cut off, as {sign}. Get the whole file, or read what is there."
+    raise FormatError(file.name, line, f"{cause} {remedy('verbatim=yes')}")
 
 
 def in_conllu(file: TextFile, documents: Sequence[Document]) -> str:
@@ -29,7 +41,7 @@ def in_conllu(file: TextFile, documents: Sequence[Document]) -> str:
     rows = [conllu_cells(line) for line in sentence if not line.lstrip().startswith("#")]
     if not rows:
         has_opened = any(re.match(r"#\s*(newdoc|sent_id|text)\b", line) for line in sentence)
-        return _NO_WORDS if has_opened else ""
+        return _NO_WORDS if has_opened else _OPEN_END if sentence and file.lines[-1] else ""
     if any(len(row) != 10 for row in rows):  # Another notation, with columns of its own.
         return ""
     item = rows[-1][9].rpartition("|")[2]
@@ -41,20 +53,24 @@ def in_conllu(file: TextFile, documents: Sequence[Document]) -> str:
         return _FEW_WORDS
     stated = "".join(line.partition("=")[2] for line in sentence if re.match(r"#\s*text\s*=", line))
     whole, present = ("".join(text.split()) for text in (stated, lay_out(sentence)[0]))
-    return _FEW_WORDS if whole != present and whole.startswith(present) else ""
+    if whole != present and whole.startswith(present):
+        return _FEW_WORDS
+    return _OPEN_END if file.lines[-1] and item != "_" and not is_usual else ""
 
 
 def in_conll(file: TextFile, documents: Sequence[Document]) -> str:
     """The last document is not closed, and its last row or the other documents show that."""
     ends = [at for at, line in enumerate(file.lines) if re.match(r"(?i)\s*#\s*end document", line)]
     rest = Table.of(file.lines[ends[-1] + 1 :] if ends else file.lines)
+    is_open = any("begin document" in comment.lower() for comment in rest.comments)
     if ends:
-        is_open = any("begin document" in comment.lower() for comment in rest.comments)
         return "its last document has no “#end document”" if is_open else ""
     if not file.lines[-1].strip() or len(rest.rows) < 2:
         return ""
     *others, last = ([cell for cell in row if cell] for row in rest.rows)
-    return _SHORT_ROW if len(last) < min(map(len, others)) else ""
+    if len(last) < min(map(len, others)):
+        return _SHORT_ROW
+    return _OPEN_END if is_open else ""
 
 
 def in_webanno(file: TextFile, documents: Sequence[Document]) -> str:

@@ -40,18 +40,29 @@ def test_a_file_that_is_cut_off_is_refused(data):
     assert from_bytes(data, "file", "verbatim=yes")[0].words[0] == "Ann"
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        up_to(CONLLU.rstrip()[:-1] + "Gloss=stop", "Gloss=st"),
+        up_to(CONLLU + "# sent_id", "# se"),
+        up_to(CONLL, "(3)"),
+    ],
+    ids=["a value", "a comment", "a row"],
+)
+def test_a_file_that_may_be_whole_is_read_with_a_warning(data):
+    (document,) = from_bytes(data, "file")
+    assert document.entities == ENTITIES and "may be cut off" in document.warnings[0]
+
+
 @pytest.mark.parametrize("name", ["conllu", "conll", "webanno chains", "csv"])
 def test_a_whole_file_needs_no_last_line_end(name):
-    assert from_bytes(SPECIMENS[name].rstrip(), "file")[0].entities == ENTITIES
+    (document,) = from_bytes(SPECIMENS[name].rstrip(), "file")
+    assert (document.entities, document.warnings) == (ENTITIES, ())
 
 
-@pytest.mark.parametrize("stray", ["null", "read 2 more files", "Done in 3 s (fast"])
+@pytest.mark.parametrize("stray", ["null", "read 2 more files"])
 def test_lines_between_conll_documents_are_passed_over(stray):
     data = f"{stray}\n{CONLL}{stray}\n{CONLL}{stray}\n".encode()
-    if "(" in stray:  # It may be a token's row, so it is not dropped.
-        with pytest.raises(FormatError):
-            from_bytes(data, "file")
-        return
     documents = from_bytes(data, "file")
     assert [(len(d.words), d.entities) for d in documents] == [(8, ENTITIES)] * 2
     assert "line 1: " in documents[0].warnings[0] and "Such lines: 3" in documents[0].warnings[0]
