@@ -24,10 +24,10 @@ def file_of(format, entities):
 
     if format == "conll":
         rows = (f"{at}\t{w}\t{on(at, '({e})', '|') or '-'}" for at, w in enumerate(WORDS))
-        return "\n".join(["#begin document", *rows])
+        return "\n".join(["#begin document", *rows, ""])
     if format == "conllu":
-        return "\n".join(
-            f"{at + 1}\t{w}" + "\t_" * 7 + f"\tEntity={on(at, '({e})', '')}"
+        return "".join(
+            f"{at + 1}\t{w}" + "\t_" * 7 + f"\tEntity={on(at, '({e})', '')}\n"
             for at, w in enumerate(WORDS)
         )
     if format == "jsonl":
