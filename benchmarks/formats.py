@@ -1,6 +1,6 @@
 """Reading speed against udapi, growth with size, and how soon each limit refuses a file.
 
-python -m benchmarks.formats [speed] [growth] [tools] [dialects] [limits]
+python -m benchmarks.formats [speed] [growth] [limits]
 """
 
 import gc
@@ -69,65 +69,52 @@ def _peak_bytes(path: Path) -> int:
     return peak
 
 
+def _specimens() -> Iterator[tuple[str, Callable[[int], bytes]]]:
+    """For each format or dialect without a writer, its specimen told so many times."""
+    for format in dict.fromkeys(name.split()[0] for name in READ_ONLY):
+        yield format, partial(repeated, format)
+    for name in record_specimens.RECORD_SPECIMENS:
+        yield name, partial(record_specimens.repeated, name)
+    for name, data in DIALECTS.items():
+        yield name, partial(_with_rows_repeated, data)
+
+
+def _with_rows_repeated(specimen: bytes, times: int) -> bytes:
+    lines = specimen.decode().splitlines(True)
+    header = "".join(line for line in lines[:2] if line.startswith("#"))
+    body = "".join(line for line in lines if not line.startswith("#"))
+    copies = (body.replace("MarkableID=", f"MarkableID={n}") for n in range(times))
+    return (header + "".join(copies)).encode()
+
+
 def growth(folder: Path) -> None:
-    """One document, and the same ten times over as one document."""
+    """One document, and the same ten times over as one document, in every format."""
+
+    def row(name: str, paths: list[Path], writing: float | str = "") -> tuple[object, ...]:
+        reading = _small_and_large(*(partial(read, path) for path in paths))
+        ratios = [large / small for small, large in (reading, map(_peak_bytes, paths))]
+        return name, f"{len(read(paths[1])[0].tokens):,}", f"{reading[1]:.2f}", *ratios, writing
+
     lines = [line for file in _FILES[:12] for line in file.read_text().splitlines(True)]
     header = "".join(lines[:2])
     body = "".join(line for line in lines if not line.startswith(("# newdoc", "# global")))
-    sizes = [from_bytes((header + body * times).encode(), "gum")[0] for times in (1, 10)]
+    documents = [from_bytes((header + body * times).encode(), "gum")[0] for times in (1, 10)]
     rows = []
     for format in WRITABLE.values():
-        paths = [folder / f"{name}{format.extensions[0]}" for name in ("small", "large")]
-        both = list(zip(sizes, paths, strict=True))
-        writing = _small_and_large(*(partial(write, replace(d, source=None), p) for d, p in both))
+        paths = [folder / f"{size}{format.extensions[0]}" for size in ("small", "large")]
+        both = list(zip(documents, paths, strict=True))
+        small, large = _small_and_large(
+            *(partial(write, replace(d, source=None), p) for d, p in both)
+        )
         for document, path in both:
             write(document, path)
-        reading = _small_and_large(*(partial(read, path) for path in paths))
-        memory = list(map(_peak_bytes, paths))
-        ratios = [large / small for small, large in (reading, memory, writing)]
-        rows.append((format.label, f"{reading[1]:.2f}", *ratios))
-    title = " to ".join(f"{len(document.tokens):,}" for document in sizes)
-    print_table([f"{title} tokens", "Seconds to read", "Reading ×", "Memory ×", "Writing ×"], rows)
-    _growth_of_readers()
-
-
-def _growth_of_readers() -> None:
-    """The formats that have no writer to make their files."""
-    rows = []
-    for format in dict.fromkeys(name.split()[0] for name in READ_ONLY):
-        runs = (partial(from_bytes, repeated(format, times), "a") for times in (2000, 20_000))
-        small, large = _small_and_large(*runs)
-        rows.append((format, f"{large:.2f}", large / small))
-    print_table(["6,000 to 60,000 tokens", "Seconds to read", "Reading ×"], rows)
-
-
-def tool_growth(folder: Path) -> None:
-    """The same for the formats that are only read, on a specimen told many times."""
-    rows = []
-    for name in record_specimens.RECORD_SPECIMENS:
-        paths = [folder / size for size in ("small", "large")]
-        for path, times in zip(paths, (200, 2000), strict=True):
-            path.write_bytes(record_specimens.repeated(name, times))
-        reading = _small_and_large(*(partial(read, path) for path in paths))
-        ratios = [large / small for small, large in (reading, map(_peak_bytes, paths))]
-        rows.append((name, f"{reading[1]:.2f}", *ratios))
-    print_table(["1,600 to 16,000 tokens", "Seconds to read", "Reading ×", "Memory ×"], rows)
-
-
-def dialects(folder: Path) -> None:
-    """The rows of each dialect's specimen, many times over as one document."""
-    rows = []
-    for name, data in DIALECTS.items():
-        lines = data.decode().splitlines(True)
-        header = "".join(line for line in lines[:2] if line.startswith("#"))
-        body = "".join(line for line in lines if not line.startswith("#"))
-        paths = [folder / "small", folder / "large"]
+        rows.append(row(format.label, paths, large / small))
+    paths = [folder / "small", folder / "large"]
+    for name, specimen in _specimens():
         for path, times in zip(paths, (500, 5000), strict=True):
-            copies = (body.replace("MarkableID=", f"MarkableID={n}") for n in range(times))
-            path.write_text(header + "".join(copies))
-        small, large = _small_and_large(*(partial(read, path) for path in paths))
-        rows.append((name, f"{large:.2f}", large / small))
-    print_table(["4,000 to 40,000 tokens", "Seconds to read", "Reading ×"], rows)
+            path.write_bytes(specimen(times))
+        rows.append(row(name, paths))
+    print_table(["Format", "Tokens", "Seconds to read", "Reading ×", "Memory ×", "Writing ×"], rows)
 
 
 def _too_much(folder: Path) -> Iterator[Path]:
@@ -183,13 +170,7 @@ def refusals(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {
-        "speed": speed,
-        "growth": growth,
-        "tools": tool_growth,
-        "dialects": dialects,
-        "limits": refusals,
-    }
+    parts = {"speed": speed, "growth": growth, "limits": refusals}
     for part in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[part](Path(scratch))
