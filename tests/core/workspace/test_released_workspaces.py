@@ -6,6 +6,7 @@ Never regenerate these files.
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,8 @@ from coref_core.workspace import Workspace, export
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 RELEASED = sorted(path.parent.name for path in FIXTURES.glob("*/layers.json.gz"))
-# That release exported neither, so this layer's files have gained them since.
-WITH_SPEAKERS_AND_NAMES = "speakers and names"
+# What exports have gained since: a link's own mentions, corrected speakers and confirmed names.
+ADDITIONS = re.compile(r"\|MentionLink=[^|\n]*|CorrectedSpeaker=\w+\||confirmed_name:\w+,")
 
 
 def unpack(fixture, folder):
@@ -66,6 +67,10 @@ def exports(workspace, entry):
     }
 
 
+def without_additions(files):
+    return {name: ADDITIONS.sub("", text) for name, text in files.items()}
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return unpack("workspace-3", tmp_path)
@@ -84,9 +89,8 @@ def test_every_layer_holds_and_exports_what_it_did(tmp_path, fixture):
         old, place = released[str(entry.id)], f"{entry.id} {entry.name}"
         assert (entry.name, entry.edits) == (old["layer"], old["edits"])
         found[place], expected[place] = contents(workspace.document(entry.id)), old["contents"]
-        if entry.name != WITH_SPEAKERS_AND_NAMES:
-            found[f"{place} exported"] = exports(workspace, entry)
-            expected[f"{place} exported"] = old["exports"]
+        found[f"{place} exported"] = without_additions(exports(workspace, entry))
+        expected[f"{place} exported"] = without_additions(old["exports"])
     differing = [place for place in found if found[place] != expected[place]]
     assert {key: found[key] for key in differing} == {key: expected[key] for key in differing}
 
@@ -104,7 +108,7 @@ def test_a_history_can_be_undone_to_its_start_and_redone(workspace, name):
 
 
 def test_speakers_and_confirmed_names_are_kept(workspace):
-    editor = Editor(workspace, layer_named(workspace, WITH_SPEAKERS_AND_NAMES))
+    editor = Editor(workspace, layer_named(workspace, "speakers and names"))
     ((start, number),) = editor.layer.speakers.items()
     speaker = editor.layer.entities[number]
     assert (editor.source.words[start], speaker.name, speaker.forms) == (
