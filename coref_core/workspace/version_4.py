@@ -119,6 +119,7 @@ def _read(
         if "tokens" in record
     }
     stored = Stored(*encodings, segmentations)
+    reading = replace(reading, verbatim="yes")
     if reading.format == "csv":
         reading = replace(reading, cells=reading.cells or "literal")
     if reading.format == "conll" and reading.layer:

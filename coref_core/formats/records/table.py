@@ -305,7 +305,9 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     titles = {TYPE: "type", "start": "first_token", "end": "last_token"}
     header = [titles.get(column, column) for column in columns]
     cells = ([str(row.get(c, "")).replace("\r", "\n").strip() for c in columns] for row in rows)
-    return as_csv(header, cells, newline="\n").decode()
+    text = as_csv(header, cells, newline="\n").decode()
+    # Excel reads ASCII rightly without the byte-order mark.
+    return text[1:] if text[1:].isascii() else text
 
 
 def _rows(document: Document, name: str) -> Iterator[dict[str, object]]:
