@@ -89,7 +89,7 @@ class _JsonSource(Source):
 def _read(file: TextFile) -> list[Document]:
     """The documents, with the ends of their spans included or excluded as the mentions suggest."""
     documents = _read_records(file)
-    if not documents or file.reading.ends or file.reading.is_verbatim or file.stored is not None:
+    if not documents or file.reading.ends or file.reading.is_verbatim:
         return documents
     by_characters = [d for d in documents if d.source and d.source.has_text]
     doubt = character_ends(by_characters) if by_characters else token_ends(documents)

@@ -18,8 +18,11 @@ from coref_core.workspace import Workspace, export
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 RELEASED = sorted(path.parent.name for path in FIXTURES.glob("*/layers.json.gz"))
-# What exports have gained since: a link's own mentions, corrected speakers and confirmed names.
-ADDITIONS = re.compile(r"\|MentionLink=[^|\n]*|CorrectedSpeaker=\w+\||confirmed_name:\w+,")
+# What exports have gained since: a link's own mentions, corrected speakers, confirmed names,
+# and the convention for the ends of spans.
+ADDITIONS = re.compile(
+    r"\|MentionLink=[^|\n]*|CorrectedSpeaker=\w+\||confirmed_name:\w+," r'|, "ends": "included"'
+)
 
 
 def unpack(fixture, folder):
