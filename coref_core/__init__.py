@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from coref_core.diagnosis.tables import ErrorTables, analyse
     from coref_core.explain.result import Result
 
+__version__ = "0.4.0"
+
 __all__ = [
     "CorefError",
     "Document",

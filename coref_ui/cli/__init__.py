@@ -60,9 +60,9 @@ def _run(command: Callable[[], object], *, checked: bool = True) -> None:
 
 
 def _print_version() -> None:
-    from importlib.metadata import version
+    from coref_core import __version__
 
-    print(f"corefscope {version('corefscope')}")
+    print(f"corefscope {__version__}")
 
 
 def _program_for(first: str) -> Callable[..., object]:
@@ -70,6 +70,7 @@ def _program_for(first: str) -> Callable[..., object]:
 
     program = typer.Typer(
         help="See why a coreference resolver grouped the mentions as it did, and change that.",
+        epilog="corefscope --version prints the version.",
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,

@@ -80,3 +80,12 @@ def test_the_app_runs_with_its_samples_and_theme(command, browser, tmp_path):
         expect(page.locator(".canvas canvas")).to_be_visible()
         expect(page.locator("html")).to_have_css("font-size", "15px")
         page.context.close()
+
+
+def test_the_command_and_the_package_have_one_version(command):
+    query = "from importlib.metadata import version; print('corefscope', version('corefscope'))"
+    printed, declared = (
+        subprocess.check_output(line, text=True, cwd=command.parent)
+        for line in ([command, "--version"], [command.with_name("python"), "-c", query])
+    )
+    assert printed == declared
