@@ -18,6 +18,7 @@ from coref_core.workspace.quota import Quota
 Files = Sequence[tuple[str, bytes]]
 
 UNTITLED = "Untitled"
+_AGREEMENT = ""  # No user can give an analysis this name.
 
 
 class Tagging(NamedTuple):
@@ -50,12 +51,29 @@ class Analyses:
         """The one that was changed last comes first."""
         with self._open(leads=True) as tx:
             query = "SELECT id, name FROM analyses WHERE owner = ? ORDER BY recency DESC, id DESC"
-            return dict(tx.database.execute(query, (tx.owner,)))
+            return {id: name for id, name in tx.database.execute(query, (tx.owner,)) if name}
+
+    def of_agreement(self) -> int | None:
+        """The unlisted analysis that holds the Agreement page's uploads, if there have been any."""
+        with self._open(leads=True) as tx:
+            query = "SELECT id FROM analyses WHERE owner = ? AND name = ?"
+            found = tx.database.execute(query, (tx.owner, _AGREEMENT)).fetchone()
+        return int(found[0]) if found else None
+
+    def create_for_agreement(self) -> int:
+        """The id of that analysis, which is made if need be."""
+        with self._open(writes=True, leads=True) as tx:
+            (id,) = tx.database.execute(
+                "INSERT INTO analyses (owner, name) VALUES (?, ?) "
+                "ON CONFLICT DO UPDATE SET name = name RETURNING id",
+                (tx.owner, _AGREEMENT),
+            ).fetchone()
+        return int(id)
 
     def create(self) -> int:
         with self._open(writes=True, leads=True) as tx:
             query = "SELECT name FROM analyses WHERE owner = ?"
-            taken = {name for (name,) in tx.database.execute(query, (tx.owner,))}
+            taken = {name for (name,) in tx.database.execute(query, (tx.owner,))} - {_AGREEMENT}
             if self._quota:
                 self._quota.check_analyses(len(taken) + 1)
             names = (UNTITLED, *(f"{UNTITLED} {number}" for number in range(2, len(taken) + 2)))
@@ -102,7 +120,7 @@ class Analyses:
         digest = hashlib.sha256(ascii(digests).encode()).hexdigest()
         with self._of(id, writes=True) as database:
             known = _corpora(database, id)
-            if same := next((name for name, own in known.items() if own == digest), None):
+            if same := next((name for name in known if known[name] == digest), None):
                 return same
             if self._quota:
                 self._quota.check_uploads(len(known) + 1)
@@ -134,7 +152,7 @@ class Analyses:
                 "SELECT row, tags, note FROM taggings WHERE analysis = ?", (id,)
             )
             found = {row: Tagging(tuple(json.loads(tags)), note) for row, tags, note in rows}
-        return {row: own for row, own in found.items() if any(own)}
+        return {row: tagging for row, tagging in found.items() if any(tagging)}
 
     def tag(self, id: int, row: str, tags: Sequence[str]) -> None:
         cleaned = dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in tags)))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from coref_core import formats
 from coref_core.data.display import shortened
@@ -53,16 +54,15 @@ class Corpus:
 
 @dataclass
 class _State:
-    """The corpora that were uploaded, and all that were last on offer."""
+    """The corpora that were last on offer."""
 
-    uploaded: list[Corpus] = field(default_factory=list)
     offered: list[Corpus] = field(default_factory=list)
 
 
-def available(workspace: Workspace, uploaded: Sequence[Corpus] | None = None) -> dict[str, Corpus]:
-    """By name. One that has not changed is the same object as before, with its documents read.
+def available(workspace: Workspace, uploads: Sequence[Corpus]) -> dict[str, Corpus]:
+    """The uploads, the workspace's layers and the samples, by name.
 
-    `uploaded` take the place of the session's uploads.
+    One that has not changed is the same object as before, with its documents read.
     """
     state = session.part(_State)
     layers: dict[str, list[Entry]] = defaultdict(list)
@@ -70,7 +70,7 @@ def available(workspace: Workspace, uploaded: Sequence[Corpus] | None = None) ->
         if entry.mentions and (entry.edits or not entry.member):
             layers[entry.name].append(entry)
     found = [
-        *(state.uploaded if uploaded is None else uploaded),
+        *uploads,
         *(_of_layer(workspace, name, entries) for name, entries in layers.items()),
         SAMPLES,
     ]
@@ -80,10 +80,11 @@ def available(workspace: Workspace, uploaded: Sequence[Corpus] | None = None) ->
 
 
 def name_for(files: Files) -> str:
-    return shortened(files[0][0], 40) + f" and {len(files) - 1} more" * (len(files) > 1)
+    first = shortened(files[0][0], 40)
+    return f"{first} and {len(files) - 1} more" if len(files) > 1 else first
 
 
-def of_files(
+def _of_files(
     workspace: Workspace, name: str, version: Hashable, load: Callable[[], Files]
 ) -> Corpus:
     """Its documents enter the Library only if one of them is opened."""
@@ -100,29 +101,24 @@ def of_files(
     return corpus
 
 
-def checked(workspace: Workspace, files: Files, name: str = "") -> Corpus:
-    """A corpus of files that can be read, and that the workspace's quota allows."""
-    corpus = of_files(workspace, name, tuple(files), lambda: files)
-    if quota := workspace.quota:
-        quota.check_files(files)
-        quota.check_documents(corpus.documents())
-    corpus.documents()
-    return corpus
+def uploaded(workspace: Workspace, analysis: int | None) -> list[Corpus]:
+    """The corpora that are stored with an analysis."""
+    if analysis is None:
+        return []
+    return [
+        _of_files(workspace, name, digest, partial(workspace.analyses.files, analysis, name))
+        for name, digest in workspace.analyses.corpora(analysis).items()
+    ]
 
 
-def upload(workspace: Workspace, files: Files) -> Corpus:
-    """A corpus that lasts for the session."""
-    earlier, name = session.part(_State).uploaded, name_for(files)
-    if any(corpus.name == name for corpus in earlier):
-        name += f" ({len(earlier) + 1})"
-    corpus = checked(workspace, files, name)
-    if workspace.quota and len(earlier) >= (most := workspace.quota.uploads):
-        raise CorefError(f"This demo compares {most} uploads. Reload to start again.")
-    # A click may have cut short the page run that first took these files.
-    if same := next((other for other in earlier if other.version == corpus.version), None):
-        return same
-    earlier.append(corpus)
-    return corpus
+def read_upload(workspace: Workspace, files: Files) -> list[Document]:
+    """The documents of files, if they all read and the workspace's quota allows them."""
+    if workspace.quota:
+        workspace.quota.check_files(files)
+    documents = _read(files, predicted=False)
+    if workspace.quota:
+        workspace.quota.check_documents(documents)
+    return documents
 
 
 def _read(files: Files, predicted: bool) -> list[Document]:
@@ -156,7 +152,7 @@ def _annotated_samples() -> list[str]:
 def _resolved_by(model: str) -> Corpus:
     def read(_: bool) -> list[Document]:
         settings = Settings(model=model, mentions="detect")
-        return [run_pipeline(own, settings).document() for own in SAMPLES.documents()]
+        return [run_pipeline(sample, settings).document() for sample in SAMPLES.documents()]
 
     return Corpus(model, model, None, read, SAMPLES.opened)
 

@@ -2,10 +2,12 @@
 
 from playwright.sync_api import expect
 
+from coref_core import write
 from coref_core.formats import from_bytes
 from coref_core.workspace import Workspace
-from harness.browser import choose, new_page
+from harness.browser import FIRST_VIEW_MS, choose, new_page, server
 from harness.editing import export
+from harness.helpers import marked
 from harness.teams import Annotator, described
 
 TEXT = "[Ann|a] and [Eva|e] saw [a house|h]. [It|h] was old. [They] liked [the door]. [She|a] left."
@@ -46,3 +48,28 @@ def test_attributes_and_links_are_measured_and_settled_by_keyboard(browser, serv
     assert links == {("bridging", "the door", "It", "part")}
     page.context.close()
     assert "Traceback" not in served[1].read_text()
+
+
+def test_uploads_outlive_the_server_until_they_are_removed(browser, tmp_path):
+    files = []
+    for name, markup in ("ann", TEXT), ("ben", TEXT.replace("[She|a]", "[She|e]")):
+        files.append(tmp_path / f"{name}.conllu")
+        write(marked(markup, "visit"), files[-1])
+    page = new_page(browser)
+    with server(tmp_path) as url:
+        page.goto(f"{url}/Agreement")
+        page.locator("input[type=file]").set_input_files(files, timeout=FIRST_VIEW_MS)
+        expect(page.get_by_text("of 7 mentions differ")).to_be_visible()
+    with server(tmp_path) as url:
+        page.goto(f"{url}/Agreement")
+        expect(page.get_by_text("of 7 mentions differ")).to_be_visible(timeout=FIRST_VIEW_MS)
+        page.get_by_role("combobox", name="Annotations").press("Backspace")
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Remove 1 upload not in use").click()
+        expect(page.get_by_text("not in use")).to_have_count(0)
+    analyses = Workspace(tmp_path / "workspace").analyses
+    assert (list(analyses.corpora(analyses.of_agreement())), analyses.names()) == (
+        ["ann.conllu"],
+        {},
+    )
+    page.context.close()

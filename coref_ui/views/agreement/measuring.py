@@ -36,7 +36,7 @@ class _Measured:
 
 @dataclass
 class _State:
-    """The authors of the chosen annotations, or None while the assigned ones stand in for them."""
+    """The authors of the chosen annotations, or None for the uploads or else the assigned."""
 
     chosen: list[str] | None = None
     tries_models: bool = False
@@ -105,7 +105,7 @@ def _draw(table: Table, sides: dict[str, str], most_rows: int = _MOST_ROWS) -> N
 def _chosen_confusion(agreement: Agreement) -> Table:
     """The choice of an attribute and a pair of annotators. At first it is the worst."""
     state = session.part(_State)
-    found = {(a.name, own.first, own.second): own for a in agreement.attributes for own in a.pairs}
+    found = {(a.name, p.first, p.second): p for a in agreement.attributes for p in a.pairs}
     state.confusion = inputs.select(
         "agreement_confusion",
         "Confusion table",
@@ -124,14 +124,14 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
     state = session.part(_State)
     if files := uploads.waiting(_UPLOAD):
         _take(workspace, files)
-    known = corpora.available(workspace)
+    uploaded = corpora.uploaded(workspace, workspace.analyses.of_agreement())
+    known = corpora.available(workspace, uploaded)
     del known[corpora.SAMPLES.name]
     examples = corpora.RESOLVED_SAMPLES if state.tries_models else ()
     known = {corpus.author: corpus for corpus in (*examples, *reversed(known.values()))}
     assigned = list(dict.fromkeys(entry.name for entry in workspace.entries() if entry.member))
-    wanted = [
-        name for name in (assigned if state.chosen is None else state.chosen) if name in known
-    ]
+    usual = [corpus.author for corpus in uploaded] or assigned
+    wanted = [name for name in (usual if state.chosen is None else state.chosen) if name in known]
     names = inputs.multiselect(
         "agreement_annotations",
         "Annotations",
@@ -151,6 +151,12 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
         f"Several files for one annotator? {ways} them in the Library as a layer with that "
         "person's name."
     )
+    if unused := [corpus.name for corpus in uploaded if corpus.author not in names]:
+        label = f"Remove {counted(len(unused), 'upload')} not in use"
+        if st.button(label, help="Uploads stay in the workspace until you remove them."):
+            for name in unused:
+                workspace.analyses.remove_corpus(workspace.analyses.create_for_agreement(), name)
+            st.rerun()
     for problem in state.problems:
         markup.message(problem, "error")
     state.problems = []
@@ -158,15 +164,20 @@ def _choose(workspace: Workspace) -> dict[str, Corpus]:
 
 
 def _take(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
+    """Store each file, with any that belong to it, as one annotator's work."""
+    state, analyses = session.part(_State), workspace.analyses
+    earlier = [corpus.author for corpus in corpora.uploaded(workspace, analyses.of_agreement())]
     authors, problems = [], []
     for file in paired(files):
         try:
-            authors.append(corpora.upload(workspace, [file]).author)
+            corpora.read_upload(workspace, [file])
+            names = [corpora.name_for([file])]
+            authors.append(analyses.upload(analyses.create_for_agreement(), names, [file]))
         except CorefError as error:
             problems.append(str(error))
-    state = session.part(_State)
-    # Layers that were chosen by default are seldom of the same texts.
-    state.chosen, state.problems = list(dict.fromkeys([*(state.chosen or ()), *authors])), problems
+    # Assigned layers that were chosen by default are seldom of the same texts.
+    kept = earlier if state.chosen is None else state.chosen
+    state.chosen, state.problems = list(dict.fromkeys([*kept, *authors])), problems
     uploads.empty(_UPLOAD)
 
 

@@ -28,7 +28,7 @@ class Saved:
     id: int | None
     choices: dict[str, Any] = field(default_factory=dict)
     settings_seen: tuple[int, int] | None = None
-    _corpora: dict[tuple[str, str], Corpus] = field(default_factory=dict)
+    _corpora: dict[Corpus, Corpus] = field(default_factory=dict)
 
     def stored_id(self) -> int:
         if self.id is None:
@@ -63,21 +63,14 @@ class Saved:
 
     def corpora(self) -> dict[str, Corpus]:
         """Its uploads. Each is the same object as before, with its documents read."""
-        analyses, id = self.workspace.analyses, self.id
-
-        def corpus(name: str, digest: str) -> Corpus:
-            return corpora.of_files(
-                self.workspace, name, digest, lambda: analyses.files(id or 0, name)
-            )
-
-        found = analyses.corpora(id).items() if id else ()
-        self._corpora = {key: self._corpora.get(key) or corpus(*key) for key in found}
-        return {name: upload for (name, _), upload in self._corpora.items()}
+        found = corpora.uploaded(self.workspace, self.id)
+        self._corpora = {corpus: self._corpora.get(corpus, corpus) for corpus in found}
+        return {corpus.name: corpus for corpus in self._corpora.values()}
 
     def upload(self, files: Files, role: str) -> str:
         """Gives its name. One that another upload has already is told apart by its `role`."""
         name = corpora.name_for(files)
-        read = corpora.checked(self.workspace, files).documents()
+        read = corpora.read_upload(self.workspace, files)
         name = self.workspace.analyses.upload(self.stored_id(), [name, f"{name} ({role})"], files)
         self.corpora()[name].take(read)
         return name

@@ -28,7 +28,7 @@ class _State:
 def show(workspace: Workspace) -> None:
     """The progress, the search, the buttons and the table."""
     layers = by_document(workspace.entries())
-    entries = [main_layer(own) for own in layers.values()]
+    entries = list(map(main_layer, layers.values()))
     st.subheader("Library", anchor=False)
     if not entries:
         markup.message(
@@ -65,7 +65,7 @@ def show(workspace: Workspace) -> None:
     shown = [
         entry
         for entry in entries
-        if state.status in (None, entry.status)
+        if state.status in (None, _status(entry, layers))
         and all(word in f"{entry.document_name} {entry.file_name}".casefold() for word in words)
     ]
     if not shown:
@@ -96,12 +96,18 @@ def show(workspace: Workspace) -> None:
             st.caption("Tick a row (Shift + Space) to act on it, and to see its layers.")
 
 
+def _status(main: Entry, layers: dict[int, list[Entry]]) -> str:
+    """That of a document's main layer, except that edits in any layer are a start."""
+    is_begun = any(entry.edits for entry in layers[main.document])
+    return "in progress" if is_begun and not main.finished else main.status
+
+
 def _table(entries: Sequence[Entry], layers: dict[int, list[Entry]]) -> list[Entry]:
     """Draws the table, and gives the main layers of the documents that are ticked."""
     table = pd.DataFrame(
         {
             "Document": [inert(entry.document_name) for entry in entries],
-            "Status": [entry.status for entry in entries],
+            "Status": [_status(entry, layers) for entry in entries],
             "Reviewed": [entry.reviewed / max(entry.mentions, 1) for entry in entries],
             "Mentions": [entry.mentions for entry in entries],
             "Tokens": [entry.tokens for entry in entries],

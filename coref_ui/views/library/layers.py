@@ -34,12 +34,13 @@ def show(workspace: Workspace, layers: Sequence[Entry]) -> None:
 
 def _described(entry: Entry, is_main: bool) -> str:
     if entry.source is None:
-        facts = f"imported from {entry.file_name}"
+        facts = [f"imported from {entry.file_name}"]
     else:
-        kind = "assignment, " if entry.member else "adjudication, " * entry.adjudicates
-        facts = f"{kind}{entry.status}, {counted(entry.edits, 'edit')}"
-    role = (" (main, by your choice)" if entry.chosen else " (main)") * is_main
-    return f"“{entry.name}”{role}: {facts}, {counted(entry.mentions, 'mention')}"
+        facts = [entry.status, counted(entry.edits, "edit")]
+    if entry.member or entry.adjudicates:
+        facts.insert(0, "assignment" if entry.member else "adjudication")
+    role = " (main, by your choice)" if entry.chosen else " (main)" if is_main else ""
+    return f"“{entry.name}”{role}: {', '.join(facts)}, {counted(entry.mentions, 'mention')}"
 
 
 def _actions(workspace: Workspace, entry: Entry, layers: Sequence[Entry]) -> None:
