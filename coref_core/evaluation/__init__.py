@@ -68,8 +68,8 @@ class Scores:
 
         rows = []
         for id, counts in zip(self._ids or count(), self._counts, strict=False):
-            own = scores_from([counts])
-            rows.append([id, *chain(*map(astuple, own.metrics.values())), own.conll])
+            scores = scores_from([counts])
+            rows.append([id, *chain(*map(astuple, scores.metrics.values())), scores.conll])
         parts = [f"{name}_{part.name}" for name in self.metrics for part in fields(Metric)]
         return DataFrame(rows, columns=["document", *parts, "conll_f1"])
 
@@ -95,7 +95,7 @@ def score(
     pairings = pair_corpora(
         keys, responses, match, singletons, warnings, only_key_mentions=only_key_mentions
     )
-    return scores_from(map(counts_of, pairings), warnings, ids=(own.id for own in keys))
+    return scores_from(map(counts_of, pairings), warnings, ids=(document.id for document in keys))
 
 
 def scores_from(

@@ -21,10 +21,10 @@ def pair_documents(
     pairs = []
     for place, document in enumerate(key):
         if place in partners:
-            own = response[partners[place]]
-            pairs.append(
-                (document, on_key_text(document, own, warnings) if is_generated(own) else own)
-            )
+            partner = response[partners[place]]
+            if is_generated(partner):
+                partner = on_key_text(document, partner, warnings)
+            pairs.append((document, partner))
         else:
             warnings.append(f"{document.id}: missing from the response, and scored as empty.")
             pairs.append((document, document.with_mentions((), None)))
@@ -61,16 +61,18 @@ def _pair_generated(
 ) -> None:
     """For a model's answers, which may stop early or run on."""
     taken = set(partners.values())
-    free = (at for at, own in enumerate(response) if at not in taken and is_generated(own))
+    free = (
+        at for at, document in enumerate(response) if at not in taken and is_generated(document)
+    )
     theirs = {at: set(pairwise(response[at].words)) for at in free}
     for place, document in enumerate(key):
         if place not in partners and theirs:
             ours = set(pairwise(document.words))
-            shared = {at: len(ours & own) for at, own in theirs.items()}
+            shared = {at: len(ours & bigrams) for at, bigrams in theirs.items()}
             enough = (
                 at
-                for at, own in theirs.items()
-                if shared[at] >= max(1, LEAST_SHARED * min(len(ours), len(own)))
+                for at, bigrams in theirs.items()
+                if shared[at] >= max(1, LEAST_SHARED * min(len(ours), len(bigrams)))
             )
             if (best := max(enough, key=shared.__getitem__, default=None)) is not None:
                 partners[place] = best
@@ -147,8 +149,8 @@ def _covers(key: list[str], response: list[str], name: str, warnings: list[str])
                 warnings.append(f"{name}: {differing} words differ. Compared by position.")
             return [range(word, word + 1) for word in range(len(key))]
 
-    covers, _, shared = align_words(key, response)
-    share = shared / max(1, sum(map(len, key)), sum(map(len, response)))
+    alignment = align_words(key, response)
+    share = alignment.shared_letters / max(1, sum(map(len, key)), sum(map(len, response)))
     if share < _LEAST_SHARED_TEXT:
         raise CorefError(
             f"{name}: the key and the response share only {share:.0%} of their text. "
@@ -157,4 +159,4 @@ def _covers(key: list[str], response: list[str], name: str, warnings: list[str])
     warnings.append(
         f"{name}: the key has {len(key)} tokens and the response {len(response)}. Aligned by text."
     )
-    return covers
+    return alignment.covers

@@ -66,7 +66,8 @@ def _word_covers(key: Document, response: Document, warnings: list[str]) -> dict
     )
     a = [key.words[at].replace(" ", "_") for at in ours]
     b = [response.words[at].replace(" ", "_") for at in theirs]
-    covers, same, _ = align_words(a, b)
+    alignment = align_words(a, b)
+    same = alignment.equal_words
     if same < LEAST_SHARED * min(len(a), len(b)) and "".join(a) != "".join(b):
         raise CorefError(
             f"{key.id}: the key and the response share only {counted(same, 'word')}. "
@@ -79,7 +80,7 @@ def _word_covers(key: Document, response: Document, warnings: list[str]) -> dict
         )
     return {
         at: range(ours[cover[0]], ours[cover[-1]] + 1)
-        for at, cover in zip(theirs, covers, strict=True)
+        for at, cover in zip(theirs, alignment.covers, strict=True)
         if cover
     }
 

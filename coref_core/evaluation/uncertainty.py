@@ -89,10 +89,10 @@ def paired_tests(systems: Sequence[Sequence[Counts]]) -> list[PairedTest]:
     """A test for every two systems, corrected for their number. All follow the same documents."""
     pairs = list(combinations(range(len(systems)), 2))
     found = [difference(systems[first], systems[second]) for first, second in pairs]
-    corrected = iter(holm([own.p for own in found if own.p is not None]))
+    corrected = iter(holm([difference.p for difference in found if difference.p is not None]))
     return [
-        PairedTest(*pair, own, None if own.p is None else next(corrected))
-        for pair, own in zip(pairs, found, strict=True)
+        PairedTest(*pair, difference, None if difference.p is None else next(corrected))
+        for pair, difference in zip(pairs, found, strict=True)
     ]
 
 

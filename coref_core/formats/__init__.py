@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from coref_core.data.document import Document, Origin
 from coref_core.errors import CorefError, FormatError
 from coref_core.formats import cut_off, limits, text
-from coref_core.formats.base import Companion, Format, Stored, TextFile, lines_of
+from coref_core.formats.base import Companion, Format, Stored, TextFile, lines_of, with_warnings
 from coref_core.formats.conll import conll2012, conllu
 from coref_core.formats.io import inception
 from coref_core.formats.io.archive import is_archive, is_zip, opened, paired, unzipped
@@ -104,12 +104,6 @@ def read_file(path: Path, format: str | None = None, *, predicted: bool = False)
     return with_warnings(documents, skipped)
 
 
-def with_warnings(documents: list[Document], warnings: Sequence[str]) -> list[Document]:
-    """Warnings about a whole folder or zip go with its first document."""
-    first = [replace(own, warnings=(*warnings, *own.warnings)) for own in documents[:1]]
-    return first + documents[1:]
-
-
 def from_bytes(
     data: bytes,
     name: str,
@@ -123,9 +117,14 @@ def from_bytes(
     With `stored`, a workspace's file is read as it first was: nothing is guessed or refused.
     """
     reading = Reading.parse(format)
-    if own := inception.chosen(name, data, reading.annotator):
-        first, *rest = from_bytes(own.data, own.file, format, predicted=predicted, stored=stored)
-        return [replace(first, name=own.document, warnings=own.warnings + first.warnings), *rest]
+    if choice := inception.chosen(name, data, reading.annotator):
+        first, *rest = from_bytes(
+            choice.data, choice.file, format, predicted=predicted, stored=stored
+        )
+        return [
+            replace(first, name=choice.document, warnings=choice.warnings + first.warnings),
+            *rest,
+        ]
     data, beside, parts = opened(data, name, limited=stored is None)
     name = plain_name(name)
     found, text_file = _texts(data, beside, name, reading.encoding, stored)
@@ -155,8 +154,7 @@ def from_bytes(
         name, chosen.name, reading.options, found.encoding, found.byte_order_mark, text_encoding
     )
     documents = [replace(document, origin=origin) for document in documents]
-    documents[0] = replace(documents[0], warnings=warnings + documents[0].warnings)
-    return documents
+    return with_warnings(documents, warnings)
 
 
 def _if_unmarked(documents: Sequence[Document], file: TextFile, format: Format) -> tuple[str, ...]:

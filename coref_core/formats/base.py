@@ -170,6 +170,14 @@ def with_marks(document: Document, marks: Iterable[Mark]) -> Document:
     )
 
 
+def with_warnings(documents: list[Document], warnings: Iterable[str]) -> list[Document]:
+    """The documents, of which the first carries the warnings about their file, folder or zip."""
+    if not documents:
+        return []
+    first, *rest = documents
+    return [replace(first, warnings=(*warnings, *first.warnings)), *rest]
+
+
 def _mark_order(mark: Mark) -> tuple[int, int, tuple[Span, ...]]:
     spans = mark.spans
     return spans[0][0], -spans[-1][1], spans

@@ -21,7 +21,8 @@ def columns_in(lines: Sequence[str]) -> list[str]:
     """The first row's cells, if nearly all lines have the same number of short cells."""
     lines = [line.strip() for line in lines if not line.startswith("#")]
     is_numbered = all(re.match(r"\d+ ", line) for line in lines[1:])
-    for separator in (*_SEPARATORS, *[" "] * is_numbered) if len(lines) > 2 else ():
+    separators = (*_SEPARATORS, " ") if is_numbered else _SEPARATORS
+    for separator in separators if len(lines) > 2 else ():
         rows = [re.split(separator, line) for line in lines]
         ((width, count),) = Counter(map(len, rows)).most_common(1)
         words = sum(len(cell.split()) for row in rows for cell in row)
@@ -32,12 +33,13 @@ def columns_in(lines: Sequence[str]) -> list[str]:
 
 
 def table_advice(columns: Sequence[str]) -> str:
-    seen = f"It is a table whose first row is “{shortened(', '.join(columns), 120)}”. "
-    return (
-        seen * bool(columns)
-        + "CoNLL needs a column of brackets, and a table of mentions the columns entity, start "
-        + f"and end. {remedy('conll', 'csv', 'text')}"
+    advice = (
+        "CoNLL needs a column of brackets, and a table of mentions the columns entity, start "
+        f"and end. {remedy('conll', 'csv', 'text')}"
     )
+    if not columns:
+        return advice
+    return f"It is a table whose first row is “{shortened(', '.join(columns), 120)}”. {advice}"
 
 
 def markup_in(lines: Sequence[str]) -> str:

@@ -19,6 +19,7 @@ from coref_core.formats.base import (
     marks_of,
     of_one_file,
     with_marks,
+    with_warnings,
     without_entity_names,
 )
 from coref_core.formats.conll import unread
@@ -91,12 +92,12 @@ def _read(file: TextFile) -> list[Document]:
     lines = list(file.lines)
     for place in strays:
         lines[place] = _STRAY + lines[place]
-    first, *rest = _read_documents(replace(file, text=joined(lines, file.line_ends)))
+    documents = _read_documents(replace(file, text=joined(lines, file.line_ends)))
     warning = (
         f"{file.name}, line {strays[0] + 1}: “{shortened(file.lines[strays[0]].strip())}” is in "
         f"no document, and is passed over. Such lines: {len(strays)}."
     )
-    return [replace(first, warnings=(warning, *first.warnings)), *rest]
+    return with_warnings(documents, [warning])
 
 
 def _stray_lines(lines: Sequence[str]) -> list[int]:
@@ -170,13 +171,13 @@ def _read_other_column(file: TextFile) -> list[Document]:
                     bracketed.add(at)
     if not (columns := sorted(bracketed - other)):
         return []
-    first, *rest = _read_column(file, column := columns.pop())
+    documents = _read_column(file, column := columns.pop())
     warning = f"{file.name}: coreference was read from column {column + 1}, as the last has none."
     if columns:
         warning += (
             f" Column {columns[-1] + 1} has brackets too. {remedy(f'layer={columns[-1] + 1}')}"
         )
-    return [replace(first, warnings=(warning, *first.warnings)), *rest]
+    return with_warnings(documents, [warning])
 
 
 def _is_bracket(cell: str) -> bool:

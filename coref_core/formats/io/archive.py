@@ -84,7 +84,7 @@ def members(
     files = list(files)
     # In a project, each annotator's XMI comes in a zip of its own.
     projects = inception.roots(name for name, _ in files)
-    folders = tuple(root + own for root in projects for own in ("annotation/", "curation/"))
+    folders = tuple(root + folder for root in projects for folder in ("annotation/", "curation/"))
     flat = [
         inner
         for file in files
@@ -123,7 +123,7 @@ def opened(
 
     data, parts = companions.parts_of(data)
     data, text = companions.unbundled(data)
-    return plain(data), text and plain(text), {role: plain(own) for role, own in parts.items()}
+    return plain(data), text and plain(text), {role: plain(part) for role, part in parts.items()}
 
 
 def unzipped(name: str, content: bytes, warnings: list[str] | None = None) -> list[File]:

@@ -58,7 +58,8 @@ def load(path: Path) -> bytes:
 
 def _project(settings: Path) -> bytes:
     files, size = {settings.name: b""}, 0
-    for file in (file for own in inception.FOLDERS for file in (settings.parent / own).rglob("*")):
+    folders = (settings.parent / folder for folder in inception.FOLDERS)
+    for file in (file for folder in folders for file in folder.rglob("*")):
         name = file.relative_to(settings.parent)
         if file.is_file() and not is_stray(name.parts):
             files[name.as_posix()] = data = _read(file)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from coref_core.data.document import Document, Source
 from coref_core.errors import FormatError
-from coref_core.formats.base import Format, TextFile
+from coref_core.formats.base import Format, TextFile, with_warnings
 from coref_core.formats.records.table_rows import Header, Row, header_with, numbers_in, rows_of
 from coref_core.formats.standoff.spans import Stretch, assemble
 
@@ -24,7 +24,8 @@ def _read(file: TextFile) -> list[Document]:
         raise FormatError(file.name, 1, f"GAP needs a header with {', '.join(_COLUMNS)}.")
     # A remark below the table fills only its first cell.
     rows = (row for row in rows_of(file, header) if any(map(row.cells.get, _COLUMNS[1:])))
-    return [_document(file, row, position) for position, row in enumerate(rows)]
+    documents = [_document(file, row, position) for position, row in enumerate(rows)]
+    return with_warnings(documents, [f"{file.name}: {_PARTIAL}"])
 
 
 def _document(file: TextFile, row: Row, position: int) -> Document:
@@ -38,8 +39,7 @@ def _document(file: TextFile, row: Row, position: int) -> Document:
         stretches.append(Stretch(column, entity, ((start, start + len(words)),)))
     name = row.cells.get("ID") or f"{file.stem}-{position + 1}"
     document, _ = assemble(file, name, text, stretches, position=position)
-    warnings = (*[f"{file.name}: {_PARTIAL}"] * (position == 0), *document.warnings)
-    return replace(document, source=Source("gap", has_text=True), warnings=warnings)
+    return replace(document, source=Source("gap", has_text=True))
 
 
 def _corefers(file: TextFile, row: Row, column: str) -> bool:

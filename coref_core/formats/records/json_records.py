@@ -114,10 +114,9 @@ def span_at(
         last = f"last {unit}" if included else f"the {unit} after the last"
         fits_otherwise = two_indexes(value, length + included) and value[0] <= value[1] - included
         other = remedy("ends=excluded" if included else "ends=included")
-        raise RecordError(
+        cause = (
             f"{quoted(value)} in “{key}” is not a span. Expected [first {unit}, {last}], "
             f"counted from 0 to {length - included}."
-            + f" {other}"
-            * (fits_otherwise and has_option)
         )
+        raise RecordError(f"{cause} {other}" if fits_otherwise and has_option else cause)
     return value[0], value[1] + included

@@ -73,7 +73,7 @@ def pair_at(value: Any, key: str, ids: tuple[str, ...], among: str) -> tuple[str
 
 def _spans(record: Record, key: str, span: SpanReader) -> tuple[Mention, ...]:
     spans = (span(value, key) for value in list_at(record, key))
-    return tuple(Mention(span_id([own]), (own,)) for own in spans)
+    return tuple(Mention(span_id([span]), (span,)) for span in spans)
 
 
 def _listed(record: Record, kind: str, ids: tuple[str, ...], among: str) -> Scores:
@@ -98,8 +98,8 @@ def _dump(record: Record, span: SpanReader, doubts: list[str]) -> PairScores:
     """Spans of word pieces can cover the same words. They are then one, with their best scores."""
     candidates = _spans(record, "top_spans", span)
     rows = [list_at(record, key) for key in DUMP_KEYS[1:]]
-    for key, own in zip(DUMP_KEYS[1:], rows, strict=True):
-        if len(own) != len(candidates) or not is_list_of(own, list):
+    for key, row in zip(DUMP_KEYS[1:], rows, strict=True):
+        if len(row) != len(candidates) or not is_list_of(row, list):
             raise RecordError(f"“{key}” must have a list for each of {len(candidates)} top_spans.")
     scores: dict[frozenset[str], tuple[str, str, float]] = {}
     for place, (antecedents, values) in enumerate(zip(*rows, strict=True)):

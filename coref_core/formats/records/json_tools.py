@@ -63,7 +63,9 @@ def _preco(place: Place, record: Record) -> Document:
     if not is_nested_text(record["sentences"]):
         raise RecordError("“sentences” must be a list of sentences, each a list of words.")
     # A sentence of one space parts paragraphs. It has a number, but is no word.
-    sentences = _Sentences([own if "".join(own).strip() else [] for own in record["sentences"]])
+    sentences = _Sentences(
+        [words if "".join(words).strip() else [] for words in record["sentences"]]
+    )
     marks = []
     for entity, value in members(record, "mention_clusters"):
         if not (span := sentences.span(value, first=0)):
@@ -79,7 +81,9 @@ def _preco(place: Place, record: Record) -> Document:
 def _corenlp(place: Place, record: Record) -> Document:
     sentences = _Sentences(list(map(_corenlp_words, list_at(record, "sentences"))))
     chains = record["corefs"]
-    if not isinstance(chains, dict) or not all(is_list_of(own, dict) for own in chains.values()):
+    if not isinstance(chains, dict) or not all(
+        is_list_of(chain, dict) for chain in chains.values()
+    ):
         raise RecordError("“corefs” must give a list of mentions for each entity.")
     check_characters(*chains)
     marks = []

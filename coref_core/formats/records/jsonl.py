@@ -17,7 +17,7 @@ from coref_core.data.document import (
 )
 from coref_core.errors import FormatError
 from coref_core.formats import limits, losses
-from coref_core.formats.base import Format, Mark, TextFile, with_marks
+from coref_core.formats.base import Format, Mark, TextFile, with_marks, with_warnings
 from coref_core.formats.reading import remedy
 from coref_core.formats.records import json_corrections
 from coref_core.formats.records.json_dialects import LAYERS, Words, words_of
@@ -106,8 +106,7 @@ def _read(file: TextFile) -> list[Document]:
     else:
         cause = f"{doubt.sign}, so it is unclear whether the spans include their end."
         raise FormatError(file.name, 1, f"{cause} {remedy('ends=excluded', 'ends=included')}")
-    warnings = (*(f"{file.name}: {cause}" for cause in causes), *documents[0].warnings)
-    return [replace(documents[0], warnings=warnings), *documents[1:]]
+    return with_warnings(documents, (f"{file.name}: {cause}" for cause in causes))
 
 
 def _read_records(file: TextFile) -> list[Document]:

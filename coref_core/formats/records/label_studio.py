@@ -58,14 +58,14 @@ def _layers(task: Record) -> dict[str, list[Record]]:
     layers: dict[str, list[Record]] = {}
     for key, role in _LISTS.items():
         # An export without predictions lists only their ids.
-        for own in [] if is_list_of(task.get(key), int) else _objects(task, key):
-            author = own.get("completed_by", own.get("model_version"))
+        for annotation in [] if is_list_of(task.get(key), int) else _objects(task, key):
+            author = annotation.get("completed_by", annotation.get("model_version"))
             author = author.get("id") if isinstance(author, dict) else author
             author = author if isinstance(author, str | int) else ""
             name = "-".join([role, *re.findall(r"[\w.]+", str(author))])
-            if not own.get("was_cancelled"):
+            if not annotation.get("was_cancelled"):
                 layers[f"{name}-{len(layers) + 1}" if name in layers else name] = _objects(
-                    own, "result"
+                    annotation, "result"
                 )
     return layers
 

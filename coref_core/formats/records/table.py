@@ -27,6 +27,7 @@ from coref_core.formats.base import (
     lines_of,
     marks_of,
     with_marks,
+    with_warnings,
     without_entity_names,
 )
 from coref_core.formats.reading import remedy
@@ -71,10 +72,7 @@ def _read(file: TextFile) -> list[Document]:
     filled = ("entity", "start", "end", "context")
     rows = [row for row in rows_of(file, header) if any(map(row.cells.get, filled))]
     rows, warnings = with_entity_ids(file, rows)
-    documents = _documents(file, header, rows)
-    if documents:
-        documents[0] = replace(documents[0], warnings=(*warnings, *documents[0].warnings))
-    return documents
+    return with_warnings(_documents(file, header, rows), warnings)
 
 
 def _folded(name: str) -> str:

@@ -32,7 +32,9 @@ _RARER_ALIASES = {
     "text": "surface span span_text string phrase covered_text coveredtext",
     NAME: "entitylabel entity_label",
 }
-_ALL_COLUMNS = _COLUMNS | {a: name for name, own in _RARER_ALIASES.items() for a in own.split()}
+_ALL_COLUMNS = _COLUMNS | {
+    a: name for name, aliases in _RARER_ALIASES.items() for a in aliases.split()
+}
 _LINES_ABOVE_THE_HEADER = 60
 
 ROLE_COLUMNS = {role: f"corrected_{role}_of" for role in ROLES}

@@ -59,13 +59,15 @@ class _Elements:
 
     def flags(self, element: Element) -> list[str]:
         held = [self.by_id[id] for id in element.get("Flags", "").split() if id in self.by_id]
-        texts = [child.text for own in (element, *held) for child in own.iterchildren("*")]
-        return list(filter(None, [*texts, *(own.get("Key") or own.get("Label") for own in held)]))
+        texts = [child.text for holder in (element, *held) for child in holder.iterchildren("*")]
+        return list(
+            filter(None, [*texts, *(holder.get("Key") or holder.get("Label") for holder in held)])
+        )
 
     def attributes(self, mention: Element, entity: str) -> Attributes:
-        own = [self.by_id[entity]] if entity in self.by_id else []
-        name = " ".join(own[0].get("Label", "").split()) if own else ""
-        flags = "+".join(dict.fromkeys(flag for e in (mention, *own) for flag in self.flags(e)))
+        owners = [self.by_id[entity]] if entity in self.by_id else []
+        name = " ".join(owners[0].get("Label", "").split()) if owners else ""
+        flags = "+".join(dict.fromkeys(flag for e in (mention, *owners) for flag in self.flags(e)))
         return tuple(pair for pair in ((NAME, name), ("flags", flags)) if pair[1])
 
 
@@ -77,13 +79,17 @@ def _places(file: TextFile, tree: Tree, elements: _Elements) -> dict[Spans, dict
         pieces[piece.get("Mention")].append(piece)
     places: dict[Spans, dict[str, Element]] = defaultdict(dict)
     for mention in elements.of_type("Mention"):
-        own = [mention] * (mention.get("end") is not None) + pieces[mention.get(ID)]
-        own += (*elements.targets(mention, "Surface"), *elements.targets(mention, "Discontinuous"))
-        if not own:
+        surfaces = [mention] if mention.get("end") is not None else []
+        surfaces += pieces[mention.get(ID)]
+        surfaces += (
+            *elements.targets(mention, "Surface"),
+            *elements.targets(mention, "Discontinuous"),
+        )
+        if not surfaces:
             raise FormatError(
                 file.name, mention.sourceline, "the mention has no place in the text."
             )
-        ranges = {trimmed(text, *edges) or edges for edges in map(extent, own)}
+        ranges = {trimmed(text, *edges) or edges for edges in map(extent, surfaces)}
         entity = next(elements.targets(mention, "Entity"), mention).get(ID)
         places[tuple(sorted(ranges))][entity] = mention
     return dict(sorted(places.items(), key=lambda place: place[0]))
@@ -157,8 +163,8 @@ def _plurals(
         wanted = members.get(group, frozenset()) - {group}
         parts = [mentions[member] for member in wanted if member in mentions]
         unlinked += len(parts) < len(wanted)
-        for own in parts if len(parts) > 1 else ():
-            nearest = own[max(0, bisect_left(own, first) - 1)]
+        for places in parts if len(parts) > 1 else ():
+            nearest = places[max(0, bisect_left(places, first) - 1)]
             ties.append(Tie(SPLIT_ANTECEDENT, stretches[first].key, stretches[nearest].key))
     return ties, unlinked
 

@@ -36,7 +36,8 @@ class LinkedSpans:
         self.dropped: list[str] = []
         for place, (type, source, target) in enumerate(relations):
             if source not in heirs or target not in heirs:
-                self.dropped += [type] * (identity is not None and type not in joining)
+                if identity is not None and type not in joining:
+                    self.dropped.append(type)
             elif type not in joining or succession.together(heirs[source], heirs[target]):
                 tie = tie_of(Arc(type, owners[source], owners[target]), joining)
                 if not tie or succession.keeps(tie):

@@ -61,7 +61,7 @@ def spelling(
 
     It must not pass for identity, unless its ends are `together` in one entity anyway.
     """
-    used, ending = list(used), f":{tie.label}" * bool(tie.label)
+    used, ending = list(used), f":{tie.label}" if tie.label else ""
     names = [*(type.partition(":")[0] for type in used), tie.kind]
     for type in (*used, *(name + ending for name in names)):
         joins = type in identity or may_join(type, predication=predication)

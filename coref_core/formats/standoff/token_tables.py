@@ -93,6 +93,7 @@ def annotated(
 ) -> list[Document]:
     """The document with the file's mentions, and the links between their keys."""
     spans: dict[str, Spans] = {key: mark.spans for key, mark in marks.items()}
-    said = [*warnings, *[f"{file.name}: the file lists no mentions."] * (not marks)]
-    document = replace(document, source=source, warnings=tuple(said))
+    if not marks:
+        warnings = [*warnings, f"{file.name}: the file lists no mentions."]
+    document = replace(document, source=source, warnings=tuple(warnings))
     return [replace(with_marks(document, marks.values()), links=links_of(ties, spans))]

@@ -111,7 +111,8 @@ def _read(file: TextFile) -> list[Document]:
     document = replace(document, links=links_of(filter(None, ties), spans))
     unread = [arc.kind for arc in found if not tie_of(arc, identity)]
     others = [o.name for o in table.layers if o.type not in read and o.base not in read]
-    headers = (line for line in file.lines if line.startswith("#"))
+    headers = ("#FORMAT=", "#T_", "#Text=", GAP)
+    has_comments = any(line[:1] == "#" and not line.startswith(headers) for line in file.lines)
     source = _WebAnnoSource(
         "webanno",
         content=file.text,
@@ -121,8 +122,7 @@ def _read(file: TextFile) -> list[Document]:
         others=(
             *losses.named("layers", others),
             *losses.named("types of link", unread),
-            *["comments"]
-            * any(not h.startswith(("#FORMAT=", "#T_", "#Text=", GAP)) for h in headers),
+            *(["comments"] if has_comments else []),
         ),
         layer=layer,
         identity=identity,

@@ -100,9 +100,9 @@ def _read(file: TextFile) -> list[Document]:
             joins = links_by_ids(file, {span.get(ID): span.attrib for span in members}, warnings)
         entities = entities_by_links(places, joins)
         tags = {"span_tag": tag if members else ""}
-    own = CHAIN_FEATURES if chained else features
+    span_features = CHAIN_FEATURES if chained else features
     stretches = [
-        Stretch(id, entity, (extent(by_id[id]),), _attributes(by_id[id], own))
+        Stretch(id, entity, (extent(by_id[id]),), _attributes(by_id[id], span_features))
         for id, entity in entities.items()
     ]
     owners = {id: id for id in entities}
@@ -114,14 +114,14 @@ def _read(file: TextFile) -> list[Document]:
         title_of(file, tree),
         text,
         stretches,
-        tokens=list(map(extent, by_type.get("Token") or by_type.get("POS", ()))),
+        tokens=list(map(extent, by_type.get("Token") or by_type.get("POS", []))),
         sentences=[extent(sentence)[0] for sentence in by_type.get("Sentence", ())],
     )
     ties = (tie_of(Arc(k, owners.get(a, ""), owners.get(b, "")), identity) for k, a, b in found)
     document = replace(document, links=links_of(filter(None, ties), spans))
     elements = (*map(by_id.__getitem__, entities), *described.values(), *relations)
     read = {layer, *_STRUCTURE, *map(type_of, elements)}
-    known = {*PLACING, "next", *own}
+    known = {*PLACING, "next", *span_features}
     source = _XmiSource(
         "xmi",
         content=file.text,
@@ -191,21 +191,21 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     """The document's own file with its edits, or a new file with a chain layer."""
     (document,) = documents
     source = document.source
-    own = source if isinstance(source, _XmiSource) and source.text == document.text else None
-    if own:
-        own = _without_absent_features(own, document, warnings)
-        if own.is_unedited(document):
-            return own.content
-    fitted = on_characters(document, own, warnings)
-    tree = parsed(TextFile("", own.content, stored={})) if own else new_tree(fitted)
+    original = source if isinstance(source, _XmiSource) and source.text == document.text else None
+    if original:
+        original = _without_absent_features(original, document, warnings)
+        if original.is_unedited(document):
+            return original.content
+    fitted = on_characters(document, original, warnings)
+    tree = parsed(TextFile("", original.content, stored={})) if original else new_tree(fitted)
     if tree.controls:
         warnings.append(f"{document.id}: XML holds no control characters. They became spaces.")
-    source = own or _XmiSource("xmi", content="", text="", spans={}, read=None)
+    source = original or _XmiSource("xmi", content="", text="", spans={}, read=None)
     revision, holds = Revision(tree, fitted), {losses.SPACING}
     if revision.put_segments(source.read):
         holds.add(losses.TOKENS)
     held = _put_coreference(revision, tree, fitted, source, warnings)
-    losses.note_rest(warnings, document, own=bool(own), holds=holds, attributes=held)
+    losses.note_rest(warnings, document, own=bool(original), holds=holds, attributes=held)
     return revision.text()
 
 

@@ -75,8 +75,8 @@ class Revision:
         False if the tokens stay as they are, because other annotations point at one that would go.
         """
         now, before = sentences_of(self._document), sentences_of(read) if read else []
-        sentences, old_sentences = ([(s[0][0], s[-1][1]) for s in own] for own in (now, before))
-        words, old_words = ([word for s in own for word in s] for own in (now, before))
+        sentences, old_sentences = ([(s[0][0], s[-1][1]) for s in side] for side in (now, before))
+        words, old_words = ([word for s in side for word in s] for side in (now, before))
         # What the file lacks was found by rules, which may find otherwise after a change.
         lacks = {"Token", "Sentence"} - {*map(type_of, self._tree.annotations)}
         return now == before or all(
@@ -133,12 +133,12 @@ class Revision:
             self._describe(spans[mention.id], mention, features)
         linked = [(self._use(relations[at], ""), *ends) for at, ends in plan.kept.items()]
         models = {relation_of(e).kind: (e.tag, _values(e)) for e in relations}
-        typed = ((own, next(iter(values))) for own, values in models.values() if values)
+        typed = ((layer_tag, next(iter(values))) for layer_tag, values in models.values() if values)
         default = f"{{{CUSTOM}}}{details.RELATIONS}", details.LABEL
         other, feature = next(typed, default)
         for type, source, target in plan.added:
-            own, values = models.get(type) or (other, {feature: NOT_XML.sub(" ", type)})
-            (element := self._use(None, own)).attrib.update(values)
+            layer_tag, values = models.get(type) or (other, {feature: NOT_XML.sub(" ", type)})
+            (element := self._use(None, layer_tag)).attrib.update(values)
             linked.append((element, source, target))
         for element, source, target in linked:
             ends = {"Governor": spans[source].get(ID), "Dependent": spans[target].get(ID)}
