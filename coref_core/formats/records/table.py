@@ -166,7 +166,8 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
                     item = item.removeprefix(_ZERO) or "_"
                 words.append(_word(item) if "\\" in item else item)
 
-    marks, told = {}, []
+    marks: dict[int, Mark] = {}
+    told: list[Attribution] = []
     for row in (row for row in rows if row.cells.get("start") or row.cells.get("end")):
         edges = _edges(file, row)
         if not {edge for span in edges for edge in span} <= places.keys():
