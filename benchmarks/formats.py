@@ -93,7 +93,8 @@ def growth(folder: Path) -> None:
     def row(name: str, paths: list[Path], writing: float | str = "") -> tuple[object, ...]:
         reading = _small_and_large(*(partial(read, path) for path in paths))
         ratios = [large / small for small, large in (reading, map(_peak_bytes, paths))]
-        return name, f"{len(read(paths[1])[0].tokens):,}", f"{reading[1]:.2f}", *ratios, writing
+        tokens = sum(len(document.tokens) for document in read(paths[1]))
+        return name, f"{tokens:,}", f"{reading[1]:.2f}", *ratios, writing
 
     lines = [line for file in _FILES[:12] for line in file.read_text().splitlines(True)]
     header = "".join(lines[:2])
