@@ -96,6 +96,6 @@ def test_a_garbled_json_speaker_is_refused(listed):
 @pytest.mark.parametrize("kind", ["bridging", "split_antecedent"])
 def test_a_link_comes_back_from_conllu_on_its_own_mention(kind):
     edith, tom, hale = STORY.partition.entities
-    document = edit(STORY, (descriptions.link, STORY, kind, hale[0], [edith[1], tom[0]]))
+    document = edit(STORY, (descriptions.link, kind, hale[0], [edith[1], tom[0]]))
     assert reread(document, WRITABLE["conllu"])[0].links == document.links
     assert errors_in(to_bytes([document], WRITABLE["conllu"])[0]) == set()

@@ -110,6 +110,7 @@ def test_a_table_of_unknown_columns_is_not_prose(separator):
     [
         ('<COREF ID="1">Ann</COREF> left.', "XML or HTML tags"),
         ("[Ann]_1 lost [her]_1 hat.", "bracketed mentions"),
+        ("[Ann | 1] lost [her | 1] hat.", "bracketed mentions"),
         ('[["Ann", "left"]]', "JSON"),
         ("\tAnn left.\n\tShe ran, fell, and rose.\n\tThen [sic] she sat.[1]\n", None),
     ],
