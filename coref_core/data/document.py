@@ -164,13 +164,14 @@ class Source:
     """What a reader keeps so that its writer can carry other columns through untouched.
 
     `has_text` is false where the file gives tokens alone. `other_layers` names the annotations of
-    the same text that were not read.
+    the same text that were not read. `genre` is the one that the file states.
     """
 
     format: str
     _: KW_ONLY
     has_text: bool = False
     other_layers: tuple[str, ...] = ()
+    genre: str = ""
 
     def loaded(self) -> "Source":
         """All that the reader kept. A workspace's document fetches that only when it is written."""

@@ -143,8 +143,7 @@ def _trimmed(positions: tuple[int, ...], is_edge: Callable[[int], bool]) -> tupl
 
 def genre_of(document: Document) -> str:
     """From a `meta::genre` comment, or from a name in the style of GUM or OntoNotes."""
-    for line in getattr(document.source and document.source.loaded(), "lines", ())[:60]:
-        if found := re.match(r"#\s*(?:meta::)?genre\s*=\s*(.*\S)", line):
-            return found[1]
+    if document.source and document.source.genre:
+        return document.source.genre
     found = re.match(r"GUM_([a-z]+)_|([a-z]{2})/", document.name)
     return (found[1] or found[2]) if found else "not stated"

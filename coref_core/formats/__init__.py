@@ -114,7 +114,7 @@ def from_bytes(
 ) -> list[Document]:
     """The documents in the content of a file.
 
-    With `stored`, a workspace's file is read as it first was: nothing is guessed or refused.
+    With `stored`, the file is read again with known encodings and tokens, and no limit applies.
     """
     reading = Reading.parse(format)
     if choice := inception.chosen(name, data, reading.annotator):
@@ -138,7 +138,7 @@ def from_bytes(
     documents = _read_as(chosen, file)
     if not any(document.tokens for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
-    if not stored and not reading.is_verbatim and (sign := chosen.cut_off(file, documents)):
+    if not reading.is_verbatim and (sign := chosen.cut_off(file, documents)):
         warnings += cut_off.report(file, sign)
     if chosen is not text.FORMAT or file.unread:
         warnings += _if_unmarked(documents, file, chosen)

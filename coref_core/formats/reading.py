@@ -37,7 +37,7 @@ OPTIONS = {
     ),
     "verbatim": ReadingOption(
         "Verbatim",
-        "Whether to take a file as it stands, although it seems cut off, has stray lines, "
+        "Whether to take a file as it stands, although it seems cut off, has stray lines or keys, "
         "spells a name in two ways or seems to count the ends of spans otherwise.",
         ("yes", "no"),
     ),

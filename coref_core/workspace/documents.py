@@ -40,7 +40,7 @@ def packed(document: Document) -> bytes:
         "partition": partition and _fields(partition, ("entities", "names")),
         "links": [_fields(link, ("kind", "source", "targets", "label")) for link in document.links],
         "attributions": [_fields(a, ("start", "role", "mention")) for a in document.attributions],
-        "source": source and _fields(source, ("format", "has_text", "other_layers")),
+        "source": source and _fields(source, ("format", "has_text", "other_layers", "genre")),
         "origin": _fields(origin, _ORIGIN) | {"byte_order_mark": origin.byte_order_mark.hex()},
     }
     text = json.dumps(record, ensure_ascii=False, separators=(",", ":"))

@@ -158,9 +158,10 @@ def _convert_history(
     """Rewrite a layer's edits as records. Links that it only showed become its own arcs."""
     state: State = defaultdict(dict)
     arcs: Mapping[tuple[Any, ...], str] = {}
+    attributes = {m.id: dict(m.attributes) for m in imported.mentions} if imported else {}
     query = "SELECT revision, changes FROM edits WHERE layer = ? ORDER BY revision"
     for revision, text in database.execute(query, (layer,)).fetchall():
-        tables = _applied(json.loads(text), state)
+        tables = _applied(json.loads(text), state, attributes)
         if not state["links"] or "links" in tables:
             earlier = arcs
             arcs = state["arcs"] if state["links"] else _carried(imported, state)
@@ -185,14 +186,16 @@ def _identity(record: Record) -> str | None:
     return dict(record.get("attributes", ())).get("identity")
 
 
-def _applied(changes: Record, state: State) -> dict[str, list[Record]]:
-    """Apply an old edit to the state, and give its records by table."""
+def _applied(changes: Record, state: State, attributes: Record) -> dict[str, list[Record]]:
+    """Apply an old edit, and give its records by table. `attributes` are the file's, by mention."""
     tables = defaultdict(list)
     for old_key, values in changes.items():
         kind, *words = old_key.split(" ")
         table, fields = _KEYS[kind]
         key = {name: parse(word) for (name, parse), word in zip(fields.items(), words, strict=True)}
         before, after = (_with_names(table, key, value) for value in values)
+        if table == "mentions" and (read := attributes.get(key["id"])):
+            before, after = (value and _with_other_split(value, read) for value in (before, after))
         tables[table].append(_record(key, before, after))
         state[table].pop(tuple(key.values()), None)
         if after is not None:
@@ -215,6 +218,18 @@ def _with_names(table: str, key: Record, value: Any) -> Any:
         return value | {"items": [[named(v, _VOTE) for v in item] for item in value["items"]]}
     orders = {"mentions": _MENTION, "entities": _ENTITY, "adjudication": _DECISION}
     return named(value, orders[table]) if table in orders else value
+
+
+def _with_other_split(mention: Record, read: Mapping[str, str]) -> Record:
+    """Versions 1 and 2 kept CorefUD's field `other` whole. Its items are now attributes."""
+    stored = dict(mention.get("attributes", ()))
+    whole = stored.get("other", "")
+    names = {item.partition(":")[0] for item in whole.split(",") if ":" in item} & read.keys()
+    if not names or whole == read.get("other"):
+        return mention
+    del stored["other"]
+    split = {name: value for name, value in read.items() if name in names or name == "other"}
+    return mention | {"attributes": list((split | stored).items())}
 
 
 def _members(state: State) -> dict[int, list[str]]:

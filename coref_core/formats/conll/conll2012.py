@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -37,7 +37,7 @@ from coref_core.formats.conll.columns import (
     word_column,
 )
 from coref_core.formats.conll.resegmenting import as_cell, resegmented
-from coref_core.formats.conll.rows import check_length, joined, with_last_cell
+from coref_core.formats.conll.rows import check_length, joined, stated_genre, with_last_cell
 from coref_core.formats.reading import remedy
 from coref_core.tokenisation.spacing import lay_out_cells
 
@@ -130,8 +130,7 @@ def _ends_in_coreference(line: str) -> bool:
 def _read_documents(file: TextFile) -> list[Document]:
     """With the brackets in the column that the options name, the last, or another that has some."""
     if file.reading.layer.isdecimal() and len(file.reading.layer) < 5:
-        with _unless_stored(file):
-            return _read_column(file, int(file.reading.layer) - 1)
+        return _read_column(file, int(file.reading.layer) - 1)
     try:
         documents = _read_column(file, None)
     except FormatError:
@@ -142,11 +141,6 @@ def _read_documents(file: TextFile) -> list[Document]:
         with suppress(FormatError):  # The warning of a file without mentions then lists the column.
             return _read_other_column(file) or documents
     return documents
-
-
-def _unless_stored(file: TextFile) -> AbstractContextManager[None]:
-    """A stored file may have an option that meant nothing when it was first read."""
-    return nullcontext() if file.stored is None else suppress(FormatError)
 
 
 def _read_column(file: TextFile, column: int | None) -> list[Document]:
@@ -228,7 +222,15 @@ def _read_document(file: TextFile, start: int, end: int, column: int | None) -> 
         text=text,
         tokens=tokens,
         sentence_starts=table.sentence_starts,
-        source=_ConllSource("conll", lines, file.line_ends[start:end], marks, variant, column),
+        source=_ConllSource(
+            "conll",
+            lines,
+            file.line_ends[start:end],
+            marks,
+            variant,
+            column,
+            genre=stated_genre(lines),
+        ),
     )
     return with_marks(document, marks)
 

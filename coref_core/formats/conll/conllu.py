@@ -17,7 +17,7 @@ from coref_core.formats.conll.conllu_tokens import lay_out
 from coref_core.formats.conll.conllu_writing import write
 from coref_core.formats.conll.corefud import DEFAULT_FIELDS, EntityReader, Listed
 from coref_core.formats.conll.placeholders import are_placeholders
-from coref_core.formats.conll.rows import check_length, conllu_cells
+from coref_core.formats.conll.rows import check_length, conllu_cells, stated_genre
 from coref_core.formats.reading import remedy
 
 _ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
@@ -85,6 +85,7 @@ def _read_document(
     source = ConlluSource(
         "conllu", lines, ends, rows, fields or DEFAULT_FIELDS, (), text, tokens, starts
     )
+    source = replace(source, genre=stated_genre(lines))
     document = Document(name=name, text=text, tokens=tokens, sentence_starts=tuple(starts))
     own = [lines[row] for row in rows]
     passage = Passage(file, document, own, lambda position: first_line + rows[position], fields)
@@ -144,9 +145,9 @@ def _listed(passage: Passage) -> list[Listed]:
 def _despite(error: FormatError, dialect: Dialect, passage: Passage) -> Document:
     """The bare document with a warning, if a file that fails in its dialect may be CorefUD.
 
-    Earlier releases stored such files, and wrote their own ids first under GUM's old declaration.
+    That is so of a file that has ids first under GUM's old declaration, and of any read verbatim.
     """
-    if passage.file.stored is None and dialect is not TYPE_FIRST:
+    if not passage.file.reading.is_verbatim and dialect is not TYPE_FIRST:
         raise error
     try:
         _listed(passage)

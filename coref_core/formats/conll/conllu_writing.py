@@ -39,7 +39,6 @@ from coref_core.formats.conll.corefud import (
     entity_brackets,
     needs_head,
     type_field,
-    with_other_whole,
     with_room_for,
     with_unfit_types,
 )
@@ -237,14 +236,6 @@ def _lines(
     marks = marks_of(document, new_name=lambda place: f"{prefix}{place + 1}", taken=read)
     marks = list(map(fitted, marks))
     unmoved = [(entry, mark) for entry in source.listed if (mark := revised.intact(entry.mark))]
-    if any(name == "other" for mark in marks for name, _ in mark.attributes):
-        same = {
-            fitted(
-                mark._replace(attributes=with_other_whole(entry, source.fields).attributes)
-            ): fitted(mark)
-            for entry, mark in unmoved
-        }
-        marks = [same.get(mark, mark) for mark in marks]
     lines = list(revised.lines)
     write_attributions(lines, revised.rows, document, marks)
     # The warnings that this gives of repeats quote tokens, which must be the file's.

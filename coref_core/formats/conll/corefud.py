@@ -117,27 +117,19 @@ class EntityReader:
         )
 
 
-def attributes_in(values: Mapping[str, str], keys: Collection[str] | None = None) -> dict[str, str]:
-    """From each field's value. The items of `other` become attributes: all, or those `keys`."""
+def attributes_in(values: Mapping[str, str]) -> dict[str, str]:
+    """From each field's value. The items of `other` become attributes."""
     found = {unquote(field): unquote(value) for field, value in values.items()}
     if ":" in values.get(_OTHER, ""):
         rest = []
         for item in values[_OTHER].split(","):
             key, _, value = map(unquote, item.partition(":"))
-            if key and value and not found.get(key) and (keys is None or key in keys):
+            if key and value and not found.get(key):
                 found[key] = value
             else:
                 rest.append(item)
         found[_OTHER] = unquote(",".join(rest))
     return found
-
-
-def with_other_whole(entry: Listed, fields: Sequence[str]) -> Mark:
-    """The mention as older stored layers have it, with `other` as one attribute."""
-    values = entry.brackets[0].opening.split("-", len(fields) - 1)
-    named = {f: value for f, value in zip(fields[1:], values[1:], strict=False) if f != "head"}
-    filled = (pair for pair in attributes_in(named, _OURS).items() if pair[1])
-    return entry.mark._replace(attributes=tuple(filled))
 
 
 def _field_of(name: str, fields: Sequence[str]) -> str | None:

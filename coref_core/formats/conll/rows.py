@@ -8,6 +8,12 @@ from coref_core.formats import limits
 from coref_core.formats.base import TextFile
 
 
+def stated_genre(lines: Sequence[str]) -> str:
+    """The genre that a comment at the head of a document gives, if any."""
+    found = (re.match(r"#\s*(?:meta::)?genre\s*=\s*(.*\S)", line) for line in lines[:60])
+    return next((match[1] for match in found if match), "")
+
+
 def check_length(file: TextFile, header: str) -> None:
     """Count the rows between headers without splitting the file, so that a refusal is quick."""
     text = file.text

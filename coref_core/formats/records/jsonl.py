@@ -141,7 +141,7 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
         part = record.get("part_id")
         name = f"{record['document_id']}_{part}" if part else str(record["document_id"])
     file.check(limits.TOKENS, len(found.words), line)
-    check_characters(name, *found.words, *([] if file.stored is not None else {*found.speakers}))
+    check_characters(name, *found.words, *([] if file.reading.is_verbatim else {*found.speakers}))
     layer, unread = _layer(file, record, found.layers, doubts)
     listed = [found.span(span, "mentions") for span in list_at(record, "mentions")]
     ids = tuple(span_id([span]) for span in listed)
@@ -201,9 +201,8 @@ def _pair_scores(
     try:
         given = scores_of(record, ids, found.span, doubts)
     except RecordError as error:
-        if file.stored is None:
+        if not file.reading.is_verbatim:
             raise
-        # Release 0.1.0 read no other key for scores, and what it stored must still open.
         doubts.append(f"some keys are passed over, as {error}")
         given = scores_of({"scores": record.get("scores")}, ids, found.span, doubts)
     file.check(limits.PAIRS, len(given.scores or ()), line)

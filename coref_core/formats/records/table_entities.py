@@ -24,8 +24,7 @@ def id_in(cell: str) -> str:
 
 def with_entity_ids(file: TextFile, rows: list[Row]) -> tuple[list[Row], list[str]]:
     """The rows with an id or nothing in each entity cell, and warnings of what that changes."""
-    # A table that was stored without the option has been read literally, and edited so.
-    if (file.reading.cells or ("spreadsheet" if file.stored is None else "literal")) == "literal":
+    if file.reading.cells == "literal":
         return rows, []
     cells = [row.cells.get("entity", "") for row in rows]
     ids = {cell: id_in(cell) for cell in dict.fromkeys(cells)}

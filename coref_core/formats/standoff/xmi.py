@@ -212,7 +212,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
 def _without_absent_features(
     source: _XmiSource, document: Document, warnings: list[str]
 ) -> _XmiSource:
-    """A layer stored by an earlier release knows only `value`, and must not clear the others."""
+    """The source without the features that no mention has, so that writing does not clear them."""
     if not source.span_tag or not source.read:
         return source
     present = {name for mention in document.mentions for name, _ in mention.attributes}

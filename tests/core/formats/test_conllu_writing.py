@@ -131,14 +131,6 @@ def test_the_items_of_other_are_attributes_for_us_and_for_udapi():
     assert udapi_document(data).coref_mentions[0].other["infstat"] == "giv:act"
 
 
-def test_a_layer_that_stored_other_whole_gives_the_file_back():
-    text = conllu("Ann X 0 root _ Entity=(e1--1-z:1%2C2,a:b,note:hi); Lee X 1 dep")
-    (document,) = from_bytes(text.encode(), "file")
-    layer = Layer.of(document)
-    layer.put_mention("0-0", layer.mentions["0-0"]._replace(attributes=(("other", "z:1,2,a:b"),)))
-    assert saved(layer.document(document)) == (text.encode(), "")
-
-
 def test_a_file_without_heads_gains_the_field_for_a_moved_head():
     text = conllu("Ann X 0 root _ Entity=(1-x-new; Lee X 1 dep _ Entity=1)")
     (document,) = from_bytes(text.replace("eid-etype-head-other", "GRP-etype-i").encode(), "file")

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from coref_core.agreement.adjudication import Adjudication
+from coref_core.diagnosis.describe import genre_of
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE
 from coref_core.workspace import Workspace, export
@@ -108,6 +109,10 @@ def test_a_history_can_be_undone_to_its_start_and_redone(workspace, name):
     for _ in range(steps):
         editor.redo()
     assert workspace.document(editor.id) == standing
+
+
+def test_a_stored_document_has_the_genre_that_its_file_states(workspace):
+    assert genre_of(workspace.document(layer_named(workspace, "tokens"))) == "fiction"
 
 
 def test_speakers_and_confirmed_names_are_kept(workspace):

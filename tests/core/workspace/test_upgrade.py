@@ -143,6 +143,17 @@ def test_a_type_that_an_old_release_left_on_a_mention_is_not_exported(tmp_path):
     assert [dict(m.attributes).get("etype") for m in document.mentions] == ["person", None, None]
 
 
+def test_an_old_layer_that_kept_the_field_other_whole_gives_the_file_back(tmp_path):
+    content = CONLLU.replace("gender:f", "z:1%2C2,gender:f").encode()
+    start = START | {f"mention {AUNT}": [None, mention(AUNT, 2, [["other", "z:1,2,gender:f"]])]}
+    for id, head in (ANN, 0), (AUNT, 3), (HER, 2), (SHE, 5):
+        *before, _, attributes = start[f"mention {id}"][1]
+        start[f"mention {id}"] = [None, [*before, head, attributes]]
+    document = old_workspace(tmp_path, "conllu", content, start).document(2)
+    assert dict(document.mention(AUNT).attributes) == {"etype": "person", "z": "1,2", "gender": "f"}
+    assert to_bytes([document], WRITABLE["conllu"]) == (content, [])
+
+
 def test_the_corpus_wide_ids_of_old_layers_are_indexed(tmp_path):
     content = CONLLU.replace("head-other", "head-identity").replace("gender:f", "Oslo").encode()
     renamed = {f"mention {ANN}": [mention(ANN, 1), mention(ANN, 1, [["identity", "Bergen"]])]}
