@@ -6,8 +6,7 @@ an action, also where the answer is that it was right, or that the key does not 
 
 import sys
 import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -15,14 +14,12 @@ from statistics import mean
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_table
-from benchmarks.novels import Novel
-from coref_core import score
+from benchmarks.novels import Novel, Reading
 from coref_core.editing import operations
 from coref_core.editing.assistant import ASSISTED, Assistant, start_settings
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.editor import Editor
-from coref_core.editing.following import follow
-from coref_core.editing.whole_document import WholeDocument
+from coref_core.editing.following import follow, follow_everywhere
 from coref_core.entities import suggestions as kinds
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
@@ -39,36 +36,14 @@ STEPS = (0, 10, 30, 100)
 Operation = Callable[[Layer], str]
 
 
-class Reader:
+class Reader(Reading):
     """A layer of the model's suggestions for a novel, and the character of each key mention."""
 
     def __init__(self, novel: Novel, workspace: Workspace, source: int, settings: Settings) -> None:
-        self.novel, self.cache, self.settings = novel, StageCache(4 * 2**30), settings
+        self.cache, self.settings = StageCache(4 * 2**30), settings
         start = run_pipeline(novel.text, settings, self.cache).document()
         self.editor = Editor(workspace, workspace.start_layer(source, start, mode=ASSISTED))
-        self.layer = self.editor.layer
-        assert novel.key.partition
-        truth = {m.spans: novel.key.partition.entity_of[m.id] for m in novel.key.mentions}
-        self.truth = {
-            id: truth[m.spans] for id, m in self.layer.mentions.items() if m.spans in truth
-        }
-
-    def b_cubed(self) -> float:
-        response = self.layer.document(self.novel.text)
-        return 100 * score(self.novel.key, response, only_key_mentions=True).metrics["b3"].f1
-
-    def character(self, ids: Iterable[str]) -> int | None:
-        found = Counter(self.truth[id] for id in sorted(ids) if id in self.truth)
-        return found.most_common(1)[0][0] if found else None
-
-    def home(self, character: int | None) -> int | None:
-        """The entity that is most of all this character, for choice one with their name."""
-        counts: Counter[int] = Counter()
-        for id in (id for id, own in self.truth.items() if own == character):
-            state = self.layer.mentions[id]
-            counts[state.entity] += 10 if state.spans[0] in self.novel.names else 1
-        homes = (entity for entity, _ in counts.most_common())
-        return next((e for e in homes if self.character(self.layer.members[e]) == character), None)
+        super().__init__(novel, self.editor.layer)
 
     def curve(self, act: Callable[[], None]) -> list[float]:
         figures = []
@@ -81,7 +56,8 @@ class Reader:
     def by_suggestions(self) -> list[float]:
         analysed = LayerAnalysis(self.novel.text, self.cache, self.settings)
         analysed.update(self.layer)
-        whole, edits = WholeDocument(analysed), CastOperations(self.layer, analysed)
+        edits = CastOperations(self.layer, analysed)
+        everywhere = partial(follow_everywhere, analysed=analysed)
         skipped: set[Suggestion] = set()
 
         def act() -> None:
@@ -90,7 +66,7 @@ class Reader:
                 s for s in Advice(cast).suggestions if s._replace(worth=0) not in skipped
             ):
                 if edit := self.answer(first, cast, edits):
-                    self.editor.edit(lambda _, edit=edit: edit(), follower=whole.follow)
+                    self.editor.edit(lambda _, edit=edit: edit(), follower=everywhere)
                 skipped.add(first._replace(worth=0))
                 return
 

@@ -3,15 +3,17 @@
 import csv
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.common import RULE_SETS, print_table
 from coref_core import Document, score
 from coref_core.data.document import Span
+from coref_core.evaluation.metrics import count, rates
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
+from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
@@ -55,6 +57,39 @@ class Novel:
         return sum(count for count in sharing.values() if count > 1)
 
 
+class Reading:
+    """A layer of a novel, with the character of each of its mentions that the key has."""
+
+    def __init__(self, novel: Novel, layer: Layer) -> None:
+        self.novel, self.layer = novel, layer
+        assert novel.key.partition
+        truth = {m.spans: novel.key.partition.entity_of[m.id] for m in novel.key.mentions}
+        self.truth = {
+            id: truth[m.spans] for id, m in self.layer.mentions.items() if m.spans in truth
+        }
+
+    def b_cubed(self) -> float:
+        """On the key's mentions, in percent."""
+        key, entities = self.novel.key, defaultdict(list)
+        for id in self.truth:
+            entities[self.layer.mentions[id].entity].append(self.layer.mentions[id].spans)
+        wanted = [[key.mention(id).spans for id in ids] for ids in key.partition.entities]
+        return 100 * float(rates(count(wanted, list(entities.values())))["b3"][-1])
+
+    def character(self, ids: Iterable[str]) -> int | None:
+        found = Counter(self.truth[id] for id in sorted(ids) if id in self.truth)
+        return found.most_common(1)[0][0] if found else None
+
+    def home(self, character: int | None) -> int | None:
+        """The entity that is most of all this character, for choice one with their name."""
+        counts: Counter[int] = Counter()
+        for id in (id for id, own in self.truth.items() if own == character):
+            state = self.layer.mentions[id]
+            counts[state.entity] += 10 if state.spans[0] in self.novel.names else 1
+        homes = (entity for entity, _ in counts.most_common())
+        return next((e for e in homes if self.character(self.layer.members[e]) == character), None)
+
+
 def variants(model: str) -> Iterator[tuple[str, Settings]]:
     base = Settings(model=model)
     yield from ((label, base.updated(rules=rules)) for label, rules in RULE_SETS.items())
@@ -72,8 +107,8 @@ def main() -> None:
         for label, settings in variants(model):
             response = run_pipeline(novel.text, settings, cache).document()
             found = score(novel.key, response, only_key_mentions=True).metrics["b3"]
-            rates = f"{100 * found.f1:.1f} ({found.precision:.0%}, {found.recall:.0%})"
-            cells[label].append(f"{rates}; {novel.merged(response)}")
+            shown = f"{100 * found.f1:.1f} ({found.precision:.0%}, {found.recall:.0%})"
+            cells[label].append(f"{shown}; {novel.merged(response)}")
             figures[label].append(100 * found.f1)
     print("B-cubed F1 (precision, recall); merged characters of the ten most named")
     rows = ([label, *own, mean(figures[label])] for label, own in cells.items())

@@ -10,8 +10,9 @@ import numpy as np
 from benchmarks.common import MODELS, corpus, print_table
 from coref_core.data.graph import together
 from coref_core.explain.violations import Violations
+from coref_core.pipeline.choice import annotation_scorer
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_repair
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.rules import RULES
 
 _TIES = ", its ties"
@@ -25,7 +26,7 @@ def measure(name: str) -> dict[str, str]:
     settings = Settings(solver="closure").updated(rules=list(RULES))
     tried, wrong = Counter[str](), Counter[str]()
     for document in corpus(name, "train"):
-        run = run_repair(document, settings)
+        run = run_pipeline(document, settings, scorer=annotation_scorer(settings, joins=True))
         in_gold = Violations(run, run.before).by_rule
         in_all = Violations(run, np.zeros_like(run.before)).by_rule
         for rule in run.rules:

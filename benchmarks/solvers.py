@@ -32,7 +32,7 @@ def ilp_against_textbook(documents: list[Document]) -> Iterator[list[object]]:
     for run in (opening(document, 100) for document in documents):
         if not len(run.problem.broken_in(run.before)):
             continue
-        pairs, gains = SOLVERS["ilp"].objective(run.problem, run.options)
+        pairs, gains = run.objective.pairs, run.objective.gains
         solve = partial(SOLVERS["ilp"].solve, run.problem, run.options, Job())
         ours = median(timed(solve)[0] for _ in range(3))
         model, _ = textbook.build(run.problem, pairs, gains)

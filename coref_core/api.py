@@ -1,11 +1,12 @@
 """The public face of the pipeline."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coref_core.data.corrections import Correction, Corrections
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.explain.recall import Recipe
@@ -13,10 +14,9 @@ from coref_core.explain.references import MentionFinder, Reference
 from coref_core.explain.result import Result, result_of
 from coref_core.formats.text import document_from_text
 from coref_core.language.parse import document_from_spacy
-from coref_core.pipeline.run import Run
+from coref_core.pipeline.prepared import prepare
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline
-from coref_core.support.cache import StageCache
+from coref_core.pipeline.stages import solve
 from coref_core.tokenisation.tokeniser import sentence_starts
 
 if TYPE_CHECKING:
@@ -46,13 +46,11 @@ def resolve(
     """
     document = _document_of(source)
     settings = settings_of(config, model, mentions, solver, rules, time_limit, options)
-    must_link, cannot_link = list(must_link), list(cannot_link)
-    if must_link or cannot_link:
-        run = _constrained_run(document, settings, must_link, cannot_link)
-    else:
-        run = run_pipeline(document, settings)
-    recipe = Recipe(run.source, settings)
-    return replace(result_of(recipe.keep(run)), _recipe=recipe)
+    prepared = prepare(document, settings)
+    finder = MentionFinder(document, prepared.mentions)
+    pairs = (*_pairs(finder, "must_link", must_link), *_pairs(finder, "cannot_link", cannot_link))
+    recipe = Recipe(document, settings, Corrections.of(document) + Corrections(pairs=pairs))
+    return replace(result_of(recipe.keep(solve(prepared, recipe.corrections))), _recipe=recipe)
 
 
 def settings_of(
@@ -92,34 +90,11 @@ def _document_of(source: "Document | str | Doc") -> Document:
     return replace(document, sentence_starts=tuple(sentence_starts(document.text, ranges)))
 
 
-def _constrained_run(
-    document: Document,
-    settings: Settings,
-    must_link: Sequence[object],
-    cannot_link: Sequence[object],
-) -> Run:
-    """A bare run finds the mentions that the pairs point at. The real one reuses its stages."""
-    cache = StageCache()
-    bare = run_pipeline(document, settings.updated(solver="closure", rules="none"), cache)
-    finder = MentionFinder(document, bare.mentions)
-
-    def ids(argument: str, pairs: Sequence[object]) -> tuple[tuple[str, str], ...]:
-        try:
-            places = list(map(finder.pair, pairs))
-        except CorefError as error:
-            raise CorefError(f"{argument}: {error}") from None
-        return tuple((bare.mentions[i].id, bare.mentions[j].id) for i, j in places)
-
-    constrained = replace(
-        document,
-        must_link=document.must_link + ids("must_link", must_link),
-        cannot_link=document.cannot_link + ids("cannot_link", cannot_link),
-    )
-    run = run_pipeline(constrained, settings, cache)
-    for stage, seconds in bare.seconds.items():
-        run.analysed.seconds[stage] = run.seconds.get(stage, 0.0) + seconds
-    if not run.solver.obeys_rules:
-        run.analysed.warnings.append(
-            f"the solver {settings.solver} ignores must-links and cannot-links."
-        )
-    return run
+def _pairs(finder: MentionFinder, argument: str, pairs: Pairs) -> list[Correction]:
+    """The corrections that the argument `must_link` or `cannot_link` asks for."""
+    try:
+        places = [finder.pair(pair) for pair in pairs]
+    except CorefError as error:
+        raise CorefError(f"{argument}: {error}") from None
+    ids = [mention.id for mention in finder.mentions]
+    return [Correction(ids[i], ids[j], argument == "must_link") for i, j in places]

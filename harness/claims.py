@@ -155,7 +155,7 @@ def own_pair(c):
     return c.pair not in c.links and c.gain[c.pair] > 0 and c.pulls(c.pair)
 
 
-@claim(r", held by a must-link\.")
+@claim(r", held by a constraint in the file\.")
 def must_link(c):
     return c.pair in c.must and c.solver.objective
 
@@ -179,6 +179,7 @@ def broken_tie(c, other, anchor, excuse, *explained):
     pair, rule = pair_of(anchor, other), c.named("ties")
     true = {
         "that would break a constraint or a surer tie": pair not in c.tied and c.solver.objective,
+        "a repair only cuts": c.repairs and not c.run.scored.joins,
         f"{c.solver.name} ignores hard rules": not c.solver.objective,
     }
     is_found = [int(anchor), int(other)] in rule.finding.ties.tolist() and rule.weight is None
@@ -361,13 +362,13 @@ def winner(c, place, rival, score):
 
 @claim(r"With transitivity off they cannot be forced apart: .*?\.")
 def unforceable(c):
-    return not c.options["transitivity"] and len(set(c.outcome.labels[[*c.pair]])) == 1
+    return not c.options["transitivity"] and len(set(c.outcome.run.after[[*c.pair]])) == 1
 
 
 @claim(r"(?:Nothing would move|(Forced \w+|Even so), (\d) mentions? would move: ([<>\d, ]+))\.")
 def moves(c, how, count, listed):
     moved = set(map(int, re.findall(r"\d", listed or "")))
-    new, old = c.outcome.labels, c.labels
+    new, old = c.outcome.run.after, c.labels
     stayed = [(i, j) for i, j in c.pairs if not moved & {i, j}]
     together = new[c.pair[0]] == new[c.pair[1]]
     return (
@@ -381,7 +382,7 @@ def moves(c, how, count, listed):
 def cost(c, before, amount, after):
     old, new = (
         sum(gain for (i, j), gain in c.gain.items() if labels[i] == labels[j])
-        for labels in (c.labels, c.outcome.labels)
+        for labels in (c.labels, c.outcome.run.after)
     )
     sign = 1 if "loses" in before or "less" in after else -1
     return shows(amount or "0.00", sign * (old - new))
@@ -393,7 +394,7 @@ def overruled(c, names):
     reach = [
         len(p.cannot_link) + sum(len(e.members) for e in p.exclusions) for p in (forced, c.problem)
     ]
-    untied = any(c.outcome.labels[i] != c.outcome.labels[j] for i, j in c.tied)
+    untied = any(c.outcome.run.after[i] != c.outcome.run.after[j] for i, j in c.tied)
     return all(
         c.named(name).weight is None and (untied if name == "ties" else reach[0] < reach[1])
         for name in names.split(" and ")

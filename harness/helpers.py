@@ -11,9 +11,9 @@ from coref_core.formats import from_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
 from coref_core.language.text import Text
-from coref_core.pipeline.choice import scorer_for
+from coref_core.pipeline.choice import annotation_scorer, scorer_for
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline, run_repair
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import NOMINAL, Problem
 from coref_core.support.job import Job
@@ -59,9 +59,11 @@ def conllu(*sentences):
     return "\n".join(lines) + "\n"
 
 
-def run(document, *, repairs=False, custom_rules=(), **settings):
+def run(document, *, repairs=False, joins=False, custom_rules=(), **settings):
     chosen = replace(Settings().updated(**settings), custom_rules=tuple(custom_rules))
-    return (run_repair if repairs else run_pipeline)(document, chosen)
+    return run_pipeline(
+        document, chosen, scorer=annotation_scorer(chosen, joins=joins) if repairs else None
+    )
 
 
 def rerun(document, first):

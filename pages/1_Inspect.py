@@ -18,7 +18,7 @@ def page(workspace: Workspace) -> None:
         with st.sidebar:
             opened = documents.choose(workspace)
             settings, repairs = controls.for_inspecting(workspace, opened)
-        view = current_view(opened, settings, repairs)
+        view = current_view(workspace, opened, settings, repairs)
     except CorefError as error:
         frame.report(workspace, error)
         if opened:

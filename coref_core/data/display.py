@@ -23,6 +23,15 @@ def for_xml(text: str) -> str:
     return NOT_XML.sub("\ufffd", text)
 
 
+def decimals(difference: float) -> int:
+    """Two, or as many as it takes to see that a difference is not zero."""
+    return next((n for n in range(2, 7) if abs(difference) >= 0.99 * 10**-n), 2)
+
+
+def signed(value: float) -> str:
+    return f"{value:+z.{decimals(value)}f}"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -1,17 +1,23 @@
 """The mention graph. Vertices are places in a tuple of mentions in reading order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, logit
 
 from coref_core.support.lazy import cached_property
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Shift = Callable[[Floats, Floats], Floats]
+"""From scores, and amounts that are added to their weights, to the new scores."""
+
+_SUREST_LOGIT = 40.0
 
 
 def as_pairs(pairs: object = ()) -> Ints:
@@ -41,6 +47,17 @@ def together(labels: Ints, pairs: Ints) -> Flags:
     return labels[pairs[:, 0]] == labels[pairs[:, 1]]
 
 
+def canonical(labels: Ints) -> Ints:
+    """The same groups, numbered in order of appearance."""
+    return np.unique(first_members(labels), return_inverse=True)[1]
+
+
+def first_members(labels: Ints) -> Ints:
+    """For each vertex, the first one with its label, which names the group in any partition."""
+    _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return firsts[inverse]
+
+
 def rank_within(groups: Ints, values: Floats, ties: Ints) -> Ints:
     """Each item's rank in its group: 0 for the greatest value, the greater `ties` first.
 
@@ -58,25 +75,34 @@ class Graph:
     """The scored pairs among `size` mentions.
 
     `pairs` is (edges, 2), antecedent first. `scores` is (edges,) and holds probabilities.
-
-    A ranker's graph also has its logits as `ratings`, where having no antecedent rates 0, and
-    `choosers`, the end of each edge whose candidate the other end is. Both are (edges,).
     """
 
     size: int
     pairs: Ints
     scores: Floats
-    ratings: Floats | None = None
-    choosers: Ints | None = None
 
     @property
     def anaphors(self) -> Ints:
-        return self.pairs[:, 1] if self.choosers is None else self.choosers
+        """The end of each edge whose candidate antecedent the other end is. Shape (edges,)."""
+        return self.pairs[:, 1]
 
     @property
     def strengths(self) -> Floats:
-        """What orders the edges. High ratings all have a score of 1."""
-        return self.scores if self.ratings is None else self.ratings
+        """What orders a mention's antecedents. Shape (edges,)."""
+        return self.scores
+
+    def rescored(self, pairs: Ints, scores: Floats) -> "Graph":
+        """A copy in which distinct `pairs` (n, 2) have `scores` (n,). New edges come last."""
+        edges = self.find(pairs)
+        changed = np.append(self.scores, scores[edges < 0])
+        changed[edges[edges >= 0]] = scores[edges >= 0]
+        return Graph(self.size, np.vstack([self.pairs, pairs[edges < 0]]), changed)
+
+    def shifted(self, edges: Ints, amounts: Floats, shift: Shift) -> "Graph":
+        """A copy in which the weights of `edges` have grown by `amounts`, as `shift` has it."""
+        scores = self.scores.copy()
+        scores[edges] = shift(scores[edges], amounts)
+        return replace(self, scores=scores)
 
     @property
     def nbytes(self) -> int:
@@ -85,12 +111,8 @@ class Graph:
 
     @cached_property
     def ranks(self) -> Ints:
-        """0 for each mention's best antecedent, 1 for the next. Shape (edges,).
-
-        The closer wins a tie. For a ranker the first listed does, as in its own arg-max.
-        """
-        ties = self.pairs[:, 0] if self.ratings is None else -np.arange(len(self.scores))
-        return rank_within(self.anaphors, self.strengths, ties)
+        """0 for each mention's best antecedent, 1 for the next. The closer wins a tie."""
+        return rank_within(self.anaphors, self.strengths, self.pairs[:, 0])
 
     def find(self, pairs: Ints) -> Ints:
         """The edge of each of `pairs` (n, 2), or -1. Shape (n,)."""
@@ -119,3 +141,42 @@ class Graph:
         codes = self.pairs @ np.array([self.size, 1])
         order = np.argsort(codes)
         return np.append(codes[order], -1), np.append(order, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class RankedGraph(Graph):
+    """A ranker's graph, in which each mention chooses one antecedent or none.
+
+    `ratings` are the ranker's logits, where having no antecedent rates 0. `choosers` are the
+    anaphors, which a ranker lists itself. Both have shape (edges,).
+    """
+
+    ratings: Floats
+    choosers: Ints
+
+    @property
+    def anaphors(self) -> Ints:
+        return self.choosers
+
+    @property
+    def strengths(self) -> Floats:
+        """The ratings, as high ones all have a score of 1."""
+        return self.ratings
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """The first listed wins a tie, as in the ranker's own arg-max."""
+        return rank_within(self.choosers, self.ratings, -np.arange(len(self.scores)))
+
+    def rescored(self, pairs: Ints, scores: Floats) -> "RankedGraph":
+        graph = super().rescored(pairs, scores)
+        ratings = np.resize(self.ratings, len(graph.scores))
+        ratings[graph.find(pairs)] = logit(scores).clip(-_SUREST_LOGIT, _SUREST_LOGIT)
+        choosers = np.append(self.choosers, graph.anaphors[len(self.choosers) :])
+        return RankedGraph(self.size, graph.pairs, graph.scores, ratings, choosers)
+
+    def shifted(self, edges: Ints, amounts: Floats, shift: Shift) -> "RankedGraph":
+        """A ranker's weights are logits, so they add to the ratings themselves."""
+        ratings = self.ratings.copy()
+        ratings[edges] += amounts
+        return replace(self, scores=expit(ratings), ratings=ratings)

@@ -26,6 +26,7 @@ from coref_core.rules.constraints import AppliedRule, constrain
 from coref_core.rules.soft import soft_weights_of, soften
 from coref_core.scorers.protocol import Weighing
 from coref_core.solvers import SOLVERS
+from coref_core.solvers.positive_edges import choose_positive
 from coref_core.solvers.problem import Problem, unlike
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
@@ -182,7 +183,7 @@ class Experiment:
         """A file whose entities leave out some of its mentions marks no singletons."""
         given = run.source.partition
         if self.inputs and given and len(given.entity_of) < len(run.mentions):
-            run = replace(run, scored=replace(run.scored, drops_singletons=True))
+            run = run.with_singletons(kept=False)
         return run.document(labels)
 
     def _counts(self, run: Run, labels: Ints | None = None) -> Counts:
@@ -255,10 +256,13 @@ def _with_gold_scores(run: Run, gold: Ints) -> Problem:
     graph = Graph(run.graph.size, run.graph.pairs, np.where(true, _SURE, 1 - _SURE))
     positive = true & (graph.ranks < (run.options["antecedents"] or graph.size))
     mended = replace(run.plain, graph=graph, weights=graph.scores - 0.5, positive=positive)
-    softened = soften(
-        mended, *soft_weights_of(run.rules, graph), Weighing(), {**run.options, "cohesion": 0}
-    )
-    return constrain(softened, run.rules)[0]
+    softened = soften(mended, *soft_weights_of(run.rules, graph), Weighing())
+    if softened is not mended:
+        links = choose_positive(
+            softened.graph, softened.weights > 0, {**run.options, "cohesion": 0}
+        )
+        softened = replace(softened, positive=links)
+    return constrain(softened, run.rules).problem
 
 
 def _without_pruning(run: Run, gold: Ints) -> Problem:
@@ -269,23 +273,21 @@ def _without_pruning(run: Run, gold: Ints) -> Problem:
     sure = np.full(len(added), _SURE)
     graph = Graph(graph.size, np.vstack([graph.pairs, added]), np.append(graph.scores, sure))
     mended = replace(plain, graph=graph, weights=np.append(plain.weights, sure - 0.5))
-    mended = soften(
-        mended, run.problem.soft_pairs, run.problem.soft_weights, run.scored.weighing, None
-    )
+    mended = soften(mended, run.problem.soft_pairs, run.problem.soft_weights, run.scored.weighing)
     positive = np.append(run.problem.positive | true, sure > 0) & (mended.weights > 0)
-    return constrain(replace(mended, positive=positive), run.rules)[0]
+    return constrain(replace(mended, positive=positive), run.rules).problem
 
 
 def _with_faultless_rules(run: Run, gold: Ints) -> Problem:
     soft_pairs, soft_weights = run.problem.soft_pairs, run.problem.soft_weights
     right = together(gold, soft_pairs) == (soft_weights > 0)
-    softened = soften(
-        run.plain, soft_pairs[right], soft_weights[right], run.scored.weighing, run.options
-    )
+    softened = soften(run.plain, soft_pairs[right], soft_weights[right], run.scored.weighing)
+    links = run.scored.links(softened.graph, softened.weights, run.options)
+    softened = replace(softened, positive=links)
     # Rules give way to must-links, which are then taken out again.
-    problem = constrain(replace(softened, must_link=_chains(gold)), run.rules)[0]
+    problem = constrain(replace(softened, must_link=_chains(gold)), run.rules).problem
     true_ties = run.ties.pairs[together(gold, run.ties.pairs)]
-    return replace(problem, must_link=np.vstack([run.plain.must_link, true_ties]))
+    return replace(problem, must_link=np.vstack([run.constrained.required, true_ties]))
 
 
 _MENDED: dict[str, Callable[[Run, Ints], Problem]] = {

@@ -36,5 +36,5 @@ def _as_run(case: Case) -> Run:
     entity_of = response.partition.entity_of if response.partition else {}
     loose = len(entity_of)
     labels = [entity_of.get(own.id, loose + place) for place, own in enumerate(run.mentions)]
-    scored = replace(run.scored, drops_singletons=len(entity_of) < len(run.mentions))
-    return replace(run, scored=scored, solution=Solution(np.array(labels, dtype=np.int64)))
+    run = run.with_singletons(kept=len(entity_of) >= len(run.mentions))
+    return replace(run, solution=Solution(np.array(labels, dtype=np.int64)))

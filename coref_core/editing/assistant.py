@@ -1,23 +1,25 @@
 """The pipeline applied to a layer as it stands: scores and rules near the cursor."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from coref_core.data.document import NONREFERRING, Document, Mention
-from coref_core.data.graph import Ints
+from coref_core.data.graph import Flags
 from coref_core.editing.operations import new_entity
 from coref_core.errors import CorefError
 from coref_core.language.parse import looks_english
 from coref_core.language.text import Text
 from coref_core.language.words import PRONOUNS
 from coref_core.layers.layer import Layer, MentionState
-from coref_core.pipeline.choice import scorer_for
+from coref_core.pipeline.choice import annotation_scorer, scorer_for
+from coref_core.pipeline.prepared import Prepared
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline, run_repair
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.model import load_model
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
@@ -91,13 +93,20 @@ class Assistant:
             settings = replace(self.settings, mentions="given", solver="closure")
             if self.scored:
                 scorer = scorer_for(self._text, settings, self._run.scored if self._run else None)
-                self._run = run_pipeline(document, settings, self._cache, job, scorer=scorer)
             else:
-                self._run = run_repair(document, settings, self._cache, job)
+                scorer = annotation_scorer(settings, joins=True)
+            self._run = run_pipeline(document, settings, self._cache, job, scorer=scorer)
         return self._run
+
+    def prepared(self, layer: Layer, position: int) -> Prepared:
+        """The mentions around a token, ready for the chosen solver."""
+        return self.look(layer, position).prepared.with_solver(self.settings.solver).obeying
 
     def is_in_window(self, mention: Mention) -> bool:
         return self.window[0] <= mention.start < self.window[1]
+
+    def in_window(self, mentions: Sequence[Mention]) -> Flags:
+        return np.array([self.is_in_window(mention) for mention in mentions], dtype=bool)
 
     def _in_view(self, layer: Layer, position: int) -> list[str]:
         """The mentions to score around a token, in reading order. Also sets `window`."""
@@ -134,7 +143,3 @@ def _as_seen(layer: Layer, id: str) -> Mention:
     return Mention(
         id, state.spans, attributes=tuple(a for a in state.attributes if a[0] == NONREFERRING)
     )
-
-
-def entities_of(layer: Layer, run: Run) -> Ints:
-    return np.array([layer.mentions[mention.id].entity for mention in run.mentions], dtype=np.int64)

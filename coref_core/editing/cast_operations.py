@@ -91,28 +91,30 @@ class CastOperations:
         operations.rename(self._layer, self._anchor(entity), name)
         return f"renamed {was} to “{shortened(name)}”" if name else f"cleared the name of {was}"
 
-    def attribute(self, start: int, entity: int) -> str:
-        """Name the speaker of the quotation that starts at a token.
+    def attribute(self, start: int, entity: int, role: str = SPEAKER) -> str:
+        """Name the speaker, or the addressee, of the quotation that starts at a token.
 
-        Its own "I" goes along, and so does the "she" of a "she said".
+        Its "I" and the "she" of a "she said" go along with a speaker, its "you" with an addressee.
         """
         layer = self._layer
-        layer.put_role(SPEAKER, start, entity)
+        layer.put_role(role, start, entity)
         analysis = self._analysed.knowing_speakers(layer)
-        found = [own for own in analysis.utterances[1:] if own.start == start] if analysis else []
-        if not analysis or not found:
+        utterances = analysis.utterances[1:] if analysis else []
+        utterance = next((found for found in utterances if found.start == start), None)
+        if not analysis or not utterance:
             raise RefusedError("No quotation starts there.")
-        own, ids = found[0], []
-        tagged = [p for p in [own.tagged] if p is not None and analysis.traits[p].pronoun]
-        for place in [*own.selves, *tagged]:
+        ids = []
+        for place in analysis.standing_for(utterance, role):
             mention = analysis.mentions[place]
-            if mention.id in layer.mentions:
-                ids += [mention.id] * (not layer.mentions[mention.id].reviewed)
-            elif not operations.find(layer, mention.spans):  # The model dropped it as a singleton.
-                layer.put_mention(mention.id, MentionState(mention.spans, entity))
+            if mention.id not in layer.mentions:  # The model dropped it as a singleton.
+                if not operations.find(layer, mention.spans):
+                    layer.put_mention(mention.id, MentionState(mention.spans, entity))
+            elif not layer.mentions[mention.id].reviewed:
+                ids.append(mention.id)
         self._move(ids, entity)
-        words = self._analysed.source.span_text(own.spans[0]).strip(_QUOTATION_MARKS)
-        return f"gave “{shortened(words, 30)}” to {self._quoted(entity)}"
+        words = self._analysed.source.span_text(utterance.spans[0]).strip(_QUOTATION_MARKS)
+        verb = "gave" if role == SPEAKER else "addressed"
+        return f"{verb} “{shortened(words, 30)}” to {self._quoted(entity)}"
 
     def load(self, cast: Mapping[str, Sequence[str]], remarks: list[str]) -> str:
         """Make an entity of each list of names. `remarks` gets what could not be done."""

@@ -1,42 +1,26 @@
-"""A run's result under the constraints of a cast file."""
+"""A cast file as corrections for the solver."""
 
-from dataclasses import replace
-
-import numpy as np
-
+from coref_core.data.corrections import Corrections
 from coref_core.editing.cast_operations import CastOperations
-from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.cast_file import Names
+from coref_core.entities.corrections import corrections_of
 from coref_core.entities.layer_analysis import LayerAnalysis
-from coref_core.explain.result import Result, result_of
-from coref_core.explain.violations import Violations
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
-from coref_core.support.cache import StageCache
+from coref_core.pipeline.stages import solve
+from coref_core.support.job import Job
 
 
-def with_cast(run: Run, names: Names, cache: StageCache) -> tuple[Result, set[str]]:
-    """Also gives the names that no mention has. `cache` is the one that the run was made with."""
+def solved_with_cast(run: Run, names: Names, job: Job) -> tuple[Run, set[str]]:
+    """The run again with each list of names as a known entity, and the names that no mention has.
+
+    The names are placed as on the page, in a layer of the run's own entities.
+    """
     layer = Layer.of(run.source.with_mentions(run.mentions, run.partition(run.after)))
-    for pairs, is_together in ((run.source.must_link, True), (run.source.cannot_link, False)):
-        for pair in (pair for pair in pairs if {*pair} <= layer.mentions.keys()):
-            layer.put_correction(*pair, is_together)
-    layer.take_changes()
-
-    detected = run.settings.mentions != "given" and run.mentions != run.source.mentions
-    settings = replace(run.settings, mentions="detect" if detected else "given")
-    analysed = LayerAnalysis(run.source, cache, settings, parses=bool(settings.active_rules))
-    analysed.update(layer)
-    edits = CastOperations(layer, analysed)
+    edits = CastOperations(layer, LayerAnalysis.of(run.prepared))
     missing = set(edits.missing(names))
-    if missing.issuperset(name for own in names.values() for name in own):
-        return result_of(run), missing
+    if missing.issuperset(name for listed in names.values() for name in listed):
+        return run, missing
     edits.load(names, [])
-    WholeDocument(analysed).follow(layer)
-
-    labels = np.array([layer.mentions[mention.id].entity for mention in run.mentions])
-    for number, ids in list(layer.members.items()):
-        if run.scored.drops_singletons and len(ids) == 1 and not layer.entities[number].name:
-            layer.put_mention(next(iter(ids)), None)
-    document, violations = layer.document(run.source), len(Violations(run, labels))
-    return replace(result_of(run), document=document, violations_after=violations), missing
+    cast = Corrections(entities=corrections_of(layer, run.prepared).entities)
+    return solve(run.prepared.obeying, run.corrections + cast, job), missing

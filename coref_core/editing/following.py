@@ -1,26 +1,30 @@
-"""Solving again after a correction, for just the mentions on which it bears.
+"""Carrying a correction to the mentions that depend on it.
 
 A layer is seldom exactly what the solver would make of its mentions: it may come from a file,
 from detected mentions or from other settings. So the layer as it stands is taken as right. Only
-the *free* mentions are solved again, and all others are held in their entities.
+the *free* mentions are solved again, and all others are given to the solver as known entities.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from coref_core.data.graph import Flags, Ints, as_pairs, rank_within, together
+from coref_core.data.corrections import Correction, Corrections, KnownEntity
+from coref_core.data.graph import Flags, Ints, as_pairs, first_members, together
 from coref_core.editing import operations
-from coref_core.editing.assistant import Assistant, entities_of
+from coref_core.editing.assistant import Assistant
+from coref_core.entities.corrections import corrections_of, entities_of
+from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.language.traits import Kind
 from coref_core.layers.layer import Changes, Layer
-from coref_core.pipeline.run import Run
+from coref_core.pipeline.correcting import corrected
+from coref_core.pipeline.prepared import Prepared
 from coref_core.pipeline.settings import Settings
-from coref_core.rules.constraints import constrain
-from coref_core.solvers import SOLVERS
-from coref_core.solvers.problem import Exclusion, Problem
+from coref_core.pipeline.stages import solve
+from coref_core.rules.constraints import AppliedRule
 from coref_core.support.job import Job
 from coref_core.workspace import Edit
 
@@ -28,62 +32,127 @@ SOLVED_AGAIN = "solved again"
 """The label of that edit in a layer's history."""
 
 # An annotator is waiting. The integer programs return their best so far; relaxation must converge.
-_SECONDS = {"ilp": 0.15, "ilp-all-pairs": 0.5}
+_SECONDS = {"ilp": 0.5, "ilp-all-pairs": 0.5}
 _OTHERWISE_SECONDS = 3.0
 
 
 def follow(layer: Layer, assistant: Assistant, position: int) -> list[str]:
-    """Complete the correction that is under way, and list the mentions that the solver moved.
+    """Complete the edit that is under way near a token, and list the mentions that this moved."""
+    prepared = assistant.prepared(layer, position)
+    return _follow(layer, prepared, assistant.in_window(prepared.mentions))
 
-    It bears on a new mention, and on what hangs on a moved one. A mention hangs on the anchor
-    to which a rule ties it, or else on its best antecedent, within its entity.
+
+def follow_everywhere(layer: Layer, analysed: LayerAnalysis) -> list[str]:
+    """As `follow`, through the whole document. Names stay, as those are the user's to move."""
+    if not (prepared := analysed.prepared):
+        return []
+    return _follow(layer, prepared.obeying, prepared.kinds != Kind.NAME)
+
+
+def _follow(layer: Layer, prepared: Prepared, within: Flags) -> list[str]:
+    """Free each new mention, what hangs on a moved one, and what a named speaker puts in doubt.
+
+    A mention hangs on the anchor to which a rule ties it, or else on its best antecedent, within
+    its entity. No anchor moves for the sake of what hangs on it.
     """
-    run = assistant.look(layer, position)
-    entities, movable = entities_of(layer, run), _movable(layer, assistant, run)
-    before = entities.copy()
+    entities = entities_of(layer, prepared.mentions)
+    before, created = entities.copy(), np.zeros(len(entities), dtype=bool)
     for id, entity in _former_entities(layer.changes).items():
-        if id in run.places:
-            before[run.places[id]] = -1 - run.places[id] if entity is None else entity
-    created, moved = before < 0, (before != entities) & (before >= 0)
+        if (place := prepared.places.get(id)) is not None:
+            before[place], created[place] = -1 - place if entity is None else entity, entity is None
     if not created.any() and _is_first_split_off(before, entities):
         return []
 
-    pairs = run.graph.pairs
-    ties = np.vstack([as_pairs(), *(r.finding.ties for r in run.rules if r.weight is None)])
+    corrections = corrections_of(layer, prepared)
+    rules = _hard_rules(prepared, corrections)
+    movable = within & _is_open(layer, prepared, corrections)
+    doubted, displaced = _after_new_speakers(layer, prepared, rules, entities)
+    pairs = prepared.graph.pairs
+    ties = np.vstack([as_pairs(), *(rule.finding.ties for rule in rules)])
     ties = ties[together(before, ties)]
-    hangs = _best_antecedents(run, together(before, pairs) & ~np.isin(pairs[:, 1], ties[:, 1]))
+    hangs = _best_antecedents(prepared, together(before, pairs) & ~np.isin(pairs[:, 1], ties[:, 1]))
     anchors, hanging = np.vstack([pairs[hangs], ties]).T
-    free = movable & created
-    while len(reached := hanging[(free | moved)[anchors] & (movable & ~free)[hanging]]):
+
+    displaced[ties[displaced[ties[:, 0]], 1]] = True
+    displaced &= movable
+    free, moved = movable & (created | doubted) & ~displaced, (before != entities) & ~created
+    waiting = movable & ~displaced
+    while len(reached := hanging[(free | moved)[anchors] & (waiting & ~free)[hanging]]):
         free[reached] = True
-    positive = hangs | (run.unconstrained.positive & created[pairs].any(axis=1))
-    return _settle(layer, run, assistant.settings, free, positive)
+    links = hangs & ~displaced[pairs].any(axis=1)
+    if (placed_anew := created | displaced).any():
+        # Cohesion would take a pass over the whole text.
+        pairwise = replace(prepared, options={**prepared.options, "cohesion": 0})
+        links |= pairwise.softened.positive & placed_anew[pairs].any(axis=1)
+    seconds = _SECONDS.get(prepared.solver.name, _OTHERWISE_SECONDS)
+    relinked = replace(prepared, fixed_links=links)
+    return _settle(layer, relinked, corrections, free | displaced, placed_anew, seconds)
+
+
+def _hard_rules(prepared: Prepared, corrections: Corrections) -> list[AppliedRule]:
+    """The rules as they stand with the named speakers, whose own ties come first."""
+    speakers = Corrections(attributions=corrections.attributions)
+    rules = corrected(prepared, speakers, prepared.text.again(None)).rules
+    return [rule for rule in rules if rule.is_hard]
+
+
+def _after_new_speakers(
+    layer: Layer, prepared: Prepared, rules: list[AppliedRule], entities: Ints
+) -> tuple[Flags, Flags]:
+    """The pronouns for which this edit brings another guess, and those that must now give way.
+
+    A "you" must give way if it is in the entity that has just been named as its speaker.
+    """
+    doubted, displaced = np.zeros((2, len(entities)), dtype=bool)
+    if not layer.roles() or (earlier := layer.before_changes()).roles() == layer.roles():
+        return doubted, displaced
+    earlier_rules = _hard_rules(prepared, corrections_of(earlier, prepared))
+    fresh = _as_ties(_suggested(rules) - _suggested(earlier_rules))
+    doubted[fresh[~together(entities, fresh), 1]] = True
+    were = entities_of(earlier, prepared.mentions)
+    forbidden = np.vstack([as_pairs(), *(rule.finding.pairs for rule in rules)])
+    clashing = forbidden[together(entities, forbidden) & ~together(were, forbidden)]
+    if analysis := prepared.analysis:
+        spoken = {p for said in analysis.utterances[1:] for p in (*said.selves, *said.hearers)}
+        displaced[list(spoken.intersection(clashing.ravel().tolist()))] = True
+    return doubted, displaced & (entities == were) & (prepared.kinds == Kind.PRONOUN)
+
+
+def _as_ties(pairs: Iterable[tuple[int, int]]) -> Ints:
+    return np.array(list(pairs), dtype=np.int64).reshape(-1, 2)
+
+
+def _suggested(rules: list[AppliedRule]) -> set[tuple[int, int]]:
+    """The ties and guesses, anchor first."""
+    ties = (tuple(tie) for rule in rules for tie in rule.finding.ties.tolist())
+    return {*ties, *(guess[:2] for rule in rules for guess in rule.finding.guesses)}
 
 
 def solve_again(
     layer: Layer, assistant: Assistant, position: int, start: Settings, history: Iterable[Edit]
 ) -> list[str]:
-    """Apply the corrections and the settings, and list the mentions that this moved.
+    """Apply the corrections and the settings near a token, and list the mentions that this moved.
 
     The free mentions are those that the solver places differently than it would have under the
     `start` settings without corrections, and those that an earlier call has moved.
     """
-    run = assistant.look(layer, position)
-    free = np.zeros(len(run.mentions), dtype=bool)
-    if layer.corrections or start != assistant.settings:
-        nothing_held = _with_corrections(layer, run, free)
-        now = solved(run, assistant.settings, nothing_held, patient=True)
+    prepared = assistant.prepared(layer, position)
+    corrections = corrections_of(layer, prepared)
+    free = np.zeros(len(prepared.mentions), dtype=bool)
+    if corrections.pairs or start != assistant.settings:
+        links = replace(corrections, pairs=(), entities=(), attributions=())
+        now = _solved(prepared, replace(links, pairs=corrections.pairs), _OTHERWISE_SECONDS)
         try:
-            first_run = assistant.with_settings(start).look(layer, position)
-            then = solved(first_run, start, first_run.unconstrained, patient=True)
-            free = first_mentions(now) != first_mentions(then)
+            began = assistant.with_settings(start).prepared(layer, position)
+            free = first_members(now) != first_members(_solved(began, links, _OTHERWISE_SECONDS))
         except CorefError:  # The model of the start is gone, so everything may differ.
             free = ~free
+    places = prepared.places
     for edit in history:
         if edit.label == SOLVED_AGAIN:
-            free[[run.places[id] for id in _former_entities(edit.changes) if id in run.places]] = 1
-    free &= _movable(layer, assistant, run)
-    return _settle(layer, run, assistant.settings, free, run.unconstrained.positive, patient=True)
+            free[[places[id] for id in _former_entities(edit.changes) if id in places]] = True
+    free &= assistant.in_window(prepared.mentions) & _is_open(layer, prepared, corrections)
+    return _settle(layer, prepared, corrections, free, free, _OTHERWISE_SECONDS)
 
 
 def _former_entities(changes: Changes) -> dict[str, int | None]:
@@ -91,23 +160,18 @@ def _former_entities(changes: Changes) -> dict[str, int | None]:
     return {id: old.entity if old else None for id, (old, _) in changes.mentions.items()}
 
 
-def _movable(layer: Layer, assistant: Assistant, run: Run) -> Flags:
-    """Never a mention that the user has reviewed or typed a name on."""
-    fixed = {entity.named_on for entity in layer.entities.values()}
-    return np.array(
-        [
-            not layer.mentions[m.id].reviewed and m.id not in fixed and assistant.is_in_window(m)
-            for m in run.mentions
-        ],
-        dtype=bool,
-    )
+def _is_open(layer: Layer, prepared: Prepared, corrections: Corrections) -> Flags:
+    """Which of the layer's mentions the user has not placed."""
+    known = {id for entity in corrections.entities for id in entity.mentions}
+    ids = (mention.id for mention in prepared.mentions)
+    return np.array([id in layer.mentions and id not in known for id in ids], dtype=bool)
 
 
-def _best_antecedents(run: Run, among: Flags) -> Flags:
+def _best_antecedents(prepared: Prepared, among: Flags) -> Flags:
     """Of the edges flagged in `among`, each mention's best."""
-    pairs, best = run.graph.pairs[among], np.zeros(len(among), dtype=bool)
-    best[among] = rank_within(pairs[:, 1], run.graph.scores[among], pairs[:, 0]) == 0
-    return best
+    graph, best = prepared.graph, np.full(len(prepared.mentions), len(among))
+    np.minimum.at(best, graph.anaphors[among], graph.ranks[among])
+    return among & (graph.ranks == best[graph.anaphors])
 
 
 def _is_first_split_off(before: Ints, after: Ints) -> bool:
@@ -120,82 +184,67 @@ def _is_first_split_off(before: Ints, after: Ints) -> bool:
     )
 
 
-def first_mentions(labels: Ints) -> Ints:
-    """For each mention, the first of its group, which names the group in any partition."""
-    _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return firsts[inverse]
-
-
 def _settle(
     layer: Layer,
-    run: Run,
-    settings: Settings,
+    prepared: Prepared,
+    corrections: Corrections,
     free: Flags,
-    positive: Flags,
-    *,
-    patient: bool = False,
+    founders: Flags,
+    seconds: float,
 ) -> list[str]:
-    """Move the free mentions to where the solver puts them, and list those that moved."""
+    """Move the free mentions to where the solver puts them, and list those that moved.
+
+    Only a group with one of the `founders` becomes a new entity. Any other without a home stays.
+    """
     if not free.any():
         return []
-    entities = entities_of(layer, run).tolist()
-    problem = replace(_with_corrections(layer, run, ~free), positive=positive)
-    labels = solved(run, settings, problem, patient=patient).tolist()
-    numbers = inherited(labels, entities, ~free)
-    for label in dict.fromkeys(labels):
+    entities = entities_of(layer, prepared.mentions)
+    held = ~free & (entities > 0)
+    labels = _solved(prepared, _holding(layer, prepared, corrections, held), seconds)
+    numbers = _inherited(labels, entities, held)
+    for label in dict.fromkeys(labels[free & founders].tolist()):
         if label not in numbers:
             numbers[label] = operations.new_entity(layer)
     moves = {
-        m.id: numbers[label]
-        for m, label, old in zip(run.mentions, labels, entities, strict=True)
-        if numbers[label] != old
+        prepared.mentions[place].id: numbers[labels[place]]
+        for place in np.flatnonzero(free).tolist()
+        if numbers.get(labels[place], entities[place]) != entities[place]
     }
     operations.place_all(layer, moves)
     return list(moves)
 
 
-def solved(run: Run, settings: Settings, problem: Problem, *, patient: bool) -> Ints:
-    solver = SOLVERS[settings.solver] if SOLVERS[settings.solver].obeys_rules else SOLVERS["ilp"]
-    seconds = _OTHERWISE_SECONDS if patient else _SECONDS.get(solver.name, _OTHERWISE_SECONDS)
-    options = {**run.options, "transitivity": True, "textbook": False}
-    job = Job().within(min(run.options["time_limit"], seconds))
-    return solver.solve(constrain(problem, run.rules)[0], options, job).labels
+def _solved(prepared: Prepared, corrections: Corrections, seconds: float) -> Ints:
+    return solve(prepared, corrections, Job().within(seconds)).solution.labels
 
 
-def holding(problem: Problem, entities: Ints, held: Flags) -> Problem:
-    """Held mentions of one entity are must-linked; those of different ones exclude each other."""
-    places = np.flatnonzero(held)
-    grouped = places[np.argsort(entities[places], kind="stable")]
-    chain = np.column_stack([grouped[:-1], grouped[1:]])
-    return replace(
-        problem,
-        must_link=chain[together(entities, chain)],
-        exclusions=(Exclusion(places, entities[places]),) * bool(len(places)),
+def _holding(
+    layer: Layer, prepared: Prepared, corrections: Corrections, held: Flags
+) -> Corrections:
+    """The corrections, with the `held` mentions as known entities."""
+    members = defaultdict(list)
+    for place in np.flatnonzero(held).tolist():
+        id = prepared.mentions[place].id
+        members[layer.mentions[id].entity].append(id)
+
+    def seen(id: str) -> str:
+        """An end outside the window cannot move, so any held mention of its entity will do."""
+        return id if id in prepared.places else members.get(layer.mentions[id].entity, [id])[0]
+
+    pairs = (
+        Correction(seen(first), seen(second), same) for first, second, same in corrections.pairs
     )
+    known = tuple(KnownEntity(tuple(ids)) for ids in members.values())
+    return replace(corrections, pairs=tuple(pairs), entities=known)
 
 
-def _with_corrections(layer: Layer, run: Run, held: Flags) -> Problem:
-    entities = entities_of(layer, run)
-    standing = {int(entities[place]): place for place in np.flatnonzero(held).tolist()[::-1]}
-    must: list[tuple[int, int]] = []
-    cannot: list[tuple[int, int]] = []
-    for pair, is_together in layer.corrections.items():
-        if any(id in run.places for id in pair):
-            # An end outside the window cannot move, so any held mention of its entity will do.
-            ends = [run.places.get(id, standing.get(layer.mentions[id].entity, -1)) for id in pair]
-            if min(ends) >= 0 and ends[0] != ends[1]:
-                (must if is_together else cannot).append((ends[0], ends[1]))
-    problem = holding(run.unconstrained, entities, held)
-    must_link = np.vstack([problem.must_link, as_pairs(must)])
-    return replace(problem, must_link=must_link, cannot_link=as_pairs(cannot))
-
-
-def inherited(labels: list[int], entities: list[int], held: Flags) -> dict[int, int]:
+def _inherited(labels: Ints, entities: Ints, held: Flags) -> dict[int, int]:
     """Each group's entity: that of its held mentions, else the free one that it overlaps most."""
-    numbers = {labels[place]: entities[place] for place in np.flatnonzero(held).tolist()}
+    numbers = dict(zip(labels[held].tolist(), entities[held].tolist(), strict=True))
     taken = set(numbers.values())
-    for (label, entity), _ in Counter(zip(labels, entities, strict=True)).most_common():
-        if label not in numbers and entity not in taken:
+    overlaps = Counter(zip(labels[~held].tolist(), entities[~held].tolist(), strict=True))
+    for (label, entity), _ in overlaps.most_common():
+        if label not in numbers and entity not in taken and entity > 0:
             numbers[label] = entity
             taken.add(entity)
     return numbers

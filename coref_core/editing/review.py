@@ -7,7 +7,7 @@ import numpy as np
 
 from coref_core.data.document import Document
 from coref_core.data.graph import Floats, Ints
-from coref_core.editing.assistant import entities_of
+from coref_core.entities.corrections import entities_of
 from coref_core.explain.violations import Violations
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.run import Run
@@ -57,7 +57,7 @@ def warnings(layer: Layer, run: Run) -> dict[str, str]:
 
     Of a pair, only the one with more violations is named: a "he" among fifty "she" is one fault.
     """
-    found = Violations(run, entities_of(layer, run))
+    found = Violations(run, entities_of(layer, run.mentions))
     counts = np.bincount(found.pairs.ravel(), minlength=len(run.mentions))
     reasons = {unmet.mention: f"{unmet.rule}: {unmet.reason}" for unmet in found.unmet}
     rules = {rule.name: rule for rule in run.rules}
@@ -70,7 +70,7 @@ def warnings(layer: Layer, run: Run) -> dict[str, str]:
 
 def doubts(layer: Layer, run: Run, warned: dict[str, str]) -> dict[str, float]:
     """For each unreviewed mention, how much a look at it is likely to be worth."""
-    entities = entities_of(layer, run)
+    entities = entities_of(layer, run.mentions)
     (first, second), scores, size = run.graph.pairs.T, run.graph.scores, len(entities)
     reviewed = np.array([layer.mentions[m.id].reviewed for m in run.mentions], dtype=bool)
     inside = entities[first] == entities[second]

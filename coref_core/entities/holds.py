@@ -22,13 +22,13 @@ class Hold(NamedTuple):
 
 def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
     """For its mentions that were scored. One that is reviewed has no doubt."""
-    if not (run := cast.analysed.run):
+    if not (prepared := cast.analysed.prepared):
         return {}
-    states = [cast.layer.mentions.get(mention.id) for mention in run.mentions]
+    states = [cast.layer.mentions.get(mention.id) for mention in prepared.mentions]
     entities = np.array([own.entity if own else 0 for own in states], dtype=np.int64)
     tied = {
         place: rule.name
-        for rule in run.rules
+        for rule in prepared.rules
         if rule.weight is None
         for place in rule.finding.ties[
             (entities[rule.finding.ties] == entity).all(axis=1), 1
@@ -36,16 +36,16 @@ def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
     }
     found = {}
     for place in np.flatnonzero(entities == entity).tolist():
-        edges = run.graph.edges_at(place)
+        edges = prepared.graph.edges_at(place)
         others, scores = (
-            entities[run.graph.pairs[edges].sum(axis=1) - place],
-            run.graph.scores[edges],
+            entities[prepared.graph.pairs[edges].sum(axis=1) - place],
+            prepared.graph.scores[edges],
         )
         own = float(scores[others == entity].max(initial=0))
         outside = np.where((others != entity) & (others > 0), scores, 0)
         best = float(outside.max(initial=0))
         doubt = (1 - own + best) / 2 * (0.3 if place in tied else 1)
-        id, rival = run.mentions[place].id, int(others[outside.argmax()]) if best else None
+        id, rival = prepared.mentions[place].id, int(others[outside.argmax()]) if best else None
         is_open = not cast.layer.mentions[id].reviewed
         found[id] = Hold(own, rival, best, tied.get(place, ""), doubt * is_open)
     return found

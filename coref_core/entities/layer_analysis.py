@@ -1,24 +1,24 @@
 """What is worked out about all of a layer's mentions, and kept while the layer is edited."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
-from cachetools import LRUCache
 
-from coref_core.data.document import Document, Mention, Spans
+from coref_core.data.document import ROLES, Document, Mention, Spans
 from coref_core.data.graph import Floats
 from coref_core.entities import types
 from coref_core.entities.chapters import Chapter, chapters_of, stretches_of
-from coref_core.entities.wordings import NAME, PRONOUN, Wording, parsed_wording, plain_wording
+from coref_core.entities.corrections import attributions_of
+from coref_core.entities.wordings import Wording, parsed_wording, plain_wording
 from coref_core.language.analysis import Analysis
 from coref_core.language.names.bearers import Bearer
 from coref_core.language.text import Text
 from coref_core.layers.layer import Layer
-from coref_core.pipeline.run import Run
+from coref_core.pipeline.findings import analysis_of
+from coref_core.pipeline.prepared import Prepared, prepare
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
@@ -31,8 +31,8 @@ _SHARE_OF_NEW = 0.02  # A longer one only once it has this many.
 class LayerAnalysis:
     """The syntax, names and speakers of a whole layer and, with `settings`, its pair scores.
 
-    `analysis` is None for a text that cannot be parsed, and `run` without settings. Both may hold
-    mentions that the layer lacks, and may lack its newest. A layer that began from detected
+    `analysis` is None for a text that cannot be parsed, and `prepared` without settings. Both may
+    hold mentions that the layer lacks, and may lack its newest. A layer that began from detected
     mentions keeps the scores of that detection, which are worked out already.
     """
 
@@ -40,7 +40,7 @@ class LayerAnalysis:
         self, source: Document, cache: StageCache, settings: Settings | None, *, parses: bool = True
     ) -> None:
         self.source, self.settings, self._cache, self._parses = source, settings, cache, parses
-        self.run: Run | None = None
+        self.prepared: Prepared | None = None
         self.analysis: Analysis | None = None
         self.mentions: tuple[Mention, ...] = ()
         self.places: dict[str, int] = {}
@@ -48,7 +48,13 @@ class LayerAnalysis:
         self._text = Text(source, cache)  # While this is held, the cache keeps the parse.
         self._wordings: dict[tuple[str, Spans], Wording] = {}
         self._votes: dict[int, Floats] = {}
-        self._knowing = LRUCache[frozenset[tuple[int, int]], Analysis](3)
+
+    @classmethod
+    def of(cls, prepared: Prepared) -> Self:
+        """For a layer of a prepared document's mentions. It parses nothing more."""
+        analysed = cls(prepared.source, prepared.text.cache, prepared.settings, parses=False)
+        analysed._take(prepared)
+        return analysed
 
     def update(self, layer: Layer, job: Job | None = None) -> None:
         """Do the slow work, if the layer's mentions call for it."""
@@ -62,20 +68,25 @@ class LayerAnalysis:
             self._analyse(self.source.with_mentions(mentions, None), given, job)
 
     def _analyse(self, document: Document, settings: Settings | None, job: Job | None) -> None:
-        # The layer's own corrections take the place of the file's constraints.
-        document = document.with_mentions(document.mentions, None, must_link=(), cannot_link=())
-        run, text = None, Text(document, self._cache, job)
+        document = document.with_mentions(document.mentions, None)
         if settings:
-            run = run_pipeline(document, replace(settings, solver="closure"), self._cache, job)
-        mentions = run.mentions if run else document.mentions
-        if run and run.scored.table is not None:
-            self.analysis = run.scored.table.analysis
-        elif self._parses and (parse := text.parse if text.is_english else text.own_parse):
-            self.analysis = text.analysis(parse, mentions)
-        self.run, self.mentions, self._is_fresh = run, mentions, False
+            self._take(prepare(document, settings, self._cache, job))
+            return
+        text = Text(document, self._cache, job)
+        parse = self._parses and (text.parse if text.is_english else text.own_parse)
+        self._show(document.mentions, text.analysis(parse, document.mentions) if parse else None)
+
+    def _take(self, prepared: Prepared) -> None:
+        table, analysis = prepared.scored.table, prepared.analysis
+        if table is None and analysis is None and self._parses:
+            analysis = analysis_of(prepared.text, prepared.scored, prepared.options)
+        self.prepared = prepared
+        self._show(prepared.mentions, analysis if table is None else table.analysis)
+
+    def _show(self, mentions: tuple[Mention, ...], analysis: Analysis | None) -> None:
+        self.mentions, self.analysis, self._is_fresh = mentions, analysis, False
         self.places = {mention.id: place for place, mention in enumerate(mentions)}
         self._wordings, self._votes = {}, {}
-        self._knowing.clear()
 
     @property
     def english(self) -> Analysis | None:
@@ -117,32 +128,15 @@ class LayerAnalysis:
         return types.TYPES[np.sum([self._votes[place] for place in places], axis=0).argmax()]
 
     def knowing_speakers(self, layer: Layer) -> Analysis | None:
-        """The English analysis, with the speakers that the user has named."""
+        """The English analysis, with the speakers and addressees that the user has named."""
         if not (analysis := self.english):
             return None
-        told = frozenset(self._told(layer).items())
-        if told not in self._knowing:
-            self._knowing[told] = analysis.knowing(dict(told))
-        return self._knowing[told]
-
-    def _told(self, layer: Layer) -> Mapping[int, int]:
-        """For each corrected quotation, the place of the nearest name of its speaker."""
-        standing = {e: self._standing_for(layer, e) for e in set(layer.speakers.values())}
-        told = {}
-        for start, entity in layer.speakers.items():
-            if places := standing[entity]:
-                at = bisect_left(places, start, key=lambda place: self.mentions[place].start)
-                told[start] = places[max(at - 1, 0)]
-        return told
-
-    def _standing_for(self, layer: Layer, entity: int) -> list[int]:
-        """The places of its commonest name, else of its descriptions, else of its pronouns."""
-        groups: dict[tuple[bool, bool, str], list[int]] = {}
-        for id in layer.members[entity] & self.places.keys():
-            kind, _, key = self.wording(layer, id)
-            groups.setdefault((kind == NAME, kind != PRONOUN, key), []).append(self.places[id])
-        best = max(groups, key=lambda own: (*own[:2], len(groups[own]), own[2]), default=None)
-        return sorted(groups[best]) if best else []
+        named = attributions_of(layer, analysis)
+        speakers, addressees = (
+            {one.start: self.places[one.mention] for one in named if one.role == role}
+            for role in ROLES
+        )
+        return analysis.knowing(speakers, addressees)
 
     @cached_property
     def chapters(self) -> list[Chapter]:

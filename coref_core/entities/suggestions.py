@@ -168,14 +168,14 @@ class Advice:
     @cached_property
     def _affinities(self) -> dict[int, dict[int, float]]:
         found: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        mentions, run = self._layer.mentions, self._cast.analysed.run
-        if run and run.mentions:
-            states = (mentions.get(mention.id) for mention in run.mentions)
-            ends = np.array([own.entity if own else 0 for own in states])[run.graph.pairs]
-            rows = np.flatnonzero((ends[:, 0] != ends[:, 1]) & (run.graph.scores > 0.05))
-            ends, scores = ends[rows], run.graph.scores[rows]
+        mentions, prepared = self._layer.mentions, self._cast.analysed.prepared
+        if prepared and prepared.mentions:
+            states = (mentions.get(mention.id) for mention in prepared.mentions)
+            ends = np.array([own.entity if own else 0 for own in states])[prepared.graph.pairs]
+            rows = np.flatnonzero((ends[:, 0] != ends[:, 1]) & (prepared.graph.scores > 0.05))
+            ends, scores = ends[rows], prepared.graph.scores[rows]
             # Of a mention's pairs with one other entity, only the best counts.
-            groups = run.graph.pairs[rows, 1] * (ends.max(initial=0) + 1) + ends[:, 0]
+            groups = prepared.graph.pairs[rows, 1] * (ends.max(initial=0) + 1) + ends[:, 0]
             best = (rank_within(groups, scores, rows) == 0) & ends.all(axis=1)
             for (a, b), score in zip(ends[best].tolist(), scores[best].tolist(), strict=True):
                 found[a][b] += score

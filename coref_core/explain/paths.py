@@ -6,16 +6,17 @@ import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
 from coref_core.data.graph import Flags, Ints, adjacency, as_pairs
+from coref_core.rules.constraints import AppliedRule
 from coref_core.solvers.problem import Problem
 
 
 class Step(NamedTuple):
-    """One link of a path. A must-link has no score, nor has the tie of a `rule`."""
+    """One pair on a path. A must-link has no score, but a `tie`: its rule or correction."""
 
     start: int
     end: int
     score: float | None
-    rule: str = ""
+    tie: AppliedRule | None = None
 
 
 class Paths:

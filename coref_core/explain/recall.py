@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from coref_core.data.corrections import Corrections
 from coref_core.data.document import Document
+from coref_core.pipeline.prepared import prepare
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline
+from coref_core.pipeline.stages import solve
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,9 +17,12 @@ class Recipe:
 
     source: Document
     settings: Settings
+    corrections: Corrections
 
     def run(self) -> Run:
-        return _LATEST.get(self) or self.keep(run_pipeline(self.source, self.settings))
+        if run := _LATEST.get(self):
+            return run
+        return self.keep(solve(prepare(self.source, self.settings), self.corrections))
 
     def keep(self, run: Run) -> Run:
         """Hold this recipe's run, in place of any other's, for as long as the recipe lives."""

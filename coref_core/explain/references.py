@@ -23,7 +23,7 @@ class MentionFinder:
     """Finds the place among `mentions` that a reference points at, or says why there is none."""
 
     def __init__(self, document: Document, mentions: Sequence[Mention]) -> None:
-        self._document, self._mentions = document, mentions
+        self._document, self.mentions = document, mentions
         self._offsets = [characters_of(document, mention) for mention in mentions]
 
     def pair(self, references: object) -> tuple[int, int]:
@@ -36,7 +36,7 @@ class MentionFinder:
         return first, second
 
     def place(self, reference: object) -> int:
-        mentions = self._mentions
+        mentions = self.mentions
         match reference:
             case Mention(spans=spans):
                 found = [place for place, own in enumerate(mentions) if own.spans == spans]
@@ -93,7 +93,7 @@ class MentionFinder:
 
     def _listed(self, places: list[int]) -> str:
         named = [
-            f"“{shortened(self._document.text_of(self._mentions[p]))}” at {self._offsets[p]}"
+            f"“{shortened(self._document.text_of(self.mentions[p]))}” at {self._offsets[p]}"
             for p in places[:_LISTED]
         ]
         return ", ".join(named) + (" and more" if places[_LISTED:] else "")

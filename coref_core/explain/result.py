@@ -30,10 +30,12 @@ class Result:
 
     `document` is the input with the entities that were found. `status` is optimal, time_limit,
     converged, iteration_limit or done. `gap` is the share of the best objective that may be
-    missing, or None for a solver that cannot know it.
+    missing, or None for a solver that cannot know it. `model` is the model or plug-in that gave
+    the scores, which may be a lighter one than was asked for, or None if the file gave them.
     """
 
     document: Document
+    model: str | None
     status: str
     gap: float | None
     violations_before: int
@@ -97,6 +99,7 @@ def result_of(run: Run) -> Result:
     remaining = Violations(run, run.after)
     return Result(
         document=run.document(),
+        model=run.scored.model,
         status=run.solution.status,
         gap=run.solution.gap,
         violations_before=len(Violations(run, run.before)),
@@ -120,6 +123,7 @@ def _unmet_warnings(violations: Violations) -> tuple[str, ...]:
 def report_entry(result: Result) -> dict[str, Any]:
     return {
         "id": result.document.id,
+        "model": result.model,
         "mentions": len(result.document.mentions),
         "violations_before": result.violations_before,
         "violations_after": result.violations_after,

@@ -1,4 +1,4 @@
-"""Sentences that name mentions, and the figures in them."""
+"""Sentences that name mentions."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,8 @@ Sentence = list[str | int]
 """Text, and mentions by place, so that a page can make them clickable."""
 
 
-def decimals(difference: float) -> int:
-    """Two, or as many as it takes to see that a difference is not zero."""
-    return next((n for n in range(2, 7) if abs(difference) >= 0.99 * 10**-n), 2)
-
-
-def signed(value: float) -> str:
-    return f"{value:+z.{decimals(value)}f}"
+def capitalised(phrase: str) -> str:
+    return phrase[:1].upper() + phrase[1:]
 
 
 def listed(places: Iterable[int]) -> Sentence:

@@ -1,7 +1,7 @@
 """Why two mentions are together or apart, as plain text."""
 
+from coref_core.data.display import signed
 from coref_core.explain.references import characters_of
-from coref_core.explain.sentences import signed
 from coref_core.explain.why import explain
 from coref_core.pipeline.run import Run
 
@@ -22,8 +22,7 @@ def told(run: Run, i: int, j: int) -> str:
 
     lines = ["".join(map(named, sentence)) for sentence in found.outcome]
     for step in found.path if len(found.path) > 1 else ():
-        ground = f"the rule {step.rule}" if step.rule else "a must-link"
-        strength = ground if step.score is None else f"{step.score:.2f}"
+        strength = step.tie.title if step.tie else f"{step.score:.2f}"
         lines.append(f"  {named(step.start)} and {named(step.end)}: {strength}")
     lines += ["".join(map(named, sentence)) for sentence in found.score]
     if largest := sorted(found.evidence, key=lambda term: -abs(term.amount))[:_TERMS_TOLD]:

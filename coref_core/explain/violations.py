@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_core.data.graph import Flags, Ints, as_pairs, together
+from coref_core.data.graph import Graph, Ints, as_pairs, together
 from coref_core.explain.paths import Paths, Step
 from coref_core.pipeline.run import Run
 from coref_core.rules.constraints import AppliedRule
@@ -80,15 +80,13 @@ class Violations:
 
     @cached_property
     def by_rule(self) -> dict[str, Ints]:
-        found = {}
-        for rule in self._hard_rules:
+        found: dict[str, Ints] = {}
+        for rule in self.run.binding:
             listed = rule.finding.pairs[together(self.labels, rule.finding.pairs)]
             by_class = (pairs for e in rule.finding.exclusions for pairs in self._unlike_pairs(e))
             pairs = np.vstack([listed, *by_class])
-            if len(self.run.unconstrained.must_link):
-                pairs = pairs[self.run.problem.forbids(pairs)]
             if len(pairs):
-                found[rule.name] = self._ordered(pairs)
+                found[rule.name] = self._ordered(np.vstack([found.get(rule.name, pairs), pairs]))
         return found
 
     @cached_property
@@ -96,8 +94,8 @@ class Violations:
         return self._ordered(np.vstack([as_pairs(), *self.by_rule.values()]))
 
     def explain(self, first: int, second: int) -> Violation:
-        rules = [rule for rule in self._hard_rules if rule.forbids(first, second)]
-        direct = bool(self._are_linked(as_pairs([first, second]))[0])
+        rules = [rule for rule in self.run.binding if rule.forbids(first, second)]
+        direct = bool(self.run.scored.are_linked(self.run.problem, as_pairs([first, second]))[0])
         if direct:
             score = self.run.graph.scores[self.run.graph.find(as_pairs([first, second]))[0]]
             path = [Step(first, second, float(score))]
@@ -106,7 +104,7 @@ class Violations:
         return Violation(
             first,
             second,
-            tuple(rule.name for rule in rules),
+            tuple(dict.fromkeys(rule.name for rule in rules)),
             rules[0].reason(first, second),
             direct,
             path,
@@ -117,7 +115,7 @@ class Violations:
     def unmet(self) -> list[Unmet]:
         """One demand for each entity and rule, and one tie for each two entities and rule."""
         found: dict[tuple[str, int], Unmet] = {}
-        for rule in self._hard_rules:
+        for rule in self.run.binding:
             places = [need.mention for need in rule.finding.needs if not need.is_met(self.labels)]
             for exclusion in (e for e in rule.finding.exclusions if e.limit > 1):
                 crowded = np.isin(self.labels[exclusion.members], exclusion.broken_in(self.labels))
@@ -127,38 +125,35 @@ class Violations:
                     found[rule.name, self.labels[place]] = Unmet(
                         place, rule.name, rule.reason(place, place)
                     )
-        ties = (unmet for rule in self._hard_rules for unmet in self._broken_ties(rule))
+        ties = (unmet for rule in self.run.binding for unmet in self._broken_ties(rule))
         return sorted([*found.values(), *ties], key=lambda unmet: unmet[:2])
 
     def _broken_ties(self, rule: AppliedRule) -> Iterator[Unmet]:
         """Of those that did not give way. The mention is the end in the smaller entity."""
         ties, sizes = rule.finding.ties, np.bincount(self.labels)
-        ties = ties[~together(self.labels, ties) & (self.run.ties.find(np.sort(ties)) >= 0)]
+        ties = ties[~together(self.labels, ties) & (self._kept_ties.find(np.sort(ties)) >= 0)]
         _, firsts = np.unique(np.sort(self.labels[ties]), axis=0, return_index=True)
         for anchor, other in ties[firsts].tolist():
             stray, partner = sorted((other, anchor), key=lambda place: sizes[self.labels[place]])
             yield Unmet(stray, rule.name, rule.tie_reason(anchor, other), partner)
 
-    @property
-    def _hard_rules(self) -> list[AppliedRule]:
-        return [rule for rule in self.run.rules if rule.weight is None]
+    @cached_property
+    def _kept_ties(self) -> Graph:
+        ties = np.unique(self.run.constrained.ties, axis=0)
+        return Graph(self.run.graph.size, ties, np.ones(len(ties)))
 
     @cached_property
     def _paths(self) -> Paths:
         return Paths(self.run.problem, self.run.problem.positive)
 
-    def _are_linked(self, pairs: Ints) -> Flags:
-        """An annotation links only each mention to the one before it."""
-        if self.run.repairs:
-            order = np.argsort(self.run.before, kind="stable")
-            places = np.argsort(order)
-            return places[pairs[:, 1]] - places[pairs[:, 0]] == 1
-        return np.append(self.run.problem.positive, False)[self.run.graph.find(pairs)]
-
     def _ordered(self, pairs: Ints) -> Ints:
         size = max(1, self.run.graph.size)
         pairs = np.column_stack(np.divmod(np.unique(pairs @ np.array([size, 1])), size))
-        return pairs[np.lexsort((pairs[:, 1] - pairs[:, 0], ~self._are_linked(pairs)))]
+        return pairs[
+            np.lexsort(
+                (pairs[:, 1] - pairs[:, 0], ~self.run.scored.are_linked(self.run.problem, pairs))
+            )
+        ]
 
     def _unlike_pairs(self, exclusion: Exclusion) -> Iterator[Ints]:
         for entity in exclusion.broken_in(self.labels) if exclusion.limit == 1 else ():

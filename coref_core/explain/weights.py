@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_core.data.display import counted
-from coref_core.data.graph import Floats, Graph, Ints, as_pairs, together
-from coref_core.explain.sentences import Sentence, decimals, signed
+from coref_core.data.display import counted, decimals, signed
+from coref_core.data.graph import Flags, Floats, Graph, Ints, as_pairs, together
+from coref_core.explain.counting import counting_of
+from coref_core.explain.sentences import Sentence
 from coref_core.pipeline.run import Run
 from coref_core.rules.soft import soft_weights_of
+from coref_core.scorers.protocol import Account
 from coref_core.solvers.positive_edges import groups, ranks_in_groups
 
 STATES = (
     "A link is kept or cut, and a second choice in place of cut links counts as kept. A spare "
     "pair passes the threshold but is not among its mention's best few, or its two groups lack "
-    "cohesion. A rejected one does not pass. A rule holds a tied pair to be one entity."
+    "cohesion. A rejected one does not pass. A rule or a correction holds a tied pair to be "
+    "one entity."
 )
 
 
@@ -46,7 +49,7 @@ def weighed(run: Run, pairs: Ints) -> Weighed:
     forbidden, gains = problem.forbids(pairs), np.full(len(pairs), np.nan)
     if run.solver.obeys_rules:
         gains[~forbidden] = run.gains_of(pairs[~forbidden])
-    states = np.select([forbidden, run.ties.find(pairs) >= 0], ["forbidden", "tied"], "rejected")
+    states = np.select([forbidden, _are_tied(run, pairs)], ["forbidden", "tied"], "rejected")
     states[edges >= 0] = edge_states(run, edges[edges >= 0])
     return Weighed(
         soft_weights,
@@ -65,12 +68,17 @@ def edge_states(run: Run, edges: Sequence[int] | np.ndarray) -> list[str]:
     cases = {
         "forbidden": problem.forbids(pairs),
         # A baseline ignores the tie, so what it did with the link is what there is to tell.
-        "tied": (run.ties.find(pairs) >= 0) & (run.solver.obeys_rules | ~links),
+        "tied": _are_tied(run, pairs) & (run.solver.obeys_rules | ~links),
         "kept": links & kept,
         "cut": links,
         "spare": problem.weights[edges] > 0,
     }
     return list(np.select(list(cases.values()), list(cases), "rejected").tolist())
+
+
+def _are_tied(run: Run, pairs: Ints) -> Flags:
+    codes = np.array([run.graph.size, 1])
+    return np.isin(pairs @ codes, run.problem.must_link @ codes)
 
 
 def soft_terms(run: Run, i: int, j: int) -> list[tuple[str, float]]:
@@ -95,34 +103,32 @@ def describe(run: Run, i: int, j: int, would_be: float | None) -> list[Sentence]
             )
         weight = sum(amount for _, amount in terms)
         said += f"{soft} That makes its weight {signed(weight)}." if terms else ""
-    elif run.repairs:
-        weight = run.problem.weights[edge]
-        said = (
-            "The annotation has both in one entity, so the pair is a link, with a weight of "
-            f"{signed(run.plain.weights[edge])}."
-        )
-        said += f"{soft} That makes its weight {signed(weight)}." if terms else ""
-    elif run.graph.ratings is not None:
-        weight = run.problem.weights[edge]
-        digits = decimals(run.graph.scores[edge] - run.options["threshold"])
-        said = (
-            f"{run.scored.source} rates the pair {signed(run.plain.graph.strengths[edge])}, "
-            f"where having no antecedent rates 0.{soft} That makes its score "
-            f"{run.graph.scores[edge]:.{digits}f} (weight {signed(weight)}), "
-            f"{_verdict(run, edge, digits)}."
-        )
     else:
-        weight, score = run.problem.weights[edge], run.graph.scores[edge]
-        digits = decimals(score - run.options["threshold"])
-        said = (
-            f"{run.scored.source} gives the pair "
-            f"{run.plain.graph.scores[edge]:.{digits}f} (weight {signed(run.plain.weights[edge])})"
-        )
-        if terms:
-            said += f".{soft} That makes its score {score:.{digits}f} (weight {signed(weight)})"
-        said += f", {_verdict(run, edge, digits)}."
+        weight = run.problem.weights[edge]
+        said = _scored(run, i, j, edge, soft)
     counts = _count(run, i, j, weight) if edge >= 0 or terms else None
     return [[said], [counts]] if counts else [[said]]
+
+
+def _scored(run: Run, i: int, j: int, edge: int, soft: str) -> str:
+    """From the score of an edge, whoever gave it, to whether it is a link."""
+    weighing, score = run.scored.weighing, run.graph.scores[edge]
+    digits = decimals(score - run.options["threshold"])
+    corrector = run.corrected.new_scores.sources.get((i, j))
+    said = weighing.told(
+        Account(
+            source=corrector or run.scored.source,
+            strength=weighing.shown(run.plain.graph.strengths[edge], digits),
+            plain_weight=signed(run.plain.weights[edge]),
+            soft=soft,
+            score=f"{score:.{digits}f}",
+            weight=signed(run.problem.weights[edge]),
+            verdict=_verdict(run, edge, digits),
+        )
+    )
+    if corrector and edge < len(run.scored.graph.scores):
+        said += f" Before that, it had {weighing.shown(run.scored.graph.strengths[edge])}."
+    return said
 
 
 def _verdict(run: Run, edge: int, digits: int) -> str:
@@ -165,13 +171,7 @@ def _count(run: Run, i: int, j: int, weight: float) -> str | None:
     if run.problem.forbids(pair)[0]:
         return None
     if gain := run.gains_of(pair)[0]:
-        if run.chooses:
-            taken = "is" if run.graph.find(pair)[0] in run.choices else "is not"
-            return (
-                f"{solver} counts {signed(gain)} for it if it is the one antecedent that the "
-                f"mention takes, which it {taken}."
-            )
-        return f"{solver} counts {signed(gain)} for having the two in one entity."
+        return f"{solver} {counting_of(run).count(i, j, gain)}"
     if weight and run.solver.name == "relax":
         return f"{solver} prunes this edge, so it counts nothing."
     return f"{solver} counts nothing for it, either way."

@@ -1,87 +1,70 @@
 """What would happen if two mentions were forced together or apart."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from coref_core.data.corrections import Correction, Corrections
 from coref_core.data.display import counted
-from coref_core.data.graph import Ints, as_pairs, components, together
+from coref_core.data.graph import together
 from coref_core.errors import CorefError
 from coref_core.explain.changes import changes
+from coref_core.explain.counting import counting_of
 from coref_core.explain.sentences import Sentence, listed
 from coref_core.pipeline.run import Run
-from coref_core.rules.constraints import AppliedRule, constrain
-from coref_core.solvers.problem import Problem, Solution
-from coref_core.solvers.rejoining import rejoined
+from coref_core.pipeline.stages import solve
+from coref_core.rules.constraints import AppliedCorrection, AppliedRule
 from coref_core.support.job import Job
 
 _LISTED = 12
 
 
-class Outcome(NamedTuple):
-    """The partition with one pair forced, and how it differs from the run's.
+class Alternative(NamedTuple):
+    """A run with further corrections, and how it differs from the run without them.
 
-    `loss` is how much less the pairs inside entities count. `gave_way` names the rules overruled.
-    `obeyed` is false if the two stayed together although they were forced apart.
+    `moved` are places. `loss` is how much less its objective is. `overruled` names the rules that
+    had to give way. `obeyed` is false if two mentions stayed together although they were parted.
     """
 
-    labels: Ints
+    run: Run
     moved: list[int]
     loss: float
-    gave_way: list[str]
-    solution: Solution
+    overruled: list[str]
     obeyed: bool
 
 
-def force(run: Run, i: int, j: int, *, joined: bool, job: Job) -> Outcome:
-    """Solve again under the same settings with one more constraint, which outranks the rules."""
-    solver, start, pair = run.solver, run.unconstrained, as_pairs([i, j])
-    if not solver.obeys_rules:
-        lack = "need not obey constraints" if solver.is_plugin else "takes no constraints"
-        raise CorefError(f"{solver.name} {lack}. Choose ilp or relax to force a pair.")
-    if joined:
-        start = replace(start, must_link=np.vstack([start.must_link, pair]))
-    else:
-        start = replace(start, cannot_link=pair)
-    stated = [rule.finding.pairs for rule in run.rules if rule.name == "cannot-link"]
-    if together(
-        components(start.size, start.must_link), np.vstack([start.cannot_link, *stated])
-    ).any():
-        raise CorefError("That would contradict the file's own must-links and cannot-links.")
-    problem, gave_way = constrain(start, run.rules)
-    solution = solver.solve(problem, run.options, job)
-    labels = rejoined(problem, solution.labels) if run.repairs else solution.labels
-
-    old, new = run.partition(run.after), run.partition(labels)
-    moved = sorted(run.places[id] for change in changes(old, new) for id in change.moved)
-    loss = run.value(run.after) - run.value(labels, problem)
-    overruled = [
-        rule.name
-        for rule in run.rules
-        if _breaks_a_tie(run, rule, labels)
-        or (
-            joined
-            and rule.name in gave_way
-            and _reach(start, rule) < _reach(run.unconstrained, rule)
-        )
-    ]
-    obeyed = bool(labels[i] == labels[j]) == joined
-    return Outcome(labels, moved, float(loss), overruled, solution, obeyed)
+def what_if(run: Run, i: int, j: int, *, joined: bool, job: Job) -> Alternative:
+    """Solve again with two mentions forced together or apart."""
+    if not run.solver.obeys_rules:
+        lack = "need not obey constraints" if run.solver.is_plugin else "takes no constraints"
+        raise CorefError(f"{run.solver.name} {lack}. Choose ilp or relax to force a pair.")
+    forced = Corrections(pairs=(Correction(run.mentions[i].id, run.mentions[j].id, joined),))
+    other = solve(run.prepared, run.corrections + forced, job)
+    loss = run.objective.value(run.after) - run.objective.under(other.problem).value(other.after)
+    obeyed = bool(other.after[i] == other.after[j]) == joined
+    return Alternative(other, moved_between(run, other), loss, overruled_in(other, run), obeyed)
 
 
-def _breaks_a_tie(run: Run, rule: AppliedRule, labels: Ints) -> bool:
-    ties = np.sort(rule.finding.ties)
-    return rule.weight is None and not together(labels, ties[run.ties.find(ties) >= 0]).all()
+def moved_between(run: Run, other: Run) -> list[int]:
+    """The places of the mentions that two runs of one prepared document place differently."""
+    found = changes(run.partition(run.after), other.partition(other.after))
+    return sorted(run.places[id] for change in found for id in change.moved)
 
 
-def _reach(problem: Problem, rule: AppliedRule) -> int:
-    """How much of a rule is left once it has given way to the must-links."""
-    left, _ = constrain(problem, [rule])
-    return len(left.cannot_link) + sum(len(exclusion.members) for exclusion in left.exclusions)
+def overruled_in(other: Run, run: Run) -> list[str]:
+    """The rules that bind less in `other` than in `run`, or of which it breaks a tie."""
+    reach = {rule.name: rule.reach for rule in other.binding}
+
+    def is_overruled(rule: AppliedRule) -> bool:
+        ties = np.sort(rule.finding.ties)
+        kept = together(other.after, ties[run.ties.find(ties) >= 0]).all()
+        return reach[rule.name] < rule.reach or not kept
+
+    rules = (rule for rule in run.binding if not isinstance(rule, AppliedCorrection))
+    return [rule.name for rule in rules if rule.name in reach and is_overruled(rule)]
 
 
-def describe_outcome(run: Run, outcome: Outcome, *, joined: bool) -> list[Sentence]:
+def describe_outcome(run: Run, outcome: Alternative, *, joined: bool) -> list[Sentence]:
     """Sentences on what forcing a pair would cost and change."""
     moved, forced = outcome.moved, f"Forced {'together' if joined else 'apart'}"
     sentences: list[Sentence] = []
@@ -103,20 +86,20 @@ def describe_outcome(run: Run, outcome: Outcome, *, joined: bool) -> list[Senten
         ]
     )
     sentences.append([_cost(run, outcome)])
-    if outcome.gave_way:
-        rules = "rule" + "s" * (len(outcome.gave_way) > 1)
-        sentences.append([f"This overrules the {rules} {' and '.join(outcome.gave_way)}."])
-    if any(s.status == "time_limit" or s.failure for s in (run.solution, outcome.solution)):
+    if outcome.overruled:
+        rules = "rules" if len(outcome.overruled) > 1 else "rule"
+        sentences.append([f"This overrules the {rules} {' and '.join(outcome.overruled)}."])
+    if any(s.status == "time_limit" or s.failure for s in (run.solution, outcome.run.solution)):
         sentences.append(["The solver did not finish, so some of this may not be due to the pair."])
     return sentences
 
 
-def _cost(run: Run, outcome: Outcome) -> str:
+def _cost(run: Run, outcome: Alternative) -> str:
     amount = f"{abs(outcome.loss):.2f}"
     # Only here is the sum over the pairs inside entities all that the solver seeks.
     if run.solution.relaxed is None and run.options["transitivity"] and not run.problem.needs:
         change = f"{'loses' if outcome.loss > 0 else 'gains'} {amount}"
         return f"The objective {'stays the same' if amount == '0.00' else change}."
     change = f"{amount} {'less' if outcome.loss > 0 else 'more'}"
-    pairs = "The mentions' choices" if run.chooses else "The pairs inside entities"
+    pairs = counting_of(run).COUNTED
     return f"{pairs} would count {'the same' if amount == '0.00' else change}."

@@ -21,6 +21,7 @@ class Antecedent(NamedTuple):
 
     place: int
     score: float
+    strength: float
     state: str
 
 
@@ -51,6 +52,7 @@ def antecedents(run: Run, place: int) -> list[Antecedent]:
             Antecedent,
             (graph.pairs[edges].sum(axis=1) - place).tolist(),
             graph.scores[edges].tolist(),
+            graph.strengths[edges].tolist(),
             edge_states(run, edges),
         )
     )
@@ -72,21 +74,26 @@ def explain(run: Run, i: int, j: int) -> Explanation:
 
 def _terms(run: Run, i: int, j: int, attribution: Attribution) -> list[Evidence]:
     """Learned rules are in units of weight, so theirs add up to the weight that the pair has."""
-    if attribution.unit != "weight" or run.graph.find(as_pairs([i, j]))[0] < 0:
+    is_the_models = (i, j) not in run.corrected.new_scores.sources
+    if attribution.unit != "weight" or run.graph.find(as_pairs([i, j]))[0] < 0 or not is_the_models:
         return attribution.evidence
     terms = list(attribution.evidence)
     weight = run.scored.weighing.weights(np.array([attribution.score]), run.options["threshold"])[0]
     if abs(rest := float(weight - sum(term.amount for term in terms))) > _VISIBLE:
         bounded = not 1e-12 < attribution.score < 1 - 1e-12
-        terms.append(Evidence("", "the threshold" + ", and a score's bounds" * bounded, rest))
+        terms.append(
+            Evidence(
+                "", "the threshold, and a score's bounds" if bounded else "the threshold", rest
+            )
+        )
     return terms + [
         Evidence("", f"the soft rule “{name}”", amount) for name, amount in soft_terms(run, i, j)
     ]
 
 
 def _staleness(run: Run, i: int, j: int, attribution: Attribution) -> list[Sentence]:
-    edge = run.graph.find(as_pairs([i, j]))[0]
-    if edge < 0 or abs(attribution.score - run.plain.graph.scores[edge]) <= _VISIBLE:
+    edge = run.scored.graph.find(as_pairs([i, j]))[0]
+    if edge < 0 or abs(attribution.score - run.scored.graph.scores[edge]) <= _VISIBLE:
         return []
     return [
         [

@@ -1,10 +1,13 @@
 """Mentions together with their syntax: all that features and rules may look at."""
 
-from collections.abc import Iterator, Mapping
+import threading
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from coref_core.data.document import Mention
+from cachetools import LRUCache, cachedmethod
+
+from coref_core.data.document import ADDRESSEE, Mention
 from coref_core.language.names.bearers import Bearer
 from coref_core.language.names.distinct import Differences
 from coref_core.language.names.grouping import find_bearers
@@ -15,6 +18,9 @@ from coref_core.language.speech.people import People
 from coref_core.language.speech.utterances import Speech, Utterance
 from coref_core.language.traits import Traits, traits_of
 from coref_core.support.lazy import cached_property
+
+_Told = frozenset[tuple[int, int]]
+_KNOWING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +69,39 @@ class Analysis:
     def utterances(self) -> list[Utterance]:
         return self.speech.utterances({})
 
-    def knowing(self, told: Mapping[int, int]) -> "Analysis":
-        """The same, with some turns' speakers given as for `Speech.utterances`."""
-        if not told:
+    def knowing(self, speakers: Mapping[int, int], addressees: Mapping[int, int]) -> "Analysis":
+        """The same analysis, with the speakers and addressees of some turns named by the user.
+
+        Each maps a turn's first token to the place of a mention of that person.
+        """
+        if not (speakers or addressees):
             return self
+        return self._knowing(frozenset(speakers.items()), frozenset(addressees.items()))
+
+    @cached_property
+    def _known(self) -> LRUCache[Hashable, "Analysis"]:
+        return LRUCache(3)
+
+    @cachedmethod(lambda self: self._known, lock=lambda _: _KNOWING)
+    def _knowing(self, speakers: _Told, addressees: _Told) -> "Analysis":
+        told = self.speech.utterances(dict(speakers))
+        utterances = self.speech.revised(self.utterances, told, dict(addressees))
         known = replace(self)
-        vars(known).update(traits=self.traits, utterances=self.speech.utterances(told))
+        vars(known).update(traits=self.traits, speech=self.speech, utterances=utterances)
         return known
+
+    def standing_for(self, utterance: Utterance, role: str) -> list[int]:
+        """The mentions that go wherever an utterance's speaker, or its addressee, goes.
+
+        They are its "I" and the "she" of a "she said", or else its "you".
+        """
+        if role == ADDRESSEE:
+            return [place for place in utterance.hearers if self.traits[place].pronoun]
+        tagged = utterance.tagged
+        is_pronoun = tagged is not None and self.traits[tagged].pronoun
+        return (
+            [*utterance.selves, tagged] if tagged is not None and is_pronoun else utterance.selves
+        )
 
     @cached_property
     def utterance_at(self) -> dict[int, Utterance]:

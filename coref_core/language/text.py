@@ -33,8 +33,14 @@ class Text:
         self.document, self.job = document, job or Job()
         self.seconds: dict[str, float] = {}
         self.warnings: list[str] = []
-        self._cache = cache or StageCache()
-        self._results = self._cache.results_of(document.text_digest)
+        self.cache = cache or StageCache()
+        self._results = self.cache.results_of(document.text_digest)
+
+    def again(self, job: Job | None) -> "Text":
+        """The same text for more work, which starts with the warnings and seconds so far."""
+        text = Text(self.document, self.cache, job)
+        text.seconds, text.warnings = dict(self.seconds), list(self.warnings)
+        return text
 
     def stage(
         self,
@@ -48,7 +54,7 @@ class Text:
 
         A long text's result is kept on disk too, if `stored` says how.
         """
-        if cached := self._cache.get(self._results, name, key):
+        if cached := self.cache.get(self._results, name, key):
             result: Result = cached.value
             return result
         started, before = time.perf_counter(), sum(self.seconds.values())
@@ -56,7 +62,7 @@ class Text:
         inner = sum(self.seconds.values()) - before
         self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - started - inner
         if not self.job.stop.is_set():  # A stopped solver returns early.
-            self._cache.put(self._results, name, key, Cached(result, size(result)))
+            self.cache.put(self._results, name, key, Cached(result, size(result)))
         return result
 
     @cached_property

@@ -1,8 +1,12 @@
 """Choosing where a run's mentions and pair scores come from."""
 
+from dataclasses import replace
+from functools import partial
+
 from coref_core.language.spacy_model import MissingParserError, load_parser
 from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
+from coref_core.scorers.annotation import AnnotationScorer
 from coref_core.scorers.given import FileScorer
 from coref_core.scorers.model import Model, load_model, model_for
 from coref_core.scorers.plugged import HELPING_MODEL, SCORERS, PluginScorer
@@ -20,13 +24,19 @@ def scorer_for(text: Text, settings: Settings, previous: Scored | None = None) -
     if has_scores and not detects:
         return FileScorer()
     if plugin := SCORERS.get(settings.model):
-        return PluginScorer(
-            plugin, ModelScorer(model_of(text, settings), True) if detects else None
-        )
-    return ModelScorer(model_of(text, settings), detects, settings.learned_weights, previous)
+        return PluginScorer(plugin, model_scorer(text, settings, detects=True) if detects else None)
+    return replace(model_scorer(text, settings, detects=detects), previous=previous)
 
 
-def costs_for_repair(text: Text, settings: Settings) -> Scorer | None:
+def annotation_scorer(settings: Settings, *, joins: bool = False) -> Scorer:
+    """The scorer that starts from a document's own entities, to check or repair them.
+
+    A repair only cuts, unless it `joins` too what the rules tie.
+    """
+    return AnnotationScorer(partial(_costs_of_cuts, settings), joins)
+
+
+def _costs_of_cuts(settings: Settings, text: Text) -> Scorer | None:
     """What says how dear each of an annotation's links is to cut. Without it all are alike."""
     if text.document.scores is not None:
         return FileScorer(with_candidates=False)
@@ -34,17 +44,17 @@ def costs_for_repair(text: Text, settings: Settings) -> Scorer | None:
         return None if settings.solver == "closure" else PluginScorer(plugin)
     if settings.solver == "closure" or not _can_read(text, load_model(settings.model)):
         return None
-    return ModelScorer(model_of(text, settings), False, settings.learned_weights)
+    return model_scorer(text, settings, detects=False)
 
 
-def model_of(text: Text, settings: Settings) -> Model:
-    """The model that the settings name or, with a warning, the lighter one in its place."""
+def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScorer:
+    """With the model that the settings name or, after a warning, the lighter one in its place."""
     limit = settings.values({})["encoder_limit"]
     name = HELPING_MODEL if settings.model in SCORERS else settings.model
     name, notice = model_for(name, len(text.document.tokens), limit, text.job)
     if notice:
         text.warnings.append(notice)
-    return load_model(name)
+    return ModelScorer(load_model(name), detects, settings.learned_weights, name=name)
 
 
 def _can_read(text: Text, model: Model) -> bool:

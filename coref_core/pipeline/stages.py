@@ -1,27 +1,27 @@
-"""The pipeline: mentions and pair scores, then rules, then a solver."""
+"""The pipeline: mentions and pair scores, then rules, then corrections, then a solver.
 
-from collections.abc import Callable, Hashable, Iterable
+    prepared = prepare(document, settings)    # slow, and cached
+    run = solve(prepared, corrections)        # fast, and changes nothing that it is given
+
+Every page, command and function of the API solves through `solve`.
+"""
+
 from dataclasses import replace
 
+from coref_core.data.corrections import Corrections
 from coref_core.data.document import Document
-from coref_core.data.graph import Flags, Floats, Ints, components, together
-from coref_core.errors import CorefError
 from coref_core.language.text import Text
-from coref_core.pipeline.choice import costs_for_repair, scorer_for
-from coref_core.pipeline.findings import applied_rules, kinds_of
+from coref_core.pipeline.correcting import Corrected, corrected
+from coref_core.pipeline.prepared import Prepared, prepare
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
-from coref_core.rules.constraints import AppliedRule, constrain
-from coref_core.rules.soft import soft_weights_of, soften
-from coref_core.scorers.annotation import AnnotationScorer
-from coref_core.scorers.protocol import Scored, Scorer
-from coref_core.solvers import SOLVERS
-from coref_core.solvers.positive_edges import choose_positive
+from coref_core.rules.constraints import constrain
+from coref_core.scorers.protocol import Scorer
 from coref_core.solvers.problem import Problem, Solution
-from coref_core.solvers.rejoining import rejoined
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
-from coref_core.support.options import Values
+
+_BYTES_A_MENTION = 100  # Its label, and its share of the corrections in the cache's key.
 
 
 def run_pipeline(
@@ -32,89 +32,60 @@ def run_pipeline(
     *,
     scorer: Scorer | None = None,
 ) -> Run:
-    """Resolve one document, with the `scorer` that the settings call for unless one is given."""
-    text = Text(document, cache, job)
-    if document.candidates and not settings.mentions:
-        # They differ from the document's mentions, so later steps would take them for detected.
-        settings = replace(settings, mentions="given")
-    scored = (scorer or scorer_for(text, settings)).score(text)
-    options = settings.values(scored.defaults)
-
-    weights = scored.weighing.weights_of(scored.graph, options["threshold"])
-    positive = choose_positive(scored.graph, weights > 0, options)
-    plain = _problem(text, scored, weights, positive, kinds_of(text, scored, settings, options))
-
-    rules = applied_rules(text, scored, settings, options)
-    softened = soften(plain, *soft_weights_of(rules, plain.graph), scored.weighing, options)
-    problem = _with_hard_rules(text, softened, rules)
-
-    if scored.graph.ratings is not None and SOLVERS[settings.solver].decodes_rankers:
-        idle = (name for name in ("negative_weights", "window", "textbook") if options[name])
-        text.warnings += [f"the option {name} does not apply to ranking scores." for name in idle]
-    solution = _solution(
-        text, (scored.key, settings), lambda: _solve(text, problem, settings, options)
-    )
-    return Run(text, scored, settings, options, rules, plain, softened, problem, solution)
+    """Prepare a document, and solve it under its own constraints."""
+    prepared = prepare(document, settings, cache, job, scorer=scorer)
+    return solve(prepared, Corrections.of(document), job)
 
 
-def run_repair(
-    document: Document, settings: Settings, cache: StageCache | None = None, job: Job | None = None
-) -> Run:
-    """Cut the document's own entities where they break a rule, and join what a rule ties."""
-    text = Text(document, cache, job)
-    scored = AnnotationScorer(costs_for_repair(text, settings)).score(text)
-    options = settings.values(scored.defaults) | {"second_choice": False}
+def solve(prepared: Prepared, corrections: Corrections, job: Job | None = None) -> Run:
+    """Partition a prepared document's mentions, obeying the corrections before the rules.
 
-    # Every edge is a link of the file's, which neither a threshold nor a soft rule redraws.
-    scores = scored.graph.scores
-    plain = _problem(text, scored, scores, scores > 0, kinds_of(text, scored, settings, options))
+    Raises `CorefError` if the corrections contradict each other.
+    """
+    text = prepared.text.again(job)
+    applied = corrected(prepared, corrections, text)
+    plain, softened = _weighed(prepared, applied)
+    constrained = constrain(softened, applied.rules)
+    problem = prepared.scored.restricted(constrained.problem, constrained.required)
 
-    rules = applied_rules(text, scored, settings, options)
-    softened = soften(plain, *soft_weights_of(rules, plain.graph), scored.weighing, None)
-    problem = _with_hard_rules(text, softened, rules)
+    text.warnings += [f"the rule {name} gave way to a must-link." for name in constrained.gave_way]
+    if (corrections.pairs or corrections.entities) and prepared.solver.follows:
+        name = prepared.solver.name
+        text.warnings.append(f"the solver {name} ignores must-links and cannot-links.")
 
-    def cut_and_rejoin() -> Solution:
-        solution = _solve(text, problem, settings, options)
-        return replace(solution, labels=rejoined(problem, solution.labels))
-
-    solution = _solution(text, (scored.key, settings), cut_and_rejoin)
-    return Run(text, scored, settings, options, rules, plain, softened, problem, solution, True)
+    solution = _solution(prepared, corrections, problem, text)
+    return Run(prepared, corrections, applied, plain, constrained, problem, solution, text)
 
 
-def _problem(text: Text, scored: Scored, weights: Floats, positive: Flags, kinds: Ints) -> Problem:
-    """The problem before any rule. Its must-links are the file's."""
-    document = text.document
-    must_link, cannot_link = map(scored.pairs_of, (document.must_link, document.cannot_link))
-    if len(must_link) + len(cannot_link) < len(document.must_link) + len(document.cannot_link):
-        text.warnings.append("constraints on mentions that were not detected are left out.")
-    joined = together(components(scored.graph.size, must_link), cannot_link)
-    for pair in cannot_link[joined].tolist():
-        first, second = (document.text_of(scored.mentions[place]) for place in pair)
-        raise CorefError(
-            f"{document.id}: the constraints contradict each other. cannot_link parts "
-            f"“{first}” and “{second}”, which must_link joins."
-        )
-    return Problem(
-        graph=scored.graph, weights=weights, positive=positive, kinds=kinds, must_link=must_link
-    )
+def _weighed(prepared: Prepared, applied: Corrected) -> tuple[Problem, Problem]:
+    """The problem with the new scores, before and after the soft rules."""
+    new = applied.new_scores
+    if not len(new.pairs) and applied.soft_rules == [r for r in prepared.rules if not r.is_hard]:
+        return prepared.plain, prepared.softened
+    plain = prepared.problem_of(prepared.graph.rescored(new.pairs, new.scores))
+    edges = plain.graph.find(new.pairs)
+
+    def with_new_links(problem: Problem) -> Problem:
+        """A new score makes a link even if the mention has better antecedents."""
+        positive = problem.positive.copy()
+        positive[edges] = problem.weights[edges] > 0
+        return replace(problem, positive=positive)
+
+    return with_new_links(plain), with_new_links(prepared.with_soft_rules(plain, applied.rules))
 
 
-def _with_hard_rules(text: Text, problem: Problem, rules: Iterable[AppliedRule]) -> Problem:
-    constrained, gave_way = constrain(problem, rules)
-    text.warnings += [f"the rule {name} gave way to a must-link." for name in gave_way]
-    return constrained
+def _solution(
+    prepared: Prepared, corrections: Corrections, problem: Problem, text: Text
+) -> Solution:
+    options = prepared.options
 
+    def run_solver() -> Solution:
+        solution = prepared.solver.solve(problem, options, text.job.within(options["time_limit"]))
+        return replace(solution, labels=prepared.scored.settled(problem, solution.labels))
 
-def _solve(text: Text, problem: Problem, settings: Settings, options: Values) -> Solution:
-    return SOLVERS[settings.solver].solve(problem, options, text.job.within(options["time_limit"]))
-
-
-def _solution(text: Text, key: Hashable, solve: Callable[[], Solution]) -> Solution:
-    """The cached solution for these scores and settings, or a new one."""
-    document = text.document
-    key = key, document.id, document.must_link, document.cannot_link, document.links
-    key = key, document.is_edited and document.mentions
-    solution = text.stage("solve", key, solve, lambda found: 4 * found.labels.nbytes)
+    size = _BYTES_A_MENTION * problem.size
+    solution = text.stage("solve", (prepared.key, corrections), run_solver, lambda _: size)
+    text.warnings += solution.warnings
     if solution.failure:
         text.warnings.append(
             f"HiGHS failed ({solution.failure}), so the partition is "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,21 @@ from coref_core.support.plugin_code import Plugin
 OFF, SOFT, HARD = MODES = ("off", "soft", "hard")
 
 
+class Tie(NamedTuple):
+    """Two mentions that a rule holds to be one entity: an anchor, and one that hangs on it."""
+
+    anchor: int
+    other: int
+    probability: float
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     """Forbidden pairs, listed or by class, demands on whole entities, and ties.
 
     A tie is a pair that the rule holds to be one entity: an anchor, then the mention that hangs on
     it. `ties` has shape (n, 2), and `certainties` has shape (n,), with the probability of each.
+    `guesses` are ties that never bind: their probabilities become the scores of their pairs.
     """
 
     pairs: Ints = field(default_factory=as_pairs)
@@ -28,6 +38,7 @@ class Finding:
     needs: tuple[Need, ...] = ()
     ties: Ints = field(default_factory=as_pairs)
     certainties: Floats = field(default_factory=lambda: np.zeros(0))
+    guesses: tuple[Tie, ...] = ()
 
     def size(self) -> int:
         """In bytes, roughly."""

@@ -1,20 +1,28 @@
-"""Every rule's findings for one document, turned into the solvers' problem."""
+"""The findings of the rules and the corrections, turned into the solvers' constraints."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from coref_core.data.graph import Flags, Ints, as_pairs, components, together
+from coref_core.data.graph import Ints, as_pairs, together
 from coref_core.rules.base import Finding
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import Clusters
-from coref_core.solvers.problem import Exclusion, Need, Problem
+from coref_core.solvers.problem import Exclusion, Problem
+
+# A class that has this share of a group still binds it, although must-links have mixed the group.
+_PREVAILING = 0.75
 
 
 @dataclass(frozen=True, eq=False)
 class AppliedRule:
-    """A rule at work. A hard one has no weight; a soft one puts its weight on its pairs."""
+    """A rule's finding in one document, with the reasons for it.
+
+    A hard rule has no `weight`; a soft one puts its weight on its pairs. `reason` explains a
+    forbidden pair of places, and `tie_reason` a tie, given its anchor first.
+    """
 
     name: str
     finding: Finding
@@ -22,11 +30,28 @@ class AppliedRule:
     weight: float | None = None
     tie_reason: Callable[[int, int], str] = lambda i, j: ""
 
-    def why_tied(self, i: int, j: int) -> str:
-        """The reason for a tie between the two, whichever is its anchor. Empty if there is none."""
+    @property
+    def is_hard(self) -> bool:
+        return self.weight is None
+
+    @property
+    def title(self) -> str:
+        """What a sentence calls it."""
+        return f"the rule {self.name}"
+
+    def against(self, i: int, j: int) -> str:
+        """A sentence that says why it forbids a pair."""
+        return f"Rule {self.name}: {self.reason(i, j)}"
+
+    def tie_between(self, i: int, j: int) -> tuple[int, int] | None:
+        """Its tie between two places, anchor first, if it has one."""
         ties = self.finding.ties
         found = ties[(np.sort(ties) == sorted((i, j))).all(axis=1)]
-        return self.tie_reason(*found[0].tolist()) if len(found) else ""
+        return tuple(found[0].tolist()) if len(found) else None
+
+    def why_tied(self, i: int, j: int) -> str:
+        """The reason for a tie between the two, whichever is its anchor. Empty if there is none."""
+        return self.tie_reason(*tie) if (tie := self.tie_between(i, j)) else ""
 
     def forbids(self, i: int, j: int) -> bool:
         if (self.finding.pairs == (i, j)).all(axis=1).any():
@@ -38,38 +63,83 @@ class AppliedRule:
                     return True
         return False
 
+    @property
+    def reach(self) -> int:
+        """How many pairs and members of exclusions it binds."""
+        return len(self.finding.pairs) + sum(len(e.members) for e in self.finding.exclusions)
 
-def constrain(problem: Problem, rules: Iterable[AppliedRule]) -> tuple[Problem, list[str]]:
-    """Add the hard rules to a problem, whose weights hold the soft ones already.
+    def yielding(self, groups: Ints) -> Self:
+        """Without whatever would part one of the `groups` that must-links have joined."""
+        finding = self.finding
+        exclusions = (_yielding(exclusion, groups) for exclusion in finding.exclusions)
+        finding = replace(
+            finding,
+            pairs=finding.pairs[~together(groups, finding.pairs)],
+            exclusions=tuple(exclusion for exclusion in exclusions if len(exclusion.members)),
+        )
+        return replace(self, finding=finding)
 
-    A must-link outranks a rule; the list names those that gave way. Then the rules' ties become
-    must-links, as far as the constraints allow.
+
+@dataclass(frozen=True, eq=False)
+class AppliedCorrection(AppliedRule):
+    """Corrections in the form of a hard rule. Their ties outrank every rule."""
+
+    called: str = "your correction"
+
+    @property
+    def title(self) -> str:
+        return self.called
+
+    def against(self, i: int, j: int) -> str:
+        return self.reason(i, j)
+
+
+class Constrained(NamedTuple):
+    """A problem with its constraints, and where they came from.
+
+    `binding` are the hard rules and corrections, less what had to give way, and `gave_way` names
+    the rules that lost something. The problem's must-links are the `required` ones of the
+    corrections, and then the rules' `ties` that were kept.
     """
-    groups = components(problem.size, problem.must_link)
-    cannot = [problem.cannot_link]
-    exclusions = list(problem.exclusions)
-    needs: list[Need] = []
-    gave_way = []
-    hard = [rule for rule in rules if rule.weight is None]
-    for rule in hard:
-        overruled = together(groups, rule.finding.pairs)
-        cannot.append(rule.finding.pairs[~overruled])
-        needs += rule.finding.needs
-        kept = [
-            _yielding(e, groups) if len(problem.must_link) else e for e in rule.finding.exclusions
-        ]
-        exclusions += kept
-        if overruled.any() or any(
-            a is not b for a, b in zip(kept, rule.finding.exclusions, strict=True)
-        ):
-            gave_way.append(rule.name)
+
+    problem: Problem
+    binding: tuple[AppliedRule, ...]
+    gave_way: list[str]
+    required: Ints
+    ties: Ints
+
+
+def constrain(problem: Problem, rules: Iterable[AppliedRule]) -> Constrained:
+    """Add the corrections and then the hard rules to a problem. Soft rules are left out."""
+    hard = [rule for rule in rules if rule.is_hard]
+    corrections = [rule for rule in hard if isinstance(rule, AppliedCorrection)]
+    others = [rule for rule in hard if not isinstance(rule, AppliedCorrection)]
+    corrected, obeyed = _with_rules(problem, corrections)
+    constrained, binding = _with_rules(corrected, others)
+    gave_way = [new.name for old, new in zip(others, binding, strict=True) if new.reach < old.reach]
+    required = corrected.must_link
+    ties = constrained.must_link[len(required) :]
+    return Constrained(constrained, (*obeyed, *binding), gave_way, required, ties)
+
+
+def _with_rules(
+    problem: Problem, rules: Sequence[AppliedRule]
+) -> tuple[Problem, Sequence[AppliedRule]]:
+    """The rules give way to the must-links so far. Their own ties are then added to those."""
+    if not rules:
+        return problem, rules
+    if len(problem.must_link):
+        groups = problem.required()
+        rules = [rule.yielding(groups) for rule in rules]
+    findings = [rule.finding for rule in rules]
+    cannot_link = np.vstack([problem.cannot_link, *(finding.pairs for finding in findings)])
     constrained = replace(
         problem,
-        cannot_link=np.unique(np.vstack(cannot), axis=0),
-        exclusions=tuple(exclusions),
-        needs=tuple(needs),
+        cannot_link=np.unique(cannot_link, axis=0),
+        exclusions=(*problem.exclusions, *(e for finding in findings for e in finding.exclusions)),
+        needs=(*problem.needs, *(need for finding in findings for need in finding.needs)),
     )
-    return _with_ties(constrained, [rule.finding for rule in hard]), gave_way
+    return _with_ties(constrained, findings), rules
 
 
 def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
@@ -79,7 +149,10 @@ def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
         return problem
     certainties = np.concatenate([finding.certainties for finding in findings])
     ties = np.sort(ties[np.argsort(-certainties, kind="stable")])
-    groups = components(problem.size, problem.must_link)
+    tied = replace(problem, must_link=np.vstack([problem.must_link, ties]))
+    if not len(tied.broken_in(tied.required())):
+        return tied
+    groups = problem.required()
     entities = Clusters(Instance.of(problem, as_pairs(), np.zeros(0)).mapped(groups))
     kept = np.zeros(len(ties), dtype=bool)
     for number, ends in enumerate(groups[ties].tolist()):
@@ -91,7 +164,12 @@ def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
 
 
 def _yielding(exclusion: Exclusion, groups: Ints) -> Exclusion:
-    exempt: Flags = np.isin(groups[exclusion.members], exclusion.broken_in(groups))
-    if not exempt.any():
-        return exclusion
-    return Exclusion(exclusion.members[~exempt], exclusion.classes[~exempt], exclusion.limit)
+    """Without the members that break it within their group."""
+    members, classes = exclusion.members, exclusion.classes
+    kept = np.ones(len(members), dtype=bool)
+    for group in exclusion.broken_in(groups):
+        inside = groups[members] == group
+        counts = np.bincount(classes[inside])
+        prevails = counts.max() >= _PREVAILING * counts.sum()
+        kept[inside] = prevails & (classes[inside] == counts.argmax())
+    return exclusion if kept.all() else Exclusion(members[kept], classes[kept], exclusion.limit)

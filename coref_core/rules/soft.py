@@ -4,15 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from coref_core.data.graph import Floats, Graph, Ints, as_pairs, components, together
 from coref_core.rules.constraints import AppliedRule
 from coref_core.scorers.protocol import DECIMALS, Weighing
 from coref_core.solvers.instance import summed
-from coref_core.solvers.positive_edges import choose_positive
 from coref_core.solvers.problem import Problem, unlike
-from coref_core.support.options import Values
 
 
 def soft_weights_of(rules: Iterable[AppliedRule], graph: Graph) -> tuple[Ints, Floats]:
@@ -41,42 +38,24 @@ def soft_weights_of(rules: Iterable[AppliedRule], graph: Graph) -> tuple[Ints, F
 
 def _best_partners(rule: AppliedRule, graph: Graph) -> Iterator[Ints]:
     for need in rule.finding.needs:
-        own = graph.edges_at(need.mention)
-        own = own[np.isin(graph.pairs[own].sum(axis=1) - need.mention, need.partners)]
-        if len(own):
-            yield graph.pairs[own[[graph.strengths[own].argmax()]]]
+        edges = graph.edges_at(need.mention)
+        edges = edges[np.isin(graph.pairs[edges].sum(axis=1) - need.mention, need.partners)]
+        if len(edges):
+            yield graph.pairs[edges[[graph.strengths[edges].argmax()]]]
 
 
-def soften(
-    problem: Problem,
-    soft_pairs: Ints,
-    soft_weights: Floats,
-    weighing: Weighing,
-    options: Values | None,
-) -> Problem:
-    """The problem as it would be had the scorer itself given the changed weights.
-
-    Each score follows its weight, and the links are chosen again by `options`, if there are any.
-    """
+def soften(problem: Problem, soft_pairs: Ints, soft_weights: Floats, weighing: Weighing) -> Problem:
+    """The problem with changed weights, and the scores that go with them. Its links stay."""
     if not len(soft_pairs):
         return problem
     edges = problem.graph.find(soft_pairs)
     edges, amounts = edges[edges >= 0], soft_weights[edges >= 0]
-    scores, weights = problem.graph.scores.copy(), problem.weights.copy()
+    weights = problem.weights.copy()
     weights[edges] = (weights[edges] + amounts).round(DECIMALS)
-    scores[edges] = weighing.shifted(scores[edges], amounts)
-    graph = replace(problem.graph, scores=scores)
-    if graph.ratings is not None:
-        ratings = graph.ratings.copy()
-        ratings[edges] += amounts
-        graph = replace(graph, scores=expit(ratings), ratings=ratings)
     return replace(
         problem,
-        graph=graph,
+        graph=problem.graph.shifted(edges, amounts, weighing.shifted),
         weights=weights,
-        positive=problem.positive
-        if options is None
-        else choose_positive(graph, weights > 0, options),
         soft_pairs=soft_pairs,
         soft_weights=soft_weights,
         plain_graph=problem.graph,

@@ -1,80 +1,98 @@
 """The rule `speakers`: "I" is whoever speaks, and "you" whoever is spoken to."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from coref_core.data.display import shortened
-from coref_core.data.graph import as_pairs
+from coref_core.data.document import ADDRESSEE, SPEAKER
+from coref_core.data.graph import Ints, as_pairs
 from coref_core.language.analysis import Analysis
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
 from coref_core.language.speech.utterances import NARRATION, QUOTATION, Utterance
-from coref_core.rules.base import HARD, Finding, Rule, needs_english, quoted
+from coref_core.rules.base import HARD, Finding, Rule, Tie, needs_english, quoted
 from coref_core.support.options import Option, Values
 
 # How sure it is that two pronouns of one utterance are one person. The surer tie wins a conflict.
 _ONE_I, _ONE_YOU, _NARRATOR = 0.98, 0.93, 0.9
 
 
-class _Tie(NamedTuple):
-    anchor: int
-    other: int
-    certainty: float
+def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
+    """Each tie, and whether it is a guess that follows from a correction.
 
-
-def _ties(utterance: Utterance) -> Iterator[_Tie]:
-    """The first of a kind hangs on the speaker or addressee, and the others hang on the first."""
+    The first "I" or "you" hangs on the speaker or addressee, and the others hang on the first.
+    """
     selves, hearers = utterance.selves, utterance.hearers
     if utterance.kind == NARRATION:
-        yield from (_Tie(selves[0], place, _NARRATOR) for place in selves[1:])
+        yield from ((Tie(selves[0], place, _NARRATOR), False) for place in selves[1:])
         return
     speaker, addressee = utterance.speaker, utterance.addressee
     one_you = _ONE_YOU if utterance.kind == QUOTATION else addressee.probability if addressee else 0
     for party, places, certainty in ((speaker, selves, _ONE_I), (addressee, hearers, one_you)):
         if party and places:
-            yield _Tie(party.place, places[0], party.probability)
-        yield from (_Tie(places[0], place, certainty) for place in places[1:])
+            yield Tie(party.place, places[0], party.probability), party.is_revised
+        yield from ((Tie(places[0], place, certainty), False) for place in places[1:])
 
 
 def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
     """Its speaker against its addressee, and against the speaker whom it answers."""
     selves, speaker = utterance.selves[:1], utterance.speaker
-    if speaker and speaker.probability >= STATED:
+    if speaker and speaker.probability >= STATED and not speaker.is_revised:
         selves.append(speaker.place)
     hearers = {*utterance.hearers[:1], *utterance.vocatives}
     if speaker and utterance.answers:
         yield speaker.place, utterance.answers.place
     if utterance.kind != NARRATION and not utterance.to_self:
-        yield from ((own, other) for own in selves for other in hearers if own != other)
+        yield from ((one, other) for one in selves for other in hearers if one != other)
 
 
 def _find(analysis: Analysis, options: Values) -> Finding:
-    ties = [
-        tie
+    found = [
+        (tie, is_guess)
         for utterance in analysis.utterances
-        for tie in _ties(utterance)
-        if tie.anchor != tie.other and tie.certainty >= options["least_certainty"]
+        for tie, is_guess in _ties(utterance)
+        if tie.anchor != tie.other and tie.probability >= options["least_certainty"]
     ]
-    pairs = as_pairs([pair for own in analysis.utterances for pair in _forbidden(own)])
+    ties = [tie for tie, is_guess in found if not is_guess]
+    pairs = as_pairs([pair for utterance in analysis.utterances for pair in _forbidden(utterance)])
     return Finding(
         np.unique(pairs, axis=0),
         ties=np.array([tie[:2] for tie in ties], dtype=np.int64).reshape(-1, 2),
-        certainties=np.array([tie.certainty for tie in ties]),
+        certainties=np.array([tie.probability for tie in ties]),
+        guesses=tuple(tie for tie, is_guess in found if is_guess),
     )
 
 
+def told_ties(analysis: Analysis) -> Ints:
+    """From each speaker or addressee whom the user has named, to their pronouns. Shape (n, 2)."""
+    ties = [
+        (party.place, place)
+        for utterance in analysis.utterances
+        for role, party in ((SPEAKER, utterance.speaker), (ADDRESSEE, utterance.addressee))
+        if party and party.grounds == grounds.TOLD
+        for place in analysis.standing_for(utterance, role)
+        if place != party.place
+    ]
+    return np.array(ties, dtype=np.int64).reshape(-1, 2)
+
+
+def told_reason(analysis: Analysis, anchor: int, other: int) -> str:
+    utterance = analysis.utterance_at.get(other)
+    role = "addressee" if utterance and other in utterance.hearers else "speaker"
+    return f"You have named {quoted(analysis, anchor)} as the {role} of this quotation."
+
+
 def _reason(analysis: Analysis, i: int, j: int) -> str:
-    for hearer, own in ((j, i), (i, j)):
+    for hearer, speaker in ((j, i), (i, j)):
         utterance = analysis.utterance_at.get(hearer)
         is_called = utterance and hearer in (*utterance.hearers, *utterance.vocatives)
-        if utterance and is_called and (own, hearer) in _forbidden(utterance):
+        if utterance and is_called and (speaker, hearer) in _forbidden(utterance):
             break
     else:
         return f"{quoted(analysis, i)} and {quoted(analysis, j)} are two speakers who take turns."
     return (
-        f"{quoted(analysis, own)} speaks here, and {quoted(analysis, hearer)} is spoken to, "
+        f"{quoted(analysis, speaker)} speaks here, and {quoted(analysis, hearer)} is spoken to, "
         "so they cannot be one entity."
     )
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import expit, logit
 
+from coref_core.data.display import signed
 from coref_core.data.document import LOGIT, PROBABILITY, RANKING, Mention
-from coref_core.data.graph import Floats, Graph
+from coref_core.data.graph import Floats, Graph, RankedGraph
 from coref_core.language.text import Text
-from coref_core.scorers.protocol import NO_MENTIONS, Scored, Weighing
+from coref_core.scorers.protocol import NO_MENTIONS, Account, Scored, Weighing
 from coref_core.support.options import Value
 
 # A ranker's decoding follows each mention's best antecedent. At even odds, 2 in logits is the
@@ -19,6 +20,18 @@ _FOR_A_RANKER: Mapping[str, Value] = {"antecedents": 1, "second_choice": True, "
 
 class RankerWeighing(Weighing):
     """Weights in logits: a pair's rating, less the log-odds of the threshold."""
+
+    SCORE = "The ranker's probability for this antecedent against having none."
+    WEIGHT = "A weight is the ranker's logit, less the log-odds of the threshold."
+
+    def shown(self, strength: float, digits: int = 2) -> str:
+        return signed(strength)
+
+    def told(self, pair: Account) -> str:
+        return (
+            f"{pair.source} rates the pair {pair.strength}, where having no antecedent rates 0."
+            f"{pair.soft} That makes its score {pair.score} (weight {pair.weight}), {pair.verdict}."
+        )
 
     def weights_of(self, graph: Graph, threshold: float) -> Floats:
         ratings = graph.strengths
@@ -43,13 +56,13 @@ def graph_of(
     places = {mention.id: place for place, mention in enumerate(mentions)}
     known = [link for link in scores if link[0] in places and link[1] in places]
     listed = np.array([(places[a], places[b]) for a, b, _ in known], dtype=np.int64).reshape(-1, 2)
-    pairs, values = np.sort(listed, axis=1), np.array([own for *_, own in known], dtype=float)
+    pairs, values = np.sort(listed, axis=1), np.array([value for *_, value in known], dtype=float)
     if kind != RANKING:
         return Graph(len(mentions), pairs, values if kind == PROBABILITY else expit(values))
     # Models differ on which of two spans with one start is the later, so there the list decides.
     starts = np.array([mention.start for mention in mentions], dtype=np.int64)[pairs]
     choosers = np.where(starts[:, 0] == starts[:, 1], listed[:, 1], pairs[:, 1])
-    return Graph(len(mentions), pairs, expit(values), values, choosers)
+    return RankedGraph(len(mentions), pairs, expit(values), values, choosers)
 
 
 def scored_as(
@@ -84,7 +97,7 @@ class FileScorer:
             text.warnings.append(NO_MENTIONS)
         key = mentions, (scores := document.scores or ()), kind
         graph = text.stage(
-            "score", key, lambda: graph_of(mentions, scores, kind), lambda own: 3 * own.nbytes
+            "score", key, lambda: graph_of(mentions, scores, kind), lambda graph: 3 * graph.nbytes
         )
         scored = scored_as(kind, "the file", mentions, graph, key)
         return replace(scored, drops_singletons=bool(candidates))

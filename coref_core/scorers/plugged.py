@@ -53,6 +53,7 @@ class PluginScorer:
             scored_as(plugin.kind, f"the scorer {plugin.name}", mentions, graph, key),
             drops_singletons=bool(detector and not detector.model.singletons),
             table=table,
+            model=plugin.name,
         )
 
     def _scores(self, text: Text, mentions: tuple[Mention, ...]) -> list[tuple[str, str, float]]:

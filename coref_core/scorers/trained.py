@@ -42,7 +42,8 @@ class ModelScorer:
     """Scores the mentions that the model `detects`, or else those `given`, or the document's own.
 
     `learned_weights` replace those of a model's learned rules, by their text. Mentions that
-    `previous` has too, with the same words, keep the scores that they have there.
+    `previous` has too, with the same words, keep the scores that they have there. `name` is what
+    the model was loaded as.
     """
 
     model: Model
@@ -50,6 +51,7 @@ class ModelScorer:
     learned_weights: tuple[tuple[str, float], ...] = ()
     previous: Scored | None = None
     given: tuple[Mention, ...] | None = None
+    name: str | None = None
 
     def score(self, text: Text) -> Scored:
         """The graph over the mentions, by way of the parse, the encoder and the features."""
@@ -85,6 +87,7 @@ class ModelScorer:
             drops_singletons=self.detects and not model.singletons,
             table=table,
             explain=partial(classifier.attribution, table, graph),
+            model=self.name,
         )
 
     def table(self, text: Text) -> MentionTable:

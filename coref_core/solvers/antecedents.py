@@ -4,7 +4,7 @@ The best choices have the greatest sum of weights among those whose entities bre
 Without a conflict, that is every mention's first choice.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from coref_core.data.graph import Flags, Floats, Ints, as_pairs, components, tog
 from coref_core.solvers.choice_program import Choices, best_choices
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import meet_needs
-from coref_core.solvers.problem import Problem, Solution
+from coref_core.solvers.problem import Objective, Problem, Solution
 from coref_core.support.job import Job
 from coref_core.support.options import Values
 
@@ -35,12 +35,34 @@ def offers(problem: Problem, options: Values) -> tuple[Ints, Floats]:
     return edges, np.where(weights[edges] > 0, weights[edges], _LEAST_GAIN)
 
 
-def chosen_in(problem: Problem, options: Values, labels: Ints) -> tuple[Ints, Floats]:
-    """Each mention's best allowed offer inside its own entity, and what it gains."""
+@dataclass(frozen=True, eq=False)
+class AntecedentObjective(Objective):
+    """An objective in which only each mention's best allowed pair inside its entity counts.
+
+    `edges`, `anaphors` and `allowed` have an entry for each pair, by mention and best first.
+    """
+
+    edges: Ints
+    anaphors: Ints
+    allowed: Flags
+
+    def counted(self, labels: Ints) -> Flags:
+        chosen = np.zeros(len(self.gains), dtype=bool)
+        chosen[_firsts(self.anaphors, together(labels, self.pairs) & self.allowed)] = True
+        return chosen
+
+    def under(self, problem: Problem) -> "AntecedentObjective":
+        return replace(self, allowed=~problem.forbids(self.pairs))
+
+    def chosen(self, labels: Ints) -> Ints:
+        """The edge that each mention takes in this partition."""
+        return self.edges[self.counted(labels)]
+
+
+def objective(problem: Problem, options: Values) -> AntecedentObjective:
     edges, gains = offers(problem, options)
-    pairs = problem.graph.pairs[edges]
-    best = _firsts(problem.graph.anaphors[edges], together(labels, pairs) & ~problem.forbids(pairs))
-    return edges[best], gains[best]
+    pairs, anaphors = problem.graph.pairs[edges], problem.graph.anaphors[edges]
+    return AntecedentObjective(pairs, gains, edges, anaphors, ~problem.forbids(pairs))
 
 
 def _firsts(anaphors: Ints, among: Flags) -> Ints:
@@ -50,16 +72,20 @@ def _firsts(anaphors: Ints, among: Flags) -> Ints:
 
 def solve(problem: Problem, options: Values, job: Job) -> Solution:
     """Without transitivity, a mention passes over only the antecedents forbidden to itself."""
-    graph, (edges, gains) = problem.graph, offers(problem, options)
-    allowed = ~problem.forbids(graph.pairs[edges])
-    edges, gains = edges[allowed], gains[allowed]
+    offered = objective(problem, options)
+    edges, gains = offered.edges[offered.allowed], offered.gains[offered.allowed]
     taken = np.zeros(len(edges), dtype=bool)
-    taken[_firsts(graph.anaphors[edges], ~taken)] = True
+    taken[_firsts(problem.graph.anaphors[edges], ~taken)] = True
     solution = Solution(_entities(problem, edges[taken]), "optimal", 0.0)
     if options["transitivity"]:
         solution = _with_needs(problem, _consistent(problem, edges, gains, taken, job))
-    chosen, _ = chosen_in(problem, options, solution.labels)
-    return replace(solution, second_choices=tuple(chosen[~problem.positive[chosen]].tolist()))
+    chosen = offered.chosen(solution.labels)
+    idle = (name for name in ("negative_weights", "window", "textbook") if options[name])
+    return replace(
+        solution,
+        second_choices=tuple(chosen[~problem.positive[chosen]].tolist()),
+        warnings=tuple(f"the option {name} does not apply to ranking scores." for name in idle),
+    )
 
 
 def _entities(problem: Problem, edges: Ints) -> Ints:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import logit
 
-from coref_core.data.graph import Floats, Ints, components
+from coref_core.data.graph import Floats, Ints, RankedGraph, components
 from coref_core.solvers import antecedents, multicut, textbook
 from coref_core.solvers.instance import summed
-from coref_core.solvers.problem import TRANSITIVITY, Problem, Solution, Solver
+from coref_core.solvers.problem import TRANSITIVITY, Objective, Problem, Solution, Solver
 from coref_core.solvers.second_choice import with_second_choices
 from coref_core.support.job import Job
 from coref_core.support.options import Option, Values
@@ -47,12 +47,11 @@ _SURE = 1e-6  # Scores of 0 and 1 would have infinite log-odds.
 _AT_EVEN_ODDS = 4.0  # There, a step in probability is four steps in log-odds.
 
 
-def _with_unscored(problem: Problem, gains: Floats, scale: float = 1.0) -> tuple[Ints, Floats]:
+def _with_unscored(problem: Problem, gains: Floats, scale: float = 1.0) -> Objective:
     counted, (unscored, weights) = gains != 0, problem.unscored()
-    return summed(
-        problem.size,
-        np.vstack([problem.graph.pairs[counted], unscored]),
-        np.concatenate([gains[counted], scale * weights]),
+    pairs = np.vstack([problem.graph.pairs[counted], unscored])
+    return Objective(
+        *summed(problem.size, pairs, np.concatenate([gains[counted], scale * weights]))
     )
 
 
@@ -63,11 +62,8 @@ def _nudged_edges(problem: Problem) -> tuple[Ints, Floats]:
     return edges[edges >= 0], problem.soft_weights[edges >= 0]
 
 
-def _repair_objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
+def _repair_objective(problem: Problem, options: Values) -> Objective:
     """A link gains its score. Soft rules can raise it beyond 1, or make a pair cost its weight."""
-    if problem.graph.ratings is not None:
-        edges, gains = antecedents.offers(problem, options)
-        return problem.graph.pairs[edges], gains
     scores, weights = problem.graph.scores, problem.weights
     against = np.minimum(weights, 0) if options["negative_weights"] else 0
     gains = np.where(problem.positive, scores, against)
@@ -80,7 +76,7 @@ def _repair_objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
     return _with_unscored(problem, gains)
 
 
-def _log_loss_objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
+def _log_loss_objective(problem: Problem, options: Values) -> Objective:
     """Minimising the log loss is maximising the log-odds of the pairs kept together."""
     scores = (problem.plain_graph or problem.graph).scores
     balance = logit(np.clip(options["threshold"], _SURE, 1 - _SURE))
@@ -96,10 +92,11 @@ def _log_loss_objective(problem: Problem, options: Values) -> tuple[Ints, Floats
 
 
 def _solving(
-    objective: Callable[[Problem, Values], tuple[Ints, Floats]],
+    objective: Callable[[Problem, Values], Objective],
 ) -> Callable[[Problem, Values, Job], Solution]:
     def solve(problem: Problem, options: Values, job: Job) -> Solution:
-        pairs, gains = objective(problem, options)
+        sought = objective(problem, options)
+        pairs, gains = sought.pairs, sought.gains
         if not options["transitivity"]:
             kept = pairs[(gains > 0) & ~problem.forbids(pairs)]
             labels = components(problem.size, np.vstack([kept, problem.must_link]))
@@ -112,8 +109,6 @@ def _solving(
 
 
 def _repair(problem: Problem, options: Values, job: Job) -> Solution:
-    if problem.graph.ratings is not None:
-        return antecedents.solve(problem, options, job)
     solution = _solving(_repair_objective)(problem, options, job)
     if not (options["second_choice"] and options["transitivity"]):
         return solution
@@ -121,12 +116,21 @@ def _repair(problem: Problem, options: Values, job: Job) -> Solution:
     return with_second_choices(problem, objective, solution, options["threshold"] / 2)
 
 
+def _objective(problem: Problem, options: Values) -> Objective:
+    ranks = isinstance(problem.graph, RankedGraph)
+    return (antecedents.objective if ranks else _repair_objective)(problem, options)
+
+
+def _solve(problem: Problem, options: Values, job: Job) -> Solution:
+    ranks = isinstance(problem.graph, RankedGraph)
+    return (antecedents.solve if ranks else _repair)(problem, options, job)
+
+
 ILP = Solver(
     name="ilp",
     help="Cuts the cheapest set of links that leaves no violation (Klenner 2007).",
-    solve=_repair,
-    objective=_repair_objective,
-    decodes_rankers=True,
+    solve=_solve,
+    objective=_objective,
     options=(TRANSITIVITY, NEGATIVE_WEIGHTS, SECOND_CHOICE, WINDOW, TEXTBOOK),
 )
 ILP_ALL_PAIRS = Solver(

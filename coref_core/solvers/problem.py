@@ -83,8 +83,8 @@ class Problem:
 
     graph: Graph
     weights: Floats
-    positive: Flags
     kinds: Ints
+    positive: Flags = field(default_factory=lambda: np.zeros(0, dtype=bool))
     must_link: Ints = field(default_factory=as_pairs)
     cannot_link: Ints = field(default_factory=as_pairs)
     exclusions: tuple[Exclusion, ...] = ()
@@ -97,7 +97,12 @@ class Problem:
     def size(self) -> int:
         return self.graph.size
 
+    def required(self) -> Ints:
+        """The labels of the groups that the must-links join."""
+        return components(self.size, self.must_link)
+
     def closure(self) -> Ints:
+        """The labels of the groups that the links join."""
         return components(self.size, self.graph.pairs[self.positive])
 
     def unscored(self) -> tuple[Ints, Floats]:
@@ -152,24 +157,42 @@ class Solution:
     second_choices: tuple[int, ...] = ()
     failure: str | None = None
     relaxed: Ints | None = None
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """What a solver maximises: the sum of `gains` (n,) over the `pairs` (n, 2) inside entities."""
+
+    pairs: Ints
+    gains: Floats
+
+    def counted(self, labels: Ints) -> Flags:
+        """Which pairs count in this partition. Shape (n,)."""
+        return together(labels, self.pairs)
+
+    def under(self, problem: Problem) -> "Objective":
+        """The same gains, counted under another problem's constraints."""
+        return self
+
+    def value(self, labels: Ints) -> float:
+        return float(self.gains[self.counted(labels)].sum())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Solver:
     """The declaration of a solver.
 
-    `objective` gives the pairs and gains whose sum inside entities the solver seeks. A solver
-    without one has `follows`, which flags the links that make its entities. A plug-in has neither.
-    If it `decodes_rankers`, then on a ranker's graph only one pair of each mention counts.
+    `objective` gives what the solver maximises. A baseline has `follows` instead, which flags the
+    links that make its entities. A plug-in has neither.
     """
 
     name: str
     help: str
     solve: Callable[[Problem, Values, Job], Solution]
     options: tuple[Option, ...] = ()
-    objective: Callable[[Problem, Values], tuple[Ints, Floats]] | None = None
+    objective: Callable[[Problem, Values], Objective] | None = None
     follows: Callable[[Problem], Flags] | None = None
-    decodes_rankers: bool = False
 
     @property
     def is_plugin(self) -> bool:

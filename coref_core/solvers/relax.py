@@ -16,6 +16,7 @@ from coref_core.solvers.problem import (
     NOMINAL,
     PRONOUN,
     TRANSITIVITY,
+    Objective,
     Problem,
     Solution,
     Solver,
@@ -97,7 +98,7 @@ def solving_order(problem: Problem, options: Values) -> Ints:
     return np.concatenate([np.flatnonzero(problem.kinds == k) for k in (NAME, NOMINAL, PRONOUN)])
 
 
-def _objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
+def _pruned(problem: Problem, options: Values) -> tuple[Ints, Floats]:
     """The edges that are left after pruning."""
     unscored, soft_weights = problem.unscored()
     pairs, weights = summed(
@@ -118,7 +119,7 @@ def _objective(problem: Problem, options: Values) -> tuple[Ints, Floats]:
 
 def directed_edges(problem: Problem, options: Values) -> csr_array:
     """In solving order, from earlier vertices only, with the constraints as heavy weights."""
-    return _directed(problem, options, *_objective(problem, options))
+    return _directed(problem, options, *_pruned(problem, options))
 
 
 def _directed(problem: Problem, options: Values, pairs: Ints, weights: Floats) -> csr_array:
@@ -213,7 +214,7 @@ def _settle(
 
 
 def _solve(problem: Problem, options: Values, job: Job) -> Solution:
-    pruned = _objective(problem, options)
+    pruned = _pruned(problem, options)
     solution = _relax(problem, _directed(problem, options, *pruned), options, job)
     same_label = np.column_stack([np.arange(problem.size), solution.labels + problem.size])
     labels = components(2 * problem.size, np.vstack([same_label, problem.must_link]))[
@@ -245,6 +246,6 @@ RELAX = Solver(
     help="Lets each mention drift to the entity that its neighbours support "
     "(Sapena, Padró and Turmo 2010), then repairs any violation that is left.",
     solve=_solve,
-    objective=_objective,
+    objective=lambda problem, options: Objective(*_pruned(problem, options)),
     options=OPTIONS,
 )

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from coref_core.data.graph import Floats, Ints, together
+from coref_core.data.graph import together
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import Clusters
-from coref_core.solvers.problem import Problem, Solution
+from coref_core.solvers.problem import Objective, Problem, Solution
 
 
 def with_second_choices(
-    problem: Problem, objective: tuple[Ints, Floats], solution: Solution, least: float
+    problem: Problem, objective: Objective, solution: Solution, least: float
 ) -> Solution:
     """Join each such mention to its best antecedent above `least` that the constraints allow.
 
@@ -24,7 +24,7 @@ def with_second_choices(
     if not len(offers):
         return solution
     _, labels = np.unique(labels, return_inverse=True)
-    entities = Clusters(Instance.of(problem, *objective).mapped(labels))
+    entities = Clusters(Instance.of(problem, objective.pairs, objective.gains).mapped(labels))
     taken: dict[int, int] = {}
     for edge in offers[np.lexsort((graph.ranks[offers], anaphors[offers]))].tolist():
         anaphor = int(anaphors[edge])

@@ -92,10 +92,10 @@ class _Case:
         graph, analysis = self._graph, self.example.table.analysis
         weights = self._classifier.weights(graph.scores, options["threshold"])
         positive = choose_positive(graph, weights > 0, options)
-        problem, _ = constrain(
+        problem = constrain(
             Problem(graph=graph, weights=weights, positive=positive, kinds=self.example.table.kind),
             self._rules,
-        )
+        ).problem
         labels = SOLVERS[solver].solve(problem, options, Job().within(2)).labels
         document = analysis.parse.document
         key = [

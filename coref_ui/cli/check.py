@@ -10,8 +10,9 @@ from coref_core.errors import CorefError
 from coref_core.explain.changes import changes
 from coref_core.explain.result import result_of
 from coref_core.explain.violations import Violations
+from coref_core.pipeline.choice import annotation_scorer
 from coref_core.pipeline.run import Run
-from coref_core.pipeline.stages import run_repair
+from coref_core.pipeline.stages import run_pipeline
 from coref_ui.cli import arguments as shared
 from coref_ui.cli import scheme_check
 from coref_ui.cli.output import Output
@@ -34,7 +35,13 @@ def check(
     inputs: shared.Inputs,
     rules: Rules = None,
     repair: Annotated[
-        bool, typer.Option("--repair", help="Write a copy without the violations to OUT.")
+        bool,
+        typer.Option(
+            "--repair", help="Write a copy to OUT in which the forbidden pairs are cut apart."
+        ),
+    ] = False,
+    join: Annotated[
+        bool, typer.Option("--join", help="Let --repair also join what the rules tie or demand.")
     ] = False,
     out: shared.Out = None,
     as_json: shared.AsJson = False,
@@ -50,6 +57,8 @@ def check(
     """List the violations in existing annotations. Exits with 1 if there are any."""
     if repair != (out is not None) or str(out) == "-":
         raise CorefError("--repair and -o FILE go together: the list goes to standard output.")
+    if join and not repair:
+        raise CorefError("--join says how to repair, so it needs --repair.")
     output = Output(out, to)
     load_plugins(plugins, output.guard)
     settings = settings_from(
@@ -62,17 +71,18 @@ def check(
         raise CorefError("The input has no entities to check. `corefscope resolve` finds some.")
     output.check_fits(documents)
 
-    entries, repaired = [], []
+    entries, repaired, listing = [], [], settings.updated(solver="closure")
     with progress() as job:
         for done, document in enumerate(documents):
             job.report(document.id, done / len(documents))
-            run = run_repair(document, settings.updated(solver="closure"))
+            run = run_pipeline(document, listing, scorer=annotation_scorer(listing, joins=True))
             warn(run.warnings)
             entry = _entry(run)
             if scheme:
                 entry["faults"] = scheme_check.found_in(document, scheme)
             if repair and (entry["violations"] or entry["unmet"]):
-                fixed = run_repair(document, settings)
+                scorer = annotation_scorer(settings, joins=join)
+                fixed = run_pipeline(document, settings, scorer=scorer)
                 result = result_of(fixed)
                 warn(warning for warning in result.warnings if warning not in run.warnings)
                 if result.violations_after:
@@ -144,7 +154,8 @@ def _print(entries: list[dict[str, Any]]) -> None:
         total += entry["count"]
         for finding in findings[:_LISTED]:
             sentences = sorted({mention["sentence"] for mention in finding["mentions"]})
-            where = f"sentence{'s' * (len(sentences) > 1)} {' and '.join(map(str, sentences))}"
+            noun = "sentences" if len(sentences) > 1 else "sentence"
+            where = f"{noun} {' and '.join(map(str, sentences))}"
             say(f"{entry['id']}, {where}, {', '.join(finding['rules'])}: {finding['reason']}")
         if len(findings) > _LISTED:
             say(f"{entry['id']}: {entry['count'] - _LISTED:,} more. --json lists them.")

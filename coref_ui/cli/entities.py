@@ -10,7 +10,7 @@ import typer
 
 from coref_core.data.document import Document
 from coref_core.editing.cast_operations import CastOperations
-from coref_core.editing.casting import with_cast
+from coref_core.editing.casting import solved_with_cast
 from coref_core.entities import network, tables
 from coref_core.entities.cast import Cast
 from coref_core.entities.cast_file import Names
@@ -117,9 +117,9 @@ def _cast_of(
         run = run_pipeline(document, settings, cache, job)
         warn(run.warnings)
         if names:
-            result, absent = with_cast(run, names, cache)
+            run, absent = solved_with_cast(run, names, job)
             missing.append(absent)
-        document = result.document if names else run.document()
+        document = run.document()
     layer, analysed = Layer.of(document), LayerAnalysis(document, cache, None)
     analysed.update(layer, job)
     if names and is_annotated:

@@ -10,7 +10,7 @@ import typer
 from joblib import Parallel, delayed
 
 from coref_core.data.document import Document
-from coref_core.editing.casting import with_cast
+from coref_core.editing.casting import solved_with_cast
 from coref_core.entities.cast_file import Names
 from coref_core.errors import CorefError
 from coref_core.explain.result import Result, report_entry, result_of
@@ -21,7 +21,6 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.model import load_model
 from coref_core.scorers.plugged import SCORERS
 from coref_core.solvers import SOLVERS
-from coref_core.support.cache import StageCache
 from coref_core.support.files import write_atomically
 from coref_core.support.job import Job
 from coref_ui.cli import arguments as shared
@@ -149,8 +148,9 @@ def _resolve_one(
 ) -> _Outcome:
     load_plugins(plugins)  # Under --jobs, this is another process.
     try:
-        run = run_pipeline(document, settings, cache := StageCache(), job or Job())
-        return with_cast(run, names, cache) if names else (result_of(run), set())
+        run = run_pipeline(document, settings, job=job)
+        run, missing = solved_with_cast(run, names, job or Job()) if names else (run, set())
+        return result_of(run), missing
     except (MissingParserError, MissingEncoderError):
         raise  # It would fail every document alike.
     except CorefError as error:

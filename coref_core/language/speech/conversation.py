@@ -30,13 +30,15 @@ STATED = 0.98
 """The probability of a speaker whom the text states, by a tag or a label."""
 
 _TURNS_BACK = 8
+_REACH_OF_A_CORRECTION = range(-3, 7)
 
 
 class Party(NamedTuple):
     """A speaker or an addressee: the `place` of a mention of them, and the grounds for that.
 
     `grounds` is a feature's name or a constant of the module `grounds`. `cue` are the tokens that
-    show it, if any do. Parties with equal `person` are taken for one.
+    show it, if any do. Parties with equal `person` are taken for one. One that
+    `is_revised` is a guess that has changed because the user named somebody elsewhere.
     """
 
     place: int
@@ -44,6 +46,7 @@ class Party(NamedTuple):
     grounds: str
     person: Hashable
     cue: Span | None = None
+    is_revised: bool = False
 
 
 class Candidate(NamedTuple):
@@ -58,7 +61,10 @@ _Found = dict[Hashable, Features]
 
 
 class Conversation:
-    """The outermost turns of a text, and the beliefs about their speakers."""
+    """The outermost turns of a text, and the beliefs about their speakers.
+
+    `open` are the numbers of the turns whose speakers and addressees are to be worked out.
+    """
 
     def __init__(self, people: People, turns: Sequence[Turn]) -> None:
         self.turns = [turn for turn in turns if not turn.depth]
@@ -72,13 +78,29 @@ class Conversation:
             told.get(turn.start) or (self.tagged_speaker(turn) if self.is_tagged(number) else None)
             for number, turn in enumerate(self.turns)
         ]
-        self._known = {number for number, own in enumerate(self._speakers) if own}
-        self._beliefs: list[Belief] = [{own.person: 1.0} if own else {} for own in self._speakers]
+        self._known = {number for number, party in enumerate(self._speakers) if party}
+        self._beliefs: list[Belief] = [{p.person: 1.0} if p else {} for p in self._speakers]
+        self.open = list(range(len(self.turns)))
 
     def knowing(self, told: Mapping[int, Party]) -> Self:
         """The same turns before any guess, with the speakers of some given by their first token."""
         conversation = copy(self)
         conversation._start(told)
+        return conversation
+
+    def corrected(self, told: Mapping[int, Party]) -> Self:
+        """The same turns with some speakers corrected. Only those near them are `open` again."""
+        conversation = copy(self)
+        conversation._speakers, conversation._beliefs = [*self._speakers], [*self._beliefs]
+        named = {n: told[turn.start] for n, turn in enumerate(self.turns) if turn.start in told}
+        near = {n + step for n in named for step in _REACH_OF_A_CORRECTION}
+        conversation._known = self._known | named.keys()
+        conversation.open = sorted(near.intersection(range(len(self.turns))))
+        for number in (number for number in conversation.open if number not in self._known):
+            conversation._speakers[number], conversation._beliefs[number] = None, {}
+        for number, party in named.items():
+            conversation._speakers[number] = party
+            conversation._beliefs[number] = {party.person: 1.0}
         return conversation
 
     def is_tagged(self, number: int) -> bool:
@@ -94,8 +116,8 @@ class Conversation:
         return Party(place, STATED, TAG, self._people.key_of(place), cue)
 
     def attribute(self, weights: Weights) -> list[Party | None]:
-        """Each turn's speaker. Those without a tag get the likeliest one."""
-        for number in 2 * [n for n in range(len(self.turns)) if n not in self._known]:
+        """Each turn's speaker. The open ones without a tag get the likeliest one."""
+        for number in 2 * [n for n in self.open if n not in self._known]:
             candidates = self.speakers(number)
             self._beliefs[number] = probabilities(candidates, weights)
             self._speakers[number] = likeliest(candidates, weights)

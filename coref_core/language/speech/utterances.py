@@ -11,7 +11,7 @@ from coref_core.language.speech.grounds import LABEL, OTHER_VOICE, TOLD, VOCATIV
 from coref_core.language.speech.labels import COLUMN, MESSAGE, Labelled, labelled_turns
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.people import People
-from coref_core.language.speech.turns import find_turns, is_to_self
+from coref_core.language.speech.turns import Turn, find_turns, is_to_self
 from coref_core.language.speech.vocatives import is_vocative
 from coref_core.language.speech.weights import shipped_weights
 from coref_core.language.traits import Traits
@@ -21,6 +21,8 @@ _SHORT_TURN = 120  # In a longer one, "you" is often anybody.
 # How often "you" is the voice next to a short turn in GUM's train set, to the nearest twentieth:
 # with two voices in all, between two turns of one voice, and otherwise.
 _OF_TWO, _BETWEEN, _OF_MANY = 0.85, 0.65, 0.25
+
+_Parties = dict[Turn, tuple[Party | None, Party | None]]
 
 
 @dataclass(eq=False)
@@ -57,6 +59,7 @@ class Speech:
     def __init__(self, people: People) -> None:
         self._people, self._turns = people, find_turns(people.layout)
         self._conversation = Conversation(people, self._turns)
+        self._guessed: tuple[Conversation, _Parties] | None = None
 
     @property
     def depths(self) -> Sequence[int]:
@@ -74,7 +77,7 @@ class Speech:
         labels = _quoted_labels(layout, turns)
         turns = [turn for turn in turns if turn.span[0] not in labels]
         labelled = _LabelledTurns(self._people, turns, parties).utterances()
-        quotations = self._quotations(self._named_by(labels) | parties)
+        quotations = self._quotations(labels, parties)
         taken = {place for own in labelled for place in own.places}
         rest = [
             place
@@ -88,6 +91,21 @@ class Speech:
             if len({self._people.named.get(place) for place in own.vocatives} - {None}) <= 1:
                 own.hearers = _pronouns(layout.traits, own, "you", "thou") + own.vocatives
         return found
+
+    def revised(
+        self, before: list[Utterance], after: list[Utterance], addressees: Mapping[int, int]
+    ) -> list[Utterance]:
+        """The utterances `after` some speakers were named, with the `addressees` that were too.
+
+        A guess that is the same person as `before` stays as it was, and any other is marked.
+        """
+        for old, new in zip(before, after, strict=True):
+            new.speaker = _revised(old.speaker, new.speaker)
+            new.addressee = _revised(old.addressee, new.addressee)
+            if new.kind != NARRATION and new.spans and new.start in addressees:
+                place = addressees[new.start]
+                new.addressee = Party(place, 1.0, TOLD, self._people.key_of(place))
+        return after
 
     def _named_by(self, labels: Mapping[int, str]) -> dict[int, Party]:
         """For each quotation whose label is the words of a mention, the last such before it."""
@@ -104,15 +122,18 @@ class Speech:
                 parties[turn.start] = Party(place, STATED, LABEL, self._people.key_of(place))
         return parties
 
-    def _quotations(self, told: Mapping[int, Party]) -> Iterator[Utterance]:
-        conversation, (of_speakers, of_addressees) = (
-            self._conversation.knowing(told),
-            shipped_weights(),
-        )
-        parties = {
-            conversation.turns[n]: (speaker, likeliest(conversation.addressees(n), of_addressees))
-            for n, speaker in enumerate(conversation.attribute(of_speakers))
-        }
+    def _quotations(
+        self, labels: Mapping[int, str], corrected: Mapping[int, Party]
+    ) -> Iterator[Utterance]:
+        told = self._named_by(labels)
+        if self._guessed is None:
+            self._guessed = (conversation := self._conversation.knowing(told)), _guess(conversation)
+        conversation, parties = self._guessed
+        if corrected:
+            told, parties = (
+                {**told, **corrected},
+                parties | _guess(conversation.corrected(corrected)),
+            )
         for turn in self._turns:
             nested = told.get(turn.start) or conversation.tagged_speaker(turn), None
             yield Utterance(
@@ -124,6 +145,24 @@ class Speech:
                 to_self=is_to_self(self._people.layout, turn),
                 tagged=turn.tag.speaker if turn.tag and turn.tag.is_speech_verb else None,
             )
+
+
+def _guess(conversation: Conversation) -> _Parties:
+    """The speaker and the addressee of each open turn."""
+    of_speakers, of_addressees = shipped_weights()
+    speakers = conversation.attribute(of_speakers)
+    return {
+        conversation.turns[n]: (speakers[n], likeliest(conversation.addressees(n), of_addressees))
+        for n in conversation.open
+    }
+
+
+def _revised(old: Party | None, new: Party | None) -> Party | None:
+    if new is None or new.grounds == TOLD:
+        return new
+    if old and old.person == new.person and (old.probability > 0.5 or new.probability <= 0.5):
+        return old
+    return new._replace(is_revised=True)
 
 
 def _quoted_labels(layout: Layout, turns: Sequence[Labelled]) -> dict[int, str]:

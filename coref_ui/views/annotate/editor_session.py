@@ -70,7 +70,7 @@ class EditorSession(Exchange):
     def _quotations(self, known: str | None) -> dict[str, Any]:
         """A book's are many, so they are sent only if they differ from those that are `known`."""
         if self.whole and self._speech[0] != (asked := (self.editor.revision, self.whole)):
-            listed = replies.quotations(self.editor.layer, self.whole.analysed)
+            listed = replies.quotations(self.editor.layer, self.whole)
             self._speech = asked, listed, str(hash(repr(listed)))
         _, listed, stamp = self._speech
         return {"speech": stamp} | ({} if known == stamp else {"quotations": listed})

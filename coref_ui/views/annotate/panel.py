@@ -9,7 +9,7 @@ import streamlit as st
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ASSISTED, MANUAL, Assistant, can_be_scored
 from coref_core.editing.editor import Editor
-from coref_core.editing.whole_document import WholeDocument
+from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
@@ -116,7 +116,7 @@ def _assistant(entry: Entry, source: Document, settings: Settings) -> tuple[Assi
 
 def _whole_document(
     editing: EditorSession, source: Document, scored: Settings | None
-) -> WholeDocument | None:
+) -> LayerAnalysis | None:
     """For the speakers and, in assisted mode, for moving all matches of a search."""
     try:
         return jobs.result_of(

@@ -56,7 +56,7 @@ class Contents:
             "quotations": len(cast.quotations),
             "isEnglish": cast.analysed.english is not None,
             "isParsed": cast.analysed.analysis is not None,
-            "isScored": cast.analysed.run is not None,
+            "isScored": cast.analysed.prepared is not None,
             "palette": PALETTE,
         }
 

@@ -7,7 +7,6 @@ import streamlit as st
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_scored
 from coref_core.editing.editor import Editor
-from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
@@ -58,10 +57,7 @@ def prepare(editing: Editing, settings: Settings) -> None:
     began = preparing.as_it_began(editor.workspace, editing.entry, settings)
 
     def analyse(text: Document, layer: Layer, job: Job) -> Helpers:
-        whole = preparing.whole_document(text, layer, began, job)
-        if editing.assisted:
-            whole.solve_ahead(layer)
-        return Helpers(None, whole)
+        return Helpers(None, preparing.whole_document(text, layer, began, job))
 
     with st.container(key="warnings"):
         try:
@@ -70,7 +66,7 @@ def prepare(editing: Editing, settings: Settings) -> None:
                 "entities", key, lambda job: analyse(source, editing.snapshot(), job)
             )
         except CorefError as error:
-            found = Helpers(None, WholeDocument(LayerAnalysis(source, CACHE, None, parses=False)))
+            found = Helpers(None, LayerAnalysis(source, CACHE, None, parses=False))
             editing.assisted = False
             lacking = "There are no scores, quotations or predicted types, and this is manual mode."
             markup.message(f"{error} {lacking}", "warning")
@@ -92,7 +88,7 @@ def read_only(workspace: Workspace, opened: OpenLayer, settings: Settings) -> Re
         layer = Layer.of(shown)
         if opened.entry and opened.entry.source:  # Somebody else's, with its corrected speakers.
             layer = Editor(workspace, opened.entry.id).layer
-        analysed = preparing.whole_document(document, layer, settings, job).analysed
+        analysed = preparing.whole_document(document, layer, settings, job)
         return Reading(opened.key, layer, analysed, settings if resolves else None)
 
     key = opened.key, opened.entry and opened.entry.revision, settings

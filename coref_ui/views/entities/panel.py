@@ -35,8 +35,6 @@ def _open(workspace: Workspace, key: str, shown: Editing | Reading, wanted: dict
         st.switch_page("pages/2_Annotate.py")
     with shown.lock:
         analysed = shown.current_cast().analysed
-    settings = None
-    if analysed.run and analysed.settings:
-        settings = analysed.run.settings.updated(solver=analysed.settings.solver)
+    settings = analysed.prepared.settings if analysed.prepared else None
     controls.hand_over(workspace, documents.opened(workspace, key), settings, tab="Why")
     st.switch_page("pages/1_Inspect.py")

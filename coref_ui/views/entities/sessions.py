@@ -23,7 +23,7 @@ class Editing(Exchange):
     def contents(self) -> Contents:
         """Of the layer as it stands. Only for the holder of the lock."""
         assert self.whole
-        editor, analysed = self.editor, self.whole.analysed
+        editor, analysed = self.editor, self.whole
         if self._latest is None or self._latest[0] != (editor.revision, analysed):
             analysed.update(editor.layer)
             changes = editor.history[-1].changes if editor.revision else Changes()

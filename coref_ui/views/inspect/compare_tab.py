@@ -11,6 +11,7 @@ from coref_core.data.graph import Ints
 from coref_core.evaluation import METRIC_LABELS, Scores
 from coref_core.explain.changes import Change, changes
 from coref_core.pipeline.run import Run, canonical
+from coref_core.scorers.annotation import ScoredAnnotation
 from coref_core.solvers import SOLVERS
 from coref_core.support.job import Job
 from coref_ui.render.nodes import Node, node
@@ -49,10 +50,8 @@ def show(view: RunView) -> None:
     """The choice of the other partition, the scores of both, and their differences."""
     run, state = view.run, session.part(_State)
     pinned = state.pinned.get(view.opened.key)
-    titles = {
-        "closure": "Before: the file's entities" if run.repairs else "Before: every link followed"
-    }
-    if not run.repairs:
+    titles = {"closure": f"Before: {run.scored.BEFORE}"}
+    if not isinstance(run.scored, ScoredAnnotation):
         titles |= {name: f"Before: {name}" for name in ("closest-first", "best-first")}
     if pinned:
         titles["pinned"] = "The pinned run"

@@ -7,7 +7,9 @@ import streamlit as st
 from coref_core import formats
 from coref_core.explain.result import report_entry, result_of
 from coref_core.formats.io.output import as_one_file, file_stem, separate_files
-from coref_core.solvers import SOLVERS, textbook
+from coref_core.scorers.annotation import ScoredAnnotation
+from coref_core.solvers import textbook
+from coref_core.solvers.problem import Objective
 from coref_ui.server import demo
 from coref_ui.server.modes import is_demo
 from coref_ui.shell import markup
@@ -43,22 +45,22 @@ def _contents(view: RunView) -> None:
         st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
 
     offer("The result", data, name, type="primary")
-    command = "check --repair" if run.repairs else "resolve"
+    command = "check --repair" if isinstance(run.scored, ScoredAnnotation) else "resolve"
     offer(f"The settings, for `{command} --config`", run.settings.as_toml(), "corefscope.toml")
     offer(
         "The report, as JSON",
         lambda: json.dumps({"documents": [report_entry(result_of(run))]}, indent=1),
         f"{stem}.report.json",
     )
-    objective = SOLVERS[run.settings.solver].objective
-    if objective and run.settings.solver.startswith("ilp") and not run.chooses:
+    if run.solver.name.startswith("ilp") and type(run.objective) is Objective:
         most = demo.MOST_LP_MENTIONS if is_demo() else textbook.MOST_MENTIONS
         fits = 2 <= run.graph.size <= most
 
         def model() -> bytes:
             return textbook.as_lp(
                 run.problem,
-                *objective(run.problem, run.options),
+                run.objective.pairs,
+                run.objective.gains,
                 transitivity=run.options["transitivity"],
             )
 

@@ -88,7 +88,7 @@ def network(
         _add_mention(net, view, place, positions[place], detailed)
 
     # A ranker's weights are logits, which reach much further than probabilities.
-    scale = 1 if run.graph.ratings is None else 0.1
+    scale = 1 / max(1.0, run.problem.weights.max(initial=0))
     row = {place: row for row, place in enumerate(places)}
     for (i, j), edge in _edges(view, places, least_score, anchor).items():
         first, second = view.ids((i, j))

@@ -30,7 +30,7 @@ def show(view: RunView) -> None:
         focus = state.focus = inputs.segments(
             "focus", "Focus", graph_data.FOCUSES, state.focus, label_visibility="collapsed"
         )
-    threshold = round(0.0 if run.repairs else run.options["threshold"], 2)
+    threshold = round(min([run.options["threshold"], *run.graph.scores[run.problem.positive]]), 2)
     with right:
         least = state.least[threshold] = inputs.slider(
             "least_score",

@@ -53,10 +53,7 @@ def caveats(run: Run, place: int, replay: Solution) -> list[Sentence]:
     if replay.labels[place] != relaxed[place]:
         found.append("The solver was stopped or ran out of time, so it ended on another label.")
     if ((relaxed == relaxed[place]) != (run.after == run.after[place])).any():
-        found.append(
-            "Its entity was changed afterwards, "
-            + ("in repairing the annotation." if run.repairs else "to meet the constraints.")
-        )
+        found.append("Its entity was changed afterwards, " + "to meet the constraints.")
     return [[sentence] for sentence in found]
 
 

@@ -8,9 +8,8 @@ from typing import Self
 import pandas as pd
 import streamlit as st
 
-from coref_core.data.display import counted
+from coref_core.data.display import counted, signed
 from coref_core.errors import CorefError
-from coref_core.explain.sentences import signed
 from coref_core.rules import RULES
 from coref_core.rules.custom import NEVER, CustomRule
 from coref_core.scorers.classic import LearnedRule, RuleClassifier

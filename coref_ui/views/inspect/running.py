@@ -4,12 +4,20 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
+from coref_core.data.corrections import Corrections
 from coref_core.data.display import counted
+from coref_core.editing.editor import Editor
+from coref_core.entities.corrections import corrections_of
 from coref_core.explain.changes import changes
+from coref_core.pipeline.choice import annotation_scorer
+from coref_core.pipeline.prepared import prepare
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings, all_options
-from coref_core.pipeline.stages import run_pipeline, run_repair
+from coref_core.pipeline.stages import solve
+from coref_core.scorers.annotation import ScoredAnnotation
 from coref_core.scorers.classic import RuleClassifier
+from coref_core.support.job import Job
+from coref_core.workspace import Workspace
 from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.server.cache import CACHE
 from coref_ui.shell import jobs, session
@@ -34,19 +42,28 @@ class State:
     view: RunView | None = None
 
 
-def current_view(opened: OpenLayer, settings: Settings, repairs: bool) -> RunView:
+def current_view(
+    workspace: Workspace, opened: OpenLayer, settings: Settings, repairs: bool
+) -> RunView:
     previous = session.part(State).view
 
     def show_new_text() -> None:
         if previous is None or previous.opened.key != opened.key:
             text_panel.show_unresolved(opened.document, "waiting_text")
 
+    def run_it(job: Job) -> Run:
+        scorer = annotation_scorer(settings) if repairs else None
+        prepared = prepare(opened.document, settings, CACHE, job, scorer=scorer)
+        if opened.entry and opened.entry.source:
+            return solve(
+                prepared, corrections_of(Editor(workspace, opened.entry.id).layer, prepared), job
+            )
+        return solve(prepared, Corrections.of(opened.document), job)
+
     run = jobs.result_of(
         "run",
         (opened.key, opened.entry and opened.entry.revision, settings, repairs),
-        lambda job: (run_repair if repairs else run_pipeline)(
-            opened.document, settings, CACHE, job
-        ),
+        run_it,
         meanwhile=show_new_text,
     )
     if previous and previous.run is run:
@@ -64,8 +81,8 @@ def settings_of(run: Run) -> dict[str, Any]:
     """By the names that the sidebar uses."""
     settings = run.settings
     start = (
-        "the file's entities"
-        if run.repairs
+        run.scored.BEFORE
+        if isinstance(run.scored, ScoredAnnotation)
         else f"{'given' if settings.mentions == 'given' else 'detected'} mentions"
     )
     return {

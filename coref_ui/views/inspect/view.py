@@ -41,7 +41,7 @@ class RunView:
 
     @property
     def gold(self) -> Partition | None:
-        return None if self.run.repairs else self.run.source.partition
+        return self.run.scored.key_in(self.run.source)
 
     @property
     def gold_label(self) -> str:
@@ -115,9 +115,9 @@ class RunView:
     def chain(self, path: Sequence[Step]) -> Node:
         """A path's mentions, with each link's score and a mark on those that were cut."""
         parts = [self.chip(path[0].start)]
-        for start, end, strength, rule in path:
+        for start, end, strength, tie in path:
             is_cut = self.run.after[start] != self.run.after[end]
-            label = (rule or "must") if strength is None else f"{strength:.2f}"
+            label = tie.name if tie else f"{strength:.2f}"
             link = node(
                 "span",
                 f"{label} cut" if is_cut else label,

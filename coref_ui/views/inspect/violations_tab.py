@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from coref_core.explain.sentences import capitalised
 from coref_core.explain.violations import Unmet, Violation
 from coref_ui.render.entity_numbers import colour
 from coref_ui.render.nodes import Node, node
@@ -28,14 +29,7 @@ def show(view: RunView) -> None:
     both = (*found.unmet, *view.remaining.unmet)
     unmet = list({(item.rule, item.places): item for item in both}.values())
     if not len(found) and not unmet:
-        subject = (
-            "The file's entities break" if view.run.repairs else "The classifier's links break"
-        )
-        hint = (
-            "Switch on more rules"
-            if view.run.repairs
-            else "Lower the threshold or switch on more rules"
-        )
+        subject, hint = f"{capitalised(view.run.scored.BEFORE)} break", "Switch on more rules"
         markup.message(
             f"{subject} none of the hard rules that are on. {hint} to provoke a conflict."
         )

@@ -11,6 +11,7 @@ import streamlit as st
 
 from coref_core.data.display import shortened
 from coref_core.data.graph import Flags, Floats, Ints
+from coref_core.explain.counting import counting_of
 from coref_core.explain.weights import STATES, weighed
 from coref_core.pipeline.run import Run
 from coref_ui.shell import inputs, markup, selection, session
@@ -114,21 +115,12 @@ def _table(view: RunView, places: Sequence[int], selected: Sequence[int]) -> Non
         for row in [row for row, _ in picked["cells"]] or picked["rows"]:
             selection.select(view.ids(pairs[row].tolist()), in_place=True)
 
-    table = frame(run, pairs)
+    table, weighing = frame(run, pairs), run.scored.weighing
     notes = {
-        "Weight": "For linking if positive, against if negative.",
+        "Weight": weighing.WEIGHT,
         "Soft": "Soft is what soft rules added; the score and the weight include it.",
-        "Counts": f"Counts is what {run.solver.name} adds up if the pair shares an entity.",
+        "Counts": f"Counts is what {run.solver.name} adds up {counting_of(run).CONDITION}.",
     }
-    meaning = "The probability that the pair corefers."
-    if run.graph.ratings is not None:
-        meaning = "The ranker's probability for this antecedent against having none."
-        notes["Weight"] = "A weight is the ranker's logit, less the log-odds of the threshold."
-    if run.chooses:
-        notes["Counts"] = (
-            f"Counts is what {run.solver.name} adds up if the mention takes this antecedent. "
-            "Each takes at most one."
-        )
     st.dataframe(
         table,
         hide_index=True,
@@ -149,7 +141,7 @@ def _table(view: RunView, places: Sequence[int], selected: Sequence[int]) -> Non
                 format="%.2f",
                 width=80,
                 color="blue",
-                help=meaning,
+                help=weighing.SCORE,
             ),
             **{
                 name: st.column_config.NumberColumn(format="%+.2f", help=note, width=56)
@@ -158,9 +150,7 @@ def _table(view: RunView, places: Sequence[int], selected: Sequence[int]) -> Non
             "State": st.column_config.TextColumn(help=STATES, width=74),
         },
     )
-    remarks = [notes[name] for name in ("Soft", "Counts") if name in table]
-    if run.graph.ratings is not None:
-        remarks.insert(0, notes["Weight"])
+    remarks = [notes[name] for name in notes if name in table]
     if total > len(pairs):
         remarks.insert(0, f"The best {len(pairs):,} of {total:,} pairs.")
     st.caption(" ".join([*remarks, STATES]))

@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from coref_core.data.graph import Graph, as_pairs
 from coref_core.errors import CorefError
 from coref_core.explain import why
 from coref_core.explain.decision import why_tied
-from coref_core.explain.sentences import signed
 from coref_core.explain.weights import STATES
-from coref_core.explain.what_if import describe_outcome, force
+from coref_core.explain.what_if import describe_outcome, what_if
 from coref_core.scorers.classic import Evidence
 from coref_ui.render.nodes import Node, node
 from coref_ui.shell import jobs, markup, selection, session
@@ -39,16 +37,15 @@ def _mention(view: RunView, place: int) -> None:
             node("td", view.chip(candidate.place)),
             node("td", node("small", view.context(candidate.place))),
             node("td", node("span", style="bar", share=candidate.score), style="meter"),
-            node("td", _figure(view.run.graph, candidate, place), style="number"),
+            node("td", view.run.scored.weighing.shown(candidate.strength), style="number"),
             node("td", candidate.state),
             selects=view.ids((candidate.place, place)),
         )
         for candidate in ranked[:_ANTECEDENTS]
     ]
-    rated = "The numbers are ratings; having none rates 0. " * (view.run.graph.ratings is not None)
     opening = (
         f" has {len(ranked)} scored antecedent{'s' * (len(ranked) > 1)}, best first. "
-        f"{rated}Click a row to ask about that pair."
+        "Click a row to ask about that pair."
         if ranked
         else " has no scored antecedent."
     )
@@ -66,13 +63,6 @@ def _mention(view: RunView, place: int) -> None:
             on_click=selection.await_second,
             help="The same as shift-clicking.",
         )
-
-
-def _figure(graph: Graph, candidate: why.Antecedent, place: int) -> str:
-    """A ranker's good candidates all score about 1, and differ only in their ratings."""
-    if graph.ratings is None:
-        return f"{candidate.score:.2f}"
-    return signed(graph.ratings[graph.find(as_pairs([candidate.place, place]))[0]])
 
 
 def _pair(view: RunView, first: int, second: int) -> None:
@@ -99,9 +89,7 @@ def _pair(view: RunView, first: int, second: int) -> None:
         outcome = jobs.result_of(
             "what_if",
             (run, first, second),
-            lambda job: force(
-                run, first, second, joined=joined, job=job.within(run.options["time_limit"])
-            ),
+            lambda job: what_if(run, first, second, joined=joined, job=job),
         )
         answer = view.prose(describe_outcome(run, outcome, joined=joined))
     except CorefError as error:

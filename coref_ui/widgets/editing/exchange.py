@@ -17,9 +17,8 @@ from coref_core.editing import review
 from coref_core.editing.assistant import Assistant, start_settings
 from coref_core.editing.contradictions import ContradictionError
 from coref_core.editing.editor import Done, Editor, Follower
-from coref_core.editing.following import follow, solve_again
+from coref_core.editing.following import follow, follow_everywhere, solve_again
 from coref_core.editing.operations import RefusedError
-from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
@@ -47,7 +46,7 @@ class Exchange:
     def __init__(self, editor: Editor) -> None:
         self.editor = editor
         self.assistant: Assistant | None = None
-        self.whole: WholeDocument | None = None
+        self.whole: LayerAnalysis | None = None
         self.analyse: Analyse | None = None
         self._rereading: Rereading | None = None
         self._analysed_text = editor.source
@@ -76,7 +75,7 @@ class Exchange:
         if source is not self._analysed_text:
             self._stop_rereading()
             bare = LayerAnalysis(source, CACHE, None, parses=False)
-            self.assistant, self.whole, self._analysed_text = None, WholeDocument(bare), source
+            self.assistant, self.whole, self._analysed_text = None, bare, source
             if self.analyse:
                 self._rereading = Rereading(
                     self.analyse, source, self.editor.layer.before_changes()
@@ -211,8 +210,7 @@ class Exchange:
         if kind in ("undo", "redo"):
             return editor.undo(origin) if kind == "undo" else editor.redo(origin)
         if kind in cast_requests.KINDS:
-            analysed = self.whole.analysed if self.whole else None
-            operation = cast_requests.operation_for(request, editor.layer, analysed, remarks)
+            operation = cast_requests.operation_for(request, editor.layer, self.whole, remarks)
         elif kind in scheme_requests.KINDS:
             operation = scheme_requests.operation_for(request, editor, self._candidates)
         else:
@@ -224,7 +222,7 @@ class Exchange:
     def _follower(self, request: Request) -> Follower | None:
         editor, kind, whole = self.editor, request["op"], self.whole
         if kind in cast_requests.FOLLOWED or (kind in FOLLOWED and not self.assistant):
-            return whole.follow if whole else None
+            return partial(follow_everywhere, analysed=whole) if whole else None
         if not self.assistant:
             return None
         at = request.get("span", [self._start_of([*request.get("ids", ()), None][0])])
@@ -246,11 +244,13 @@ class Exchange:
         return answer
 
 
-def _follow_matches(whole: WholeDocument, nearby: Follower, layer: Layer) -> list[str]:
+def _follow_matches(whole: LayerAnalysis, nearby: Follower, layer: Layer) -> list[str]:
     """In a long text the whole document's scores lack the newest mentions. Those nearby do not."""
-    whole.analysed.update(layer)
-    is_behind = not layer.mentions.keys() <= whole.analysed.places.keys()
-    return list(dict.fromkeys([*(nearby(layer) if is_behind else ()), *whole.follow(layer)]))
+    whole.update(layer)
+    is_behind = not layer.mentions.keys() <= whole.places.keys()
+    return list(
+        dict.fromkeys([*(nearby(layer) if is_behind else ()), *follow_everywhere(layer, whole)])
+    )
 
 
 def _tab_of(origin: str) -> str:

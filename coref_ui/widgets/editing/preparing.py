@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_scored
-from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
@@ -38,7 +37,7 @@ def as_it_began(workspace: Workspace, entry: Entry, settings: Settings) -> Setti
 
 def whole_document(
     source: Document, layer: Layer, settings: Settings | None, job: Job
-) -> WholeDocument:
+) -> LayerAnalysis:
     """Without settings, or a model for the text, nothing is scored."""
     scored = settings if settings and can_be_scored(source, settings.model) else None
     if scored and layer.revisions:  # Detection would count other tokens than the mentions' ids.
@@ -46,4 +45,4 @@ def whole_document(
     analysed = LayerAnalysis(source, CACHE, scored)
     analysed.update(layer, job)
     analysed.knowing_speakers(layer)
-    return WholeDocument(analysed)
+    return analysed

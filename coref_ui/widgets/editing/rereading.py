@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coref_core.data.document import Document
 from coref_core.editing.assistant import Assistant
-from coref_core.editing.whole_document import WholeDocument
+from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
 from coref_core.support.job import Job
@@ -19,7 +19,7 @@ class Helpers(NamedTuple):
     """What the model makes of a text, nearby and as a whole."""
 
     assistant: Assistant | None
-    whole: WholeDocument | None
+    whole: LayerAnalysis | None
 
 
 Analyse = Callable[[Document, Layer, Job], Helpers]

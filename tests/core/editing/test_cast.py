@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import partial
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -12,8 +13,8 @@ from coref_core.editing import operations
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.contradictions import ContradictionError
 from coref_core.editing.editor import Editor
+from coref_core.editing.following import follow_everywhere
 from coref_core.editing.operations import RefusedError
-from coref_core.editing.whole_document import WholeDocument
 from coref_core.entities import network, tables
 from coref_core.entities import suggestions as kinds
 from coref_core.entities.cast import Cast
@@ -39,16 +40,13 @@ class Story:
         settings = Settings(model="fiction", mentions="given") if scored else None
         self.analysed = LayerAnalysis(editor.source, CACHE, settings)
         self.analysed.update(self.layer)
-        self.whole, self.edits = (
-            WholeDocument(self.analysed),
-            CastOperations(self.layer, self.analysed),
-        )
+        self.edits = CastOperations(self.layer, self.analysed)
 
     def do(self, name, *arguments, follows=True):
         def operation(layer):
             return getattr(self.edits, name)(*arguments)
 
-        follower = self.whole.follow if follows else None
+        follower = partial(follow_everywhere, analysed=self.analysed) if follows else None
         return self.editor.edit(operation, follower=follower, overrule=False)
 
     @property

@@ -7,7 +7,7 @@ from coref_core.explain import why
 from coref_core.explain.changes import changes
 from coref_core.explain.paths import Step
 from coref_core.explain.violations import Violations
-from coref_core.explain.what_if import describe_outcome, force
+from coref_core.explain.what_if import describe_outcome, what_if
 from coref_core.support.job import Job
 from harness.helpers import CAR, STORY, from_json, marked, run
 
@@ -78,7 +78,7 @@ def test_why_together_gives_the_chain_and_owns_up_to_a_broken_rule():
 
 
 def test_antecedents_are_ranked():
-    assert why.antecedents(run(from_json()), 2) == [(0, 0.81, "kept"), (1, 0.64, "cut")]
+    assert why.antecedents(run(from_json()), 2) == [(0, 0.81, 0.81, "kept"), (1, 0.64, 0.64, "cut")]
 
 
 @pytest.mark.parametrize("model", ["general", "general-light"])
@@ -93,26 +93,30 @@ def test_the_terms_add_up_to_what_the_solver_saw(model):
 
 
 @pytest.mark.parametrize(
-    ("pair", "joined", "moved", "loss", "gave_way"),
+    ("pair", "joined", "moved", "loss", "overruled"),
     [
         ((1, 2), True, [2], 0.17, []),
         ((0, 2), False, [2], 0.17, []),
         ((0, 1), True, [1], -0.64, ["clause"]),
     ],
 )
-def test_forcing_a_pair(pair, joined, moved, loss, gave_way):
-    outcome = force(run(from_json()), *pair, joined=joined, job=Job())
-    assert (outcome.labels[pair[0]] == outcome.labels[pair[1]]) == joined
-    assert (outcome.moved, outcome.loss, outcome.gave_way) == (moved, pytest.approx(loss), gave_way)
+def test_forcing_a_pair(pair, joined, moved, loss, overruled):
+    outcome = what_if(run(from_json()), *pair, joined=joined, job=Job())
+    assert (outcome.run.after[pair[0]] == outcome.run.after[pair[1]]) == joined
+    assert (outcome.moved, outcome.loss, outcome.overruled) == (
+        moved,
+        pytest.approx(loss),
+        overruled,
+    )
 
 
 def test_what_if_leaves_transitivity_off():
     scores = [[0, 2, 0.81], [1, 2, 0.64], [2, 3, 0.9]]
     document = from_json(FOUR, scores=scores, cannot_link=[[0, 1]])
     done = run(document, rules="none", options={"transitivity": False})
-    outcome = force(done, 2, 3, joined=False, job=Job())
+    outcome = what_if(done, 2, 3, joined=False, job=Job())
     assert (outcome.moved, outcome.loss) == ([3], pytest.approx(0.9))
-    outcome = force(done, 0, 3, joined=False, job=Job())
+    outcome = what_if(done, 0, 3, joined=False, job=Job())
     story = said(done, describe_outcome(done, outcome, joined=False))
     assert "With transitivity off they cannot be forced apart" in story
     assert story.endswith("Nothing would move.")
@@ -121,14 +125,14 @@ def test_what_if_leaves_transitivity_off():
 def test_what_if_in_a_repair_keeps_the_other_entities_whole():
     document = from_json(FOUR, clusters=[FOUR["mentions"][:2]], scores=[[0, 1, 0.1]])
     done = run(document, repairs=True, rules="none", solver="ilp-all-pairs")
-    assert force(done, 2, 3, joined=True, job=Job()).moved == [3]
+    assert what_if(done, 2, 3, joined=True, job=Job()).moved == [3]
 
 
 def test_a_rule_that_had_given_way_already_is_not_put_down_to_the_forced_pair():
     words = {"sentences": [[*CAR["sentences"][0], "Oh"]], "mentions": [*CAR["mentions"], [7, 7]]}
     done = run(from_json(CAR | words, must_link=[[0, 1]]))
     assert "the rule clause gave way" in done.warnings[0]
-    assert force(done, 2, 3, joined=True, job=Job()).gave_way == []
+    assert what_if(done, 2, 3, joined=True, job=Job()).overruled == []
 
 
 def test_a_score_just_above_the_threshold_is_shown_to_be_so():
@@ -140,7 +144,7 @@ def test_a_score_just_above_the_threshold_is_shown_to_be_so():
 
 def test_forcing_cannot_overrule_the_file():
     with pytest.raises(CorefError, match="contradict"):
-        force(run(from_json(cannot_link=[[0, 1]])), 0, 1, joined=True, job=Job())
+        what_if(run(from_json(cannot_link=[[0, 1]])), 0, 1, joined=True, job=Job())
 
 
 class TestRepair:

@@ -3,7 +3,7 @@
 The sentences are read back as a user would read them. One that no check knows fails the test.
 """
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import combinations
 from unittest.mock import patch
 
@@ -13,10 +13,11 @@ import pytest
 from coref_core import CorefError
 from coref_core.data.graph import as_pairs, components
 from coref_core.explain import why
-from coref_core.explain.what_if import describe_outcome, force
-from coref_core.pipeline import stages
+from coref_core.explain.what_if import describe_outcome, what_if
+from coref_core.pipeline import prepared
+from coref_core.pipeline.choice import annotation_scorer
 from coref_core.pipeline.settings import Settings
-from coref_core.pipeline.stages import run_pipeline, run_repair
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.rules.base import Finding
 from coref_core.rules.constraints import AppliedRule
 from coref_core.solvers import SOLVERS
@@ -72,9 +73,10 @@ class Case:
         }
         options = {name: own[random.integers(len(own))] for name, own in choices.items()}
         settings = Settings().updated(solver=solver, rules="none", options=options)
+        scorer = annotation_scorer(settings, joins=seed % 2 == 0) if self.repairs else None
         self.solver, self.received = SOLVERS[solver], []
-        with self.watched(), patch.object(stages, "applied_rules", lambda *_: tuple(self.rules)):
-            self.run = (run_repair if self.repairs else run_pipeline)(document, settings)
+        with self.watched(), patch.object(prepared, "applied_rules", lambda *_: tuple(self.rules)):
+            self.run = run_pipeline(document, settings, scorer=scorer)
         ((self.problem, self.options, self.solution),) = self.received
         self.labels, problem = self.run.after, self.problem
         edges = list(map(tuple, problem.graph.pairs.tolist()))
@@ -90,7 +92,7 @@ class Case:
         self.fixed = self.tied | set(self.must)
         self.gain = dict.fromkeys(self.pairs, 0.0)
         if self.solver.objective:
-            pairs, gains = self.solver.objective(problem, self.options)
+            pairs, gains = astuple(self.solver.objective(problem, self.options))
             self.gain |= dict(zip(map(tuple, pairs.tolist()), gains, strict=True))
 
     def some(self, share):
@@ -199,7 +201,7 @@ def check_weights_table(c):
         inside, linked = len(set(c.labels[[*pair]])) == 1, pair in c.links | c.seconds
         assert {
             "forbidden": pair in c.forbidden,
-            "tied": pair in c.tied and (inside or not c.solver.objective),
+            "tied": pair in c.fixed and (inside or not c.solver.objective),
             "kept": linked and inside,
             "cut": linked and not inside,
             "spare": not linked and c.weight[pair] > 0,
@@ -212,7 +214,7 @@ def check_what_if(c):
     job = Job().within(c.options["time_limit"])
     try:
         with c.watched():
-            c.outcome = force(c.run, *c.pair, joined=joined, job=job)
+            c.outcome = what_if(c.run, *c.pair, joined=joined, job=job)
     except CorefError:
         assert not c.solver.objective or (c.must and not joined)
         return set()

@@ -81,7 +81,7 @@ def test_a_score_of_one_half_is_no_link():
 
 
 def test_contradictory_constraints_are_named():
-    with pytest.raises(CorefError, match="cannot_link parts “A man” and “him”"):
+    with pytest.raises(CorefError, match="One parts “A man” and “him”"):
         resolve(from_json(must_link=[[0, 2], [1, 2]], cannot_link=[[0, 1]]), rules="none")
 
 
@@ -120,7 +120,9 @@ def test_a_change_reruns_only_the_later_stages():
 def test_resizing_a_mention_rescores_only_its_own_pairs():
     first = run(STORY, mentions="given")
     marker = replace(first.graph, scores=np.full(len(first.graph.scores), 0.123))
-    previous = replace(first, scored=replace(first.scored, graph=marker))
+    previous = replace(
+        first, prepared=replace(first.prepared, scored=replace(first.scored, graph=marker))
+    )
     mentions = list(STORY.mentions)
     mentions[1] = Mention(mentions[1].id, ((3, 4),))
     edited = replace(STORY, mentions=tuple(mentions))

@@ -48,7 +48,7 @@ def test_a_soft_rule_that_takes_a_score_to_zero_can_still_be_outweighed(solver):
 def test_a_heavy_weight_counts_beyond_a_score_of_one():
     document = from_json(TWO, scores=[[0, 1, 0.2]])
     done = run(document, model="general-light", custom_rules=neighbours(3))
-    assert (done.graph.scores[0], done.gains.scores[0]) == (1, pytest.approx(3.2))
+    assert (done.graph.scores[0], done.objective.gains[0]) == (1, pytest.approx(3.2))
 
 
 @pytest.mark.parametrize("options", [{}, {"threshold": 0.6}])

@@ -54,21 +54,24 @@ def test_a_broken_tie_is_a_violation_before_the_solver_and_none_after():
     assert Violations(done, done.after).unmet == []
 
 
-def test_a_repair_of_another_systems_output_joins_and_parts():
+def test_a_repair_joins_only_if_it_is_asked_to():
     output = marked('"[I|a] am lost," said [Edith|b]. "[I|a] am not," said [Tom|c].')
-    assert groups(run(output, repairs=True).after) == [[0, 1], [2, 3]]
+    assert groups(run(output, repairs=True, joins=True).after) == [[0, 1], [2, 3]]
+    cut = run(output, repairs=True)
+    assert groups(cut.after) == [[0, 2], [1], [3]]
+    assert "but a repair only cuts" in said(why.explain(cut, 0, 1).outcome)
 
 
 def test_a_cannot_link_of_the_users_outranks_a_tie():
     first, second = (mention.id for mention in TALK.mentions[:2])
     done = run(replace(TALK, cannot_link=((first, second),)))
     assert done.after[0] != done.after[1]
-    assert "Rule cannot-link" in said(why.explain(done, 0, 1).outcome)
+    assert "A cannot-link in the file keeps" in said(why.explain(done, 0, 1).outcome)
 
 
 @pytest.mark.parametrize(("certainties", "kept"), [([0.9, 0.7], [0, 1]), ([0.7, 0.9], [1, 2])])
 def test_of_two_ties_that_contradict_the_surer_one_holds(certainties, kept):
     finding = Finding(ties=np.array([[0, 1], [2, 1]]), certainties=np.array(certainties))
     rule = AppliedRule("tying", finding, lambda i, j: "")
-    constrained, _ = constrain(problem(3, {}, cannot=[(0, 2)]), [rule])
+    constrained = constrain(problem(3, {}, cannot=[(0, 2)]), [rule]).problem
     assert constrained.must_link.tolist() == [kept]

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from coref_core import CorefError, read, resolve, score, write
-from coref_core.data.graph import Graph, as_pairs, components
-from coref_core.explain.what_if import force
+from coref_core.data.graph import RankedGraph, as_pairs, components
+from coref_core.explain.what_if import what_if
 from coref_core.explain.why import antecedents, explain
 from coref_core.rules.custom import CustomRule
 from coref_core.solvers.problem import Exclusion, Problem
@@ -106,7 +106,7 @@ def test_ilp_equals_exhaustive_search():
 
     for _ in range(150):
         ratings = random.normal(1, 3, len(pairs))
-        graph = Graph(size, pairs, 1 / (1 + np.exp(-ratings)), ratings)
+        graph = RankedGraph(size, pairs, 1 / (1 + np.exp(-ratings)), ratings, pairs[:, 1])
         members = np.sort(random.permutation(size)[:5])
         exclusion = Exclusion(members, random.integers(0, 4, 5), int(random.integers(1, 4)))
         must, cannot = np.split(random.permutation(pairs)[:4], [random.integers(0, 3)])
@@ -146,7 +146,7 @@ def test_a_large_region_is_consistent_and_owns_up_to_its_gap():
     """Two people of 40 mentions each, and one mention that slightly prefers the wrong one."""
     pairs = as_pairs([*((i, j) for i, j in combinations(range(80), 2) if i % 2 == j % 2), (77, 78)])
     ratings = np.append(5 + np.random.default_rng(3).random(len(pairs) - 1), 7)
-    graph = Graph(80, pairs, 1 / (1 + np.exp(-ratings)), ratings)
+    graph = RankedGraph(80, pairs, 1 / (1 + np.exp(-ratings)), ratings, pairs[:, 1])
     problem = Problem(
         graph=graph,
         weights=ratings,
@@ -207,8 +207,8 @@ def test_why_tells_what_the_ranker_counted():
         "+1.00 for it if it is the one antecedent that the mention takes, which it is not"
         in said(found, 2, 3)
     )
-    assert force(found, 2, 4, joined=False, job=Job()).loss == pytest.approx(3.5)
-    assert force(found, 3, 4, joined=True, job=Job()).loss == pytest.approx(-0.5)
+    assert what_if(found, 2, 4, joined=False, job=Job()).loss == pytest.approx(3.5)
+    assert what_if(found, 3, 4, joined=True, job=Job()).loss == pytest.approx(-0.5)
     free = run(from_json(DUMP), rules="none")
     assert "none would get a better one from the join. he went with She" in said(free, 2, 4)
 

@@ -1,7 +1,7 @@
 import os
 import subprocess
 import threading
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 from itertools import combinations
 from unittest.mock import patch
@@ -262,7 +262,7 @@ def test_the_quick_start_for_very_many_edges_is_consistent_and_leads_to_the_opti
 ):
     if needy:
         case = replace(case, needs=(Need(case.size - 1, np.arange(case.size - 1)),))
-    pairs, gains = SOLVERS[name].objective(case, options())
+    pairs, gains = astuple(SOLVERS[name].objective(case, options()))
     with patch.object(merging, "MANY_EDGES", 0):
         start, best = (solve(name, case, Job().within(limit)).labels for limit in (0, 60))
     assert is_consistent(case, start)
@@ -346,7 +346,7 @@ def test_a_soft_rule_wins_only_if_it_outweighs_a_link(weight, expected):
 
 
 def test_the_lp_file_is_solved_by_highs_to_the_same_optimum(tmp_path):
-    pairs, gains = SOLVERS["ilp"].objective(CAR, options())
+    pairs, gains = astuple(SOLVERS["ilp"].objective(CAR, options()))
     (path := tmp_path / "car.lp").write_bytes(textbook.as_lp(CAR, pairs, gains, transitivity=True))
     highs = highspy.Highs()
     highs.silent()

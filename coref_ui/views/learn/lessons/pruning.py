@@ -43,7 +43,7 @@ def pruned(most: int) -> tuple[Ints, set[Pair], str]:
     # The solver's option counts as many negative edges again.
     labels, objective = TOY.solve("relax", pruning=2 * most), SOLVERS["relax"].objective
     assert objective
-    kept = {(i, j) for i, j in objective(TOY.problem, options(pruning=2 * most))[0].tolist()}
+    kept = {(i, j) for i, j in objective(TOY.problem, options(pruning=2 * most)).pairs.tolist()}
     weak, weight = sum(j == _LAST and i != _CARL for i, j in kept), _WEAK - THRESHOLD
     vote = (
         f"Ben's side has {weak} × {weight:.2f} = {weak * weight:.2f}, against "

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from coref_core.data.display import PALETTE
+from coref_core.data.display import PALETTE, signed
 from coref_core.data.graph import Floats
-from coref_core.explain.sentences import signed
 from coref_core.solvers.label_weights import FLOOR, LOWEST_SUPPORT, _factors
 from coref_core.solvers.relax import directed_edges, relax
 from coref_core.support.job import Job
