@@ -4,13 +4,21 @@ BIN := $(VENV)/bin
 # Pays off where many servers start; a few tests compile what they import sooner.
 PRECOMPILE ?= --compile-bytecode
 
-.PHONY: run test lint models pins
+# One process for each core, so thread pools would only wait for each other.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
+	--numprocesses auto --dist loadfile --no-loadscope-reorder
+FAST := tests/core tests/ui/shell tests/ui/cli/test_cli.py tests/ui/views/test_views.py
+
+.PHONY: run check test lint models pins
 
 run: $(VENV)/ready
 	$(BIN)/corefscope app $(ARGS)
 
+check: lint
+	$(PYTEST) -q -m "not slow" $(FAST) $(ARGS)
+
 test: $(VENV)/ready
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check .

@@ -24,6 +24,13 @@ settings.load_profile("quick")
 os.environ["COREFSCOPE_CACHE_MB"] = "0"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"shared_data", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     if not DATA.is_dir():

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -28,6 +29,8 @@ from harness.revising import TREEBANK
 from harness.specimens import SPECIMENS, reread
 from harness.writing import corrections_in
 from tests.core.editing.test_editing import SCORED, SOLVERS, state
+
+pytestmark = pytest.mark.slow
 
 picks = st.integers(0, 50)
 spans = st.tuples(st.integers(0, 6), st.integers(1, 3)).map(lambda s: (s[0], min(7, sum(s))))

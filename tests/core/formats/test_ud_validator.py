@@ -20,6 +20,8 @@ from harness.tool_specimens import READ_ONLY
 from harness.validator import errors_in
 from harness.writing import documents, edit
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = sorted((Path(__file__).parents[3] / "sample_docs").glob("*.conllu"))
 OTHERS = {n: data for n, data in (SPECIMENS | LINKED).items() if "conllu" not in n}
 OTHERS |= DIALECTS | READ_ONLY | RECORD_SPECIMENS

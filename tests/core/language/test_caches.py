@@ -11,6 +11,8 @@ from coref_core.language import spacy_model
 from coref_core.language.encoder import loading
 from coref_core.support.job import Job
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def parser_copy(monkeypatch, tmp_path):

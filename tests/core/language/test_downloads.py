@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 BODY = b"x" * 100_000
 # The stand-in's files are no encoder, so a download that succeeds fails at the next step.
 PROGRAM = f"""

@@ -10,6 +10,8 @@ from coref_core.formats.text import document_from_text
 from coref_core.language.encoder import encoding, loading, onnx_graph
 from coref_core.support.job import Job
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def reference():

@@ -99,6 +99,7 @@ def test_the_cache_drops_the_oldest_text_unless_a_run_still_holds_it():
 
 
 @pytest.mark.parametrize("model", ["general", "general-light"])
+@pytest.mark.slow
 def test_the_cache_counts_about_the_bytes_that_it_holds(model):
     settings, cache = Settings(model=model), StageCache()
     text = " ".join(sample.document.text for sample in samples().values())

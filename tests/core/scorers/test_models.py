@@ -114,6 +114,7 @@ def test_the_shipped_models_are_small_plain_data():
 
 
 @pytest.mark.parametrize("kind", ["boosted", "relaxcor", "tree"])
+@pytest.mark.slow
 def test_a_trained_model_is_saved_whole_and_has_learned(corpus, samples, kind, tmp_path):
     model = classic.fit(corpus, kind, Job())
     assert model.version == FORMAT_VERSION

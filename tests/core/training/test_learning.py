@@ -15,6 +15,8 @@ from coref_core.training import learning
 from coref_core.training.held_back import hold_back
 from harness.helpers import STORY, conllu, marked
 
+pytestmark = pytest.mark.slow
+
 NAMES = {"Fem": ("Anna", "Maria", "Lena", "Eva"), "Masc": ("Paul", "Jonas", "Emil", "Karl")}
 PRONOUNS = {"Fem": "sie", "Masc": "er"}
 
