@@ -16,6 +16,7 @@ from harness.browser import (
     new_page,
     server,
     start_annotating,
+    unfold_settings,
     wait_until_saved,
 )
 from harness.corpora import DATA
@@ -58,6 +59,7 @@ def editing(browser: Browser, name: str, file: Path, start: str) -> Iterator[lis
     with tempfile.TemporaryDirectory() as folder, server(Path(folder), file) as url:
         page = new_page(browser)
         page.goto(f"{url}/Annotate")
+        unfold_settings(page)
         choose(page, "Model", "fiction-light")
         start_annotating(page, start)
         page.wait_for_timeout(2000)
@@ -92,7 +94,7 @@ def library(browser: Browser) -> list[object]:
 
             times = []
             for _ in range(20):
-                page.get_by_text("What do you want to start from?").wait_for()
+                page.get_by_text("Annotate this document").wait_for()
                 page.wait_for_timeout(300)
                 page.evaluate(_UNTIL_TABLE)
                 page.get_by_role("link", name="Library").click()

@@ -20,6 +20,7 @@ from harness.browser import (
     new_page,
     server,
     settle,
+    unfold_settings,
     upload,
     wait_until_saved,
 )
@@ -33,6 +34,7 @@ _NEWEST = "(root) => Math.max(...root.editor.store.entities.keys())"
 def begin(page: Page, url: str, text: Path) -> None:
     page.goto(f"{url}/Entities")
     page.locator(".cast").wait_for(timeout=120_000)
+    unfold_settings(page)
     choose(page, "Model", "fiction")
     settle(page)
     upload(page, text)

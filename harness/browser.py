@@ -100,12 +100,20 @@ def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def unfold_settings(page: Page) -> None:
+    """Open the sidebar's settings, on the pages that fold them."""
+    page.get_by_text("Model, solver and rules", exact=True).click()
+    settle(page)
+
+
 def switch_rule(page: Page, name: str) -> None:
     page.locator(f".st-key-row_of_rule_{name} label").first.click(position={"x": 8, "y": 10})
 
 
 def start_annotating(page: Page, start: str) -> None:
-    page.get_by_role("button", name=start, exact=True).click()
+    page.get_by_text("Start from something else").click()
+    page.locator(".st-key-other_starts").get_by_text(start, exact=True).click()
+    page.locator(".st-key-start_annotating button").click()
     wait_until_saved(page, timeout=300_000)
 
 
@@ -116,7 +124,7 @@ def wait_until_saved(page: Page, timeout: int = 40_000) -> None:
 def upload_corpus(page: Page, label: str, files: object) -> None:
     """With the Upload button beside the select box of that label."""
     box = page.get_by_role("combobox", name=label, exact=True)
-    page.locator(".stHorizontalBlock", has=box).last.get_by_role("button", name="Upload").click()
+    page.locator("[class*=st-key-with_menu_]", has=box).get_by_role("button", name="Upload").click()
     field = page.locator("[data-testid=stPopoverBody] input[type=file]")
     field.set_input_files(files)
     field.wait_for(state="detached")

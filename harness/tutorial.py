@@ -10,7 +10,6 @@ from harness.browser import (
     FIRST_VIEW_MS,
     open_add_menu,
     settle,
-    start_annotating,
     switch_rule,
     wait_until_saved,
 )
@@ -61,7 +60,8 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     picture("why")
 
     page.get_by_role("link", name="Annotate").click()
-    start_annotating(page, "The model's suggestions")
+    page.get_by_role("button", name="Start annotating").click()
+    wait_until_saved(page, FIRST_VIEW_MS)
     page.locator(".mention", has_text=re.compile("^her$")).click()
     expect(page.locator(".candidates [data-rank]").first).to_contain_text("a deckhand")
     picture("candidates")

@@ -15,7 +15,7 @@ def page(workspace: Workspace) -> None:
         if entry:
             exports.menu(workspace, [entry], "Export")
             session = panel.session_for(workspace, entry)
-        with st.expander("Model, solver and rules", expanded=not entry):
+        with st.expander("Model, solver and rules"):
             settings = controls.for_annotating(workspace, opened, entry)
     if entry:
         panel.show(session, workspace, entry, settings)

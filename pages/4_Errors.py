@@ -19,14 +19,14 @@ def page(workspace: Workspace) -> None:
                 saved.manage(analysis)
     saved.show_in_address(analysis)
     if not choice.response:
-        st.subheader("Now the response", anchor=False)
+        st.subheader("Add a response to score", anchor=False)
         markup.message("Upload or choose a system's output for the same texts in the sidebar.")
-        st.button("Or resolve the key's texts", on_click=sidebar.resolve_instead, args=[analysis])
+        st.button("Or score our resolver", on_click=sidebar.resolve_instead, args=[analysis])
         return
     if sidebar.awaits_key(choice):
-        st.subheader("Now the key", anchor=False)
+        st.subheader("Add the key to score against", anchor=False)
         markup.message("Upload or choose the gold annotation of the same texts in the sidebar.")
-        st.button("Or use the samples", on_click=sidebar.use_samples)
+        st.button("Or use the samples as the key", on_click=sidebar.use_samples)
         return
     found = comparison.current(choice, naming)
     summary.show(found)

@@ -14,7 +14,7 @@ def page(workspace: Workspace) -> None:
         key = documents.chosen_key(workspace, place.show_in_address)
         opened, editing = opening.open_layer(workspace, key)
         taking_away = st.container()
-        with st.expander("Model, solver and rules", expanded=not editing):
+        with st.expander("Model, solver and rules"):
             entry = editing.entry if editing else None
             settings = controls.for_annotating(workspace, opened, entry, {})
     shown = editing or opening.read_only(workspace, opened, settings)

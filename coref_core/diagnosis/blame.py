@@ -15,9 +15,9 @@ MENTIONS, SCORES, PRUNING, RULES, SOLVER = "mentions", "scores", "pruning", "rul
 STAGES = {
     MENTIONS: "mention not found, or wrongly found",
     SCORES: "pair scored wrongly",
-    PRUNING: "edge pruned",
+    PRUNING: "right link pruned before solving",
     RULES: "rule wrong about a link",
-    SOLVER: "the solver's trade-off",
+    SOLVER: "solver chose another partition",
 }
 
 

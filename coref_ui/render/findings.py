@@ -119,7 +119,7 @@ def difference(first: CorpusErrors, second: CorpusErrors) -> Table:
     return Table(
         "difference",
         "The two responses' scores",
-        ("F1", "Response", "Second response", "Second less first"),
+        ("F1", "Response", "Second response", "Second minus first"),
         rows,
         lead=_verdict(first, second),
     )

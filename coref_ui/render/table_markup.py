@@ -47,6 +47,6 @@ def as_nodes(table: Table, picked: Cell | None = None, most_rows: int | None = N
     return [
         node("h4", table.title),
         *[node("p", table.lead, style="outcome")] * bool(table.lead),
-        node("table", head, *body, style="findings"),
+        node("table", head if body else None, *body, style="findings"),
         node("p", remark, style="quiet remark"),
     ]

@@ -21,7 +21,7 @@ from coref_ui.shell import (
     sign_in,
 )
 
-_PAGES = ("Inspect", "Annotate", "Entities", "Library", "Errors", "Agreement", "Learn")
+_PAGES = ("Inspect", "Annotate", "Entities", "Errors", "Learn", "Library")
 _FOR_LEADS = ("Errors", "Agreement")
 
 
@@ -47,12 +47,12 @@ def run(title: str, page: Callable[[Workspace], None]) -> None:
         return
     try:
         annotates_only = workspace.session is not None and not workspace.leads()
-        pages = [name for name in _PAGES if not (annotates_only and name in _FOR_LEADS)]
+        closed = _FOR_LEADS if annotates_only else ()
         if session.current().page != title:
             inputs.forget()
         address.arrive_at(title)
-        _show_surroundings(workspace, title, pages)
-        if title not in pages:
+        _show_surroundings(workspace, title, [name for name in _PAGES if name not in closed])
+        if title in closed:
             markup.message(
                 "This page is for the lead. Your documents are in Annotate and the Library."
             )
@@ -64,11 +64,11 @@ def run(title: str, page: Callable[[Workspace], None]) -> None:
 
 def _show_surroundings(workspace: Workspace, title: str, pages: list[str]) -> None:
     files = {file.stem.partition("_")[2]: file.name for file in SITE.glob("pages/*.py")}
-    with st.sidebar:
-        with st.container(horizontal=True, gap=None, key="pages"):
-            for page in pages:
-                st.page_link(f"pages/{files[page]}", label=page)
-        if workspace.session:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="pages"):
+        for page in pages:
+            st.page_link(f"pages/{files[page]}", label=page)
+    if workspace.session:
+        with st.sidebar:
             sign_in.show_member(workspace)
     # Always there, so that what follows keeps its place, and with it its state in the browser.
     with st.container(key="unseen_cookies"):
@@ -76,6 +76,7 @@ def _show_surroundings(workspace: Workspace, title: str, pages: list[str]) -> No
         cookies.send()
         components.mount("unsaved", "unsaved", None)
         components.mount("wake", "wake", None)
+        components.mount("downloads", "held_downloads", None)
     if is_demo():
         demo_visit.show_notice()
 

@@ -55,6 +55,7 @@ def menu(workspace: Workspace, entries: Sequence[Entry], label: str, default: st
             # Written again at the click, so that it holds the edits made since the menu opened.
             lambda: _file(workspace, entries, format, [])[1],
             name,
+            key="download_export",
             type="primary",
             on_click="ignore",
             width="stretch",

@@ -112,7 +112,7 @@ def test_three_systems_are_named_and_compared(page, tmp_path):
     key, *responses = files(tmp_path)
     page.get_by_role("link", name="Errors").click()
     upload_corpus(page, "Key (gold)", key)
-    expect(page.get_by_text("Now the response")).to_be_visible()
+    expect(page.get_by_text("Add a response to score")).to_be_visible()
     page.get_by_text("More systems, and names").click()
     settle(page)
     page.locator("[class*=st-key-more_files] input").set_input_files(responses)

@@ -13,7 +13,7 @@ from harness.editing import drag, entities, export, paste, press, token
 @pytest.fixture
 def page(page):
     page.get_by_role("link", name="Annotate").click()
-    expect(page.get_by_text("What do you want to start from?")).to_be_visible()
+    expect(page.get_by_text("Annotate this document")).to_be_visible()
     return page
 
 
@@ -21,7 +21,7 @@ def test_a_real_document_is_corrected_by_keyboard_alone(page, shared_data):
     file = shared_data / "litbank/dev/158_emma_brat.conll"
     upload(page, file)
     expect(page.get_by_text("Your edits to “158_emma")).to_be_visible()
-    page.get_by_role("button", name="The file's entities").press("Enter")
+    page.get_by_role("button", name="Start annotating").press("Enter")
     wait_until_saved(page)
     expect(page.locator(".current")).to_contain_text("Emma Woodhouse")
     # Grow the first mention, make its pronoun a new entity, and delete the one after it.

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core import write
-from harness.browser import choose, upload_corpus, wait_until_saved
+from harness.browser import choose, unfold_settings, upload_corpus, wait_until_saved
 from harness.helpers import marked
 
 KEY = (
@@ -38,6 +38,7 @@ def test_from_two_files_to_the_costliest_kind_to_the_text(uploaded):
     page, example = uploaded, uploaded.locator(".example")
     page.get_by_role("button", name="span", exact=True).click()
     expect(example).to_contain_text("marks “dog” where gold marks “a dog”")
+    expect(page.locator(".findings td:first-child")).to_have_text(["divided", "span"])
     costliest = page.locator(".findings tr").nth(1)
     expect(costliest).to_contain_text("divided")
     costliest.locator(".bar").click()
@@ -100,6 +101,7 @@ def test_our_own_run_is_blamed_compared_and_repeated_in_inspect(errors):
     expect(page.locator(".example").first).to_contain_text("At 0.1")
     page.get_by_role("button", name="Keep as second response").click()
     expect(page.locator(".figures")).to_contain_text("for the second")
+    unfold_settings(page)
     choose(page, "Solver", "closure")
     expect(page.locator(".news")).to_contain_text("closure")
     page.get_by_role("tab", name="Compare").click()

@@ -101,6 +101,8 @@ def keyboard_faults(page):
 
 @pytest.mark.parametrize("views", [inspect, annotate, entities, errors, agreement, learn, library])
 def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serious(page, views):
+    if views is agreement:
+        page.get_by_role("link", name="Library").press("Enter")
     page.get_by_role("link", name=views.__name__.capitalize()).press("Enter")
     expect(page).to_have_title(f"{views.__name__.capitalize()} · Corefscope")
     page.evaluate(Axe().axe_script)
@@ -110,7 +112,7 @@ def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serio
         for theme, ink in (("dark", "rgb(228, 232, 238)"), ("light", "rgb(29, 39, 51)")):
             page.emulate_media(color_scheme=theme)
             expect(page.locator(".stApp")).to_have_css("color", ink)
-            for width, height in ((1920, 1080), (1366, 768)):
+            for width, height in ((1920, 1080), (1280, 720)):
                 page.set_viewport_size({"width": width, "height": height})
                 page.wait_for_timeout(120)
                 faults += [(view, width, fault) for fault in page.evaluate(LAYOUT)]
@@ -123,7 +125,9 @@ def test_those_checks_can_fail(page):
     page.evaluate(Axe().axe_script)
     page.locator(".figures").evaluate("e => e.style.cssText = 'color: #eee'")
     page.locator("[class*=st-key-solver_]").evaluate("e => e.style.translate = '-100%'")
-    page.locator(".steps").evaluate("e => e.style.cssText = 'width: 3rem; overflow: hidden'")
+    page.locator(".st-key-first_run .explained").evaluate(
+        "e => e.style.cssText = 'width: 3rem; overflow: hidden'"
+    )
     assert {fault.split(":")[0] for fault in page.evaluate(LAYOUT)} == {"clipped", "overlap"}
     assert serious_findings(page)
     page.get_by_role("button", name="Got it").evaluate("e => e.tabIndex = -1")

@@ -75,7 +75,7 @@ def test_names_and_words_stay_text_in_warnings_labels_and_spreadsheets(page, tmp
     stays_text()
 
     page.get_by_role("link", name="Annotate").click()
-    expect(page.get_by_text("What do you want to start from?")).to_be_visible()
+    expect(page.get_by_text("Annotate this document")).to_be_visible()
     upload(page, as_uploads(files)[:1])
     expect(page.get_by_text(f"Your edits to “={markup[:8]}")).to_be_visible()
     start_annotating(page, "The file's entities")
@@ -103,7 +103,7 @@ def test_a_right_to_left_text_reads_from_the_right_on_both_pages(page):
         return [box["x"] for box in boxes]
 
     page.get_by_role("link", name="Annotate").click()
-    expect(page.get_by_text("What do you want to start from?")).to_be_visible()
+    expect(page.get_by_text("Annotate this document")).to_be_visible()
     upload(page, as_uploads({"hebrew.sacr": text.encode()}))
     expect(page.get_by_text("Your edits to “hebrew")).to_be_visible()
     start_annotating(page, "The file's entities")
@@ -115,7 +115,7 @@ def test_a_right_to_left_text_reads_from_the_right_on_both_pages(page):
 
 def test_a_selection_from_one_space_to_another_snaps_to_tokens(page):
     page.get_by_role("link", name="Annotate").click()
-    expect(page.get_by_text("What do you want to start from?")).to_be_visible()
+    expect(page.get_by_text("Annotate this document")).to_be_visible()
     upload(page, as_uploads({"spaces.txt": b"Then the dog barked."}))
     expect(page.get_by_text("Your edits to “spaces")).to_be_visible()
     start_annotating(page, "Nothing")

@@ -3,12 +3,21 @@
 import json
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from coref_core.pipeline.settings import all_options
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, new_page, settle, switch_rule, upload
+from harness.browser import (
+    FIRST_VIEW_MS,
+    choose,
+    new_page,
+    settle,
+    switch_rule,
+    unfold_settings,
+    upload,
+)
 from tests.browser.test_inspect import begin_a_rule, open_umbrella, tab
 
 LIMIT = all_options()["time_limit"].label
@@ -59,6 +68,7 @@ def test_a_reset_takes_back_what_was_typed_last(touch, workspace):
 def test_kept_settings_have_the_value_that_was_typed_last(touch, workspace):
     touch.get_by_role("link", name="Errors").click()
     touch.locator(".example").first.wait_for(timeout=FIRST_VIEW_MS)
+    unfold_settings(touch)
     touch.get_by_text("More options").click()
     for number in (1, 2, 3):
         type_and_tap(touch, LIMIT, 10 + number, "Keep as second response")
@@ -67,6 +77,17 @@ def test_kept_settings_have_the_value_that_was_typed_last(touch, workspace):
     (analysis,) = workspace.analyses.names()
     kept = workspace.analyses.choices(analysis)["kept"].values()
     assert [re.search(r"time_limit = (\d+)", text)[1] for text in kept] == ["11", "12", "13"]
+
+
+def test_a_download_has_the_filter_that_was_typed_last(touch):
+    touch.get_by_role("link", name="Errors").click()
+    touch.get_by_role("tab", name="Data").click(timeout=FIRST_VIEW_MS)
+    for word in ("botanist", "lighthouse"):
+        settle(touch)
+        touch.get_by_label("Words in context or note").fill(word)
+        with touch.expect_download() as download:
+            touch.get_by_role("button", name="Download the").tap()
+        assert set(pd.read_csv(download.value.path())["document"]) == {word}
 
 
 def test_a_select_box_shows_its_choices_present_label(page):

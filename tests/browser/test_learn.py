@@ -139,13 +139,14 @@ def test_a_teacher_hands_out_a_sandbox_as_a_link(learn, browser):
 
 
 def test_the_first_run_hint_explains_its_terms_and_stays_dismissed(page):
-    expect(page.locator(".steps li")).to_have_count(3)
-    term = page.locator(".steps .term").first
+    hint = page.locator(".st-key-first_run")
+    expect(hint).to_contain_text("Corefscope finds the mentions")
+    term = hint.locator(".term").first
     term.focus()
     assert "A phrase that refers" in term.evaluate("e => getComputedStyle(e, '::after').content")
     page.get_by_role("button", name="Got it").click()
-    expect(page.locator(".steps")).to_have_count(0)
+    expect(hint).to_have_count(0)
     page.wait_for_function("document.cookie.includes('corefscope_hint')")
     page.reload()
     page.locator(".mention.selected").first.wait_for()
-    expect(page.locator(".steps")).to_have_count(0)
+    expect(hint).to_have_count(0)

@@ -1,10 +1,15 @@
-"""The lessons and the cast on a screen 390 pixels wide."""
+"""The navigation, the editor, the lessons and the cast on a screen 390 pixels wide."""
 
+from itertools import pairwise
+
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from coref_core.workspace import Workspace
 from coref_ui.views.learn.lessons import LESSONS
-from harness.browser import FIRST_VIEW_MS, new_page, settle, wait_until_saved
+from harness.browser import FIRST_VIEW_MS, new_page, settle, start_annotating, wait_until_saved
+from harness.editing import entities, token
 from harness.story import story_editor
 
 CUT_OFF = """() => {
@@ -58,4 +63,42 @@ def test_the_cast_and_its_quotations_fit(phone, served):
     assert phone.evaluate(CUT_OFF) == []
     phone.get_by_role("tab", name="Quotations").tap()
     phone.locator(".quotation").first.wait_for()
+    assert phone.evaluate(CUT_OFF) == []
+
+
+def test_the_pages_are_on_one_line_between_streamlits_buttons(phone, served):
+    phone.goto(f"{served[0]}/Library")
+    expect(phone.get_by_role("link", name="Agreement")).to_be_visible(timeout=FIRST_VIEW_MS)
+    links = [link.bounding_box() for link in phone.locator(".st-key-pages a").all()]
+    assert (len(links), len({box["y"] for box in links})) == (6, 1)
+    gaps = [b["x"] - a["x"] - a["width"] for a, b in pairwise(links)]
+    assert min(gaps) >= 0 and max(gaps) - min(gaps) < 1
+    sidebar, menu = (
+        phone.get_by_test_id(id).bounding_box() for id in ("stExpandSidebarButton", "stMainMenu")
+    )
+    assert sidebar["x"] + sidebar["width"] <= links[0]["x"]
+    assert links[-1]["x"] + links[-1]["width"] <= menu["x"]
+
+
+def test_a_finger_marks_and_links_mentions(phone, served):
+    def swipe(first, last):
+        touch = phone.context.new_cdp_session(phone)
+        start, end = (token(phone, at).bounding_box() for at in (first, last))
+        xs = np.linspace(start["x"] + 4, end["x"] + end["width"] / 2, 8).tolist()
+        for kind, x in zip(["touchStart", *["touchMove"] * 7], xs, strict=True):
+            points = [{"x": x, "y": start["y"] + 8}]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        wait_until_saved(phone)
+
+    url, log = served
+    added, _ = Workspace(log.with_name("workspace")).add_all([("t.txt", b"My aunt hid her key.")])
+    phone.goto(f"{url}/Annotate?document={added[0]}")
+    start_annotating(phone, "Nothing")
+    assert phone.locator(".page").bounding_box()["width"] > 350
+    swipe(0, 1)
+    swipe(3, 4)
+    assert entities(phone) == ["My aunt", "her key"]
+    phone.locator(".list .row", has_text="My aunt").get_by_role("button", name="move").tap()
+    assert entities(phone) == ["My aunt|her key"]
     assert phone.evaluate(CUT_OFF) == []

@@ -19,7 +19,7 @@ def test_a_lead_sets_a_scheme_and_follows_an_id_to_its_document(browser, served)
         (layer,) = workspace.add(f"{name}.conllu", text.encode())
     page = new_page(browser)
     page.goto(f"{served[0]}/Library")
-    page.get_by_text("Choose or edit the scheme").click(timeout=FIRST_VIEW_MS)
+    page.get_by_text("Annotation scheme").click(timeout=FIRST_VIEW_MS)
     field, news = page.get_by_label("The scheme, as TOML"), page.locator(".st-key-scheme_news")
 
     def click(name):

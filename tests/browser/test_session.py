@@ -15,6 +15,7 @@ from harness.browser import (
     settle,
     start_annotating,
     switch_rule,
+    unfold_settings,
 )
 from tests.browser.test_inspect import begin_a_rule, figures, open_umbrella, selected, tab
 
@@ -122,7 +123,8 @@ def test_a_mistyped_path_of_a_model_stops_no_other_page(page):
     path.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("There is no model")
     visit(page, "Annotate")
-    expect(page.get_by_text("What do you want to start from?")).to_be_visible()
+    expect(page.get_by_text("Annotate this document")).to_be_visible()
+    unfold_settings(page)
     expect(box(page, "Model")).to_have_value("general")
 
 
@@ -198,6 +200,7 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     settle(page)
     expect(box(page, "Model")).to_have_value("general-light")
     visit(page, "Errors")
+    unfold_settings(page)
     expect(box(page, "Model")).to_have_value("general-light")
     expect(figures(page)).to_have_text(scores)
     choose(page, "Model", "general")
@@ -293,6 +296,7 @@ def test_keeping_a_second_response_keeps_the_finished_experiments(page):
     expect(figures(page)).to_contain_text("for the second")
     settle(page)
     expect(result).to_be_visible()
+    unfold_settings(page)
     choose(page, "Solver", "closure")
     expect(result).to_be_hidden()
     choose(page, "Solver", "ilp")

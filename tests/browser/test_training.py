@@ -9,6 +9,7 @@ def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
     page.locator(".st-key-files_0 input[type=file]").set_input_files(
         [SAMPLES / "bridge.conllu", SAMPLES / "island.conllu"]
     )
+    page.get_by_text("Train a model on these documents").click()
     expect(page.get_by_text("Imported with entities (2)")).to_be_visible()
 
     def train(name):

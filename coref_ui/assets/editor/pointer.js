@@ -1,4 +1,4 @@
-// The mouse. Selections are made of whole tokens, so the browser's own selection is not used.
+// The mouse, or a finger. Selections are made of whole tokens, so the browser's own selection is not used.
 
 import { extending } from "../shared/selection.js";
 import { linkTo } from "./arcs.js";
@@ -59,6 +59,14 @@ export function bindPointer(editor) {
     if (!event.target.closest(".dialog") && !editor.link.questions.length) editor.side.close();
     const usable = event.button === 0 && !event.target.closest("button, input, .dialog, .refusals, .says") && !editor.link.questions.length && !editor.awaitsTokens;
     from = usable ? { ...under(event), x: event.clientX, y: event.clientY, inText: event.target.closest(".page p") } : null;
+    // A finger's events would all go to the word that it touched first.
+    if (event.target.hasPointerCapture(event.pointerId)) event.target.releasePointerCapture(event.pointerId);
+  };
+  // The browser has taken the gesture for scrolling.
+  root.onpointercancel = () => {
+    if (from?.dragging && !editor.mode) editor.range = editor.dropTarget = null;
+    from = null;
+    editor.update();
   };
   root.onpointermove = (event) => {
     if (!from || !event.buttons) return;

@@ -102,7 +102,7 @@ export class SideView {
   updateMention() {
     const { store, current, advice, marked } = this.editor;
     if (!current) {
-      this.card.replaceChildren("Select words with the mouse to mark a mention, or press M.");
+      this.card.replaceChildren("Drag across words to mark a mention, or press M.");
       return this.candidates.replaceChildren();
     }
     const size = store.members.get(current.entity).size;

@@ -7,6 +7,7 @@ const state = (name) => document.querySelector("[data-test-connection-state]")?.
 export const isConnected = () => (state("data-test-connection-state") ?? "CONNECTED") === "CONNECTED";
 export const isIdle = () => state("data-test-script-state") === "notRunning";
 export const hasDialog = () => Boolean(document.querySelector("[data-testid=stDialog]"));
+export const downloadButtonOf = (node) => node.closest("[data-testid=stDownloadButton] button");
 
 export function watchReconnections(react) {
   const watcher = new MutationObserver(() => isConnected() && react());

@@ -233,6 +233,7 @@ class DataTab:
             f"Download the {counted(len(rows), 'row')} (CSV)",
             lambda: frame_as_csv(explorer.with_tags(rows, self._saved.taggings())),
             f"{self._name}.csv",
+            key="download_rows",
             on_click="ignore",
             icon=":material/download:",
         )

@@ -134,7 +134,7 @@ def choose(workspace: Workspace) -> tuple[Saved, AbstractContextManager[object]]
     }
     if not saved.id:
         titles["None"] = f"{UNTITLED} (new)" if names else UNTITLED
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+    with st.container(key="with_menu_analysis"):
         picked = inputs.select(
             inputs.stored("analysis"),
             "Analysis",
@@ -144,7 +144,7 @@ def choose(workspace: Workspace) -> tuple[Saved, AbstractContextManager[object]]
         )
         if picked != str(saved.id):
             saved = _open(workspace, int(picked))
-        menu = st.popover("Manage", key="manage_analysis")
+        menu = st.popover("Manage", type="tertiary", key="manage_analysis")
     with st.container():
         if state.problem:
             markup.message(state.problem, "error")

@@ -21,7 +21,7 @@ from coref_ui.widgets.corpora import Corpus
 OURS, NONE = "Our resolver", "None"
 _KEY, _RESPONSE, _SECOND, _MORE = "key", "response", "second", "more"
 _DEFAULTS = {_KEY: corpora.SAMPLES.name, _RESPONSE: OURS, _SECOND: NONE}
-_FITS_IN_BOX = 16
+_FITS_IN_BOX = 26
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
     first, rules = known.get(names[0]), None
     has_scores = first and any(document.scores for document in first.documents(predicted=True))
     if OURS in names or has_scores:
-        with st.expander("Model, solver and rules", expanded=True):
+        with st.expander("Model, solver and rules"):
             settings = sources[OURS] = controls.for_corpus(workspace, key.documents()[0])
         rules = settings.updated(mentions="given") if has_scores else None
     if OURS in names:
@@ -94,7 +94,7 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
         if keep.button(
             "Keep as second response",
             width="stretch",
-            help="Then change a setting below to see what that gains and loses.",
+            help="Then change the model, solver or rules below, to see what that gains and loses.",
         ):
             _keep(saved, settings, _SECOND)
             st.rerun()
@@ -265,9 +265,9 @@ def _picker(saved: Saved, label: str, picker: str, names: list[str]) -> str:
     """A select box with an Upload menu, which the field's new key closes."""
     stored, key = saved.get(picker, _DEFAULTS[picker]), uploads.key(f"{picker}_files")
     shown = stored if stored in names else _DEFAULTS[picker]
-    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+    with st.container(key=f"with_menu_{picker}"):
         name: str = inputs.select(inputs.stored(f"errors_{picker}"), label, names, shown)
-        with st.popover("Upload", key=f"menu_for_{key}"):
+        with st.popover("Upload", type="tertiary", key=f"menu_for_{key}"):
             st.file_uploader(
                 f"{label}: files{uploads.or_a_zip()}, in any format that is read",
                 accept_multiple_files=True,
@@ -277,7 +277,7 @@ def _picker(saved: Saved, label: str, picker: str, names: list[str]) -> str:
         _set(saved, picker, name)
     elif stored != shown:
         markup.message(f"This analysis had {stored} here, which is no longer there.", "warning")
-    if len(name) > _FITS_IN_BOX and name != corpora.SAMPLES.name:
+    if len(name) > _FITS_IN_BOX:
         markup.message(name, "quiet")
     return name
 

@@ -87,12 +87,20 @@ def _table(comparison: Comparison, table: Table, *, lead: bool = True) -> None:
         if cell := picks_of(table).get(name):
             _pick(comparison, cell)
 
+    shown = _without_zeros(table if lead else replace(table, lead=""))
     markup.cards(
-        f"table_{table.name}",
-        *as_nodes(table if lead else replace(table, lead=""), picked(comparison), _MOST_ROWS),
-        on_pick=pick,
+        f"table_{table.name}", *as_nodes(shown, picked(comparison), _MOST_ROWS), on_pick=pick
     )
     table_downloads.offer(table, comparison.analysis.sides)
+
+
+def _without_zeros(table: Table) -> Table:
+    """The table as the page shows it. Downloads keep every row."""
+    rows = [row for row in table.cells if any(cell.value or cell.examples for cell in row[1:])]
+    if len(rows) == len(table.rows):
+        return table
+    hidden = "Rows of zeros are hidden." if rows else "Every figure is zero."
+    return replace(table, rows=rows, remark=f"{hidden} {table.remark}")
 
 
 def _plot(comparison: Comparison, table: Table) -> None:
@@ -111,7 +119,8 @@ def _plot(comparison: Comparison, table: Table) -> None:
 
 def _errors(comparison: Comparison) -> None:
     _table(comparison, comparison.analysis.kinds)
-    st.caption(DIFFERENCES)
+    with st.expander("How these counts differ from Kummerfeld and Klein's"):
+        st.caption(DIFFERENCES)
 
 
 def _links(comparison: Comparison) -> None:
@@ -139,13 +148,13 @@ def _compare(comparison: Comparison) -> None:
 def _is_ours(comparison: Comparison) -> bool:
     if not comparison.first.experiment:
         markup.message(
-            "This looks inside the pipeline. Choose “Our resolver” as the response, or one "
-            "that brings its pair scores for every document, on the key's own tokens."
+            "This tab needs the response's pair scores. Choose “Our resolver”, or a file that "
+            "has scores for every document and the same tokens as the key."
         )
     elif comparison.first.experiment.inputs:
         st.caption(
-            "Blame is for the response as it is, and “the solver” is its own decoding. The "
-            "experiments solve its scores again, with the sidebar's solver and rules."
+            "Blame is for the response's own entities. The experiments solve its scores again, "
+            "with the settings under “Model, solver and rules”."
         )
     return comparison.first.experiment is not None
 

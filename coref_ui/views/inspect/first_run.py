@@ -1,4 +1,4 @@
-"""A hint for the first visit."""
+"""The line that tells a first visitor what the tool does."""
 
 import streamlit as st
 
@@ -7,10 +7,9 @@ from coref_ui.render.nodes import node
 from coref_ui.shell import cookies, markup
 
 _COOKIE, _A_YEAR = "hint", 365 * 24 * 3600
-_STEPS = (
-    "Click a mention in the text to see its entity and its links.",
-    "Open Violations: pairs that a rule forbids, and how the solver parted them.",
-    "Switch a rule off in the sidebar, and watch the partition change.",
+_PURPOSE = (
+    "Corefscope finds the mentions in a text that refer to the same entity, and shows why. "
+    "Click one to begin."
 )
 
 
@@ -23,6 +22,5 @@ def show() -> None:
             horizontal=True, wrap=False, vertical_alignment="center", key="first_run"
         ):
             with st.container():
-                steps = (node("li", *explained(step), style="explained") for step in _STEPS)
-                markup.cards("first_steps", node("ol", *steps, style="steps"))
+                markup.cards("purpose", node("div", *explained(_PURPOSE), style="explained"))
             st.button("Got it", on_click=cookies.put, args=(_COOKIE, "seen", _A_YEAR))

@@ -29,7 +29,15 @@ def show(workspace: Workspace) -> None:
     """The progress, the search, the buttons and the table."""
     layers = by_document(workspace.entries())
     entries = list(map(main_layer, layers.values()))
-    st.subheader("Library", anchor=False)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.subheader("Library", anchor=False, width="stretch")
+        if workspace.leads():
+            st.page_link(
+                "pages/5_Agreement.py",
+                label="Agreement",
+                icon=":material/group:",
+                help="Compare annotators, adjudicate their differences, and assign documents.",
+            )
     if not entries:
         markup.message(
             "There are no documents yet. Import some in the sidebar, or try a sample in Inspect."

@@ -44,13 +44,13 @@ class _State:
 
 def show(workspace: Workspace) -> None:
     stored = workspace.scheme_text()
-    st.subheader("Annotation scheme", anchor=False)
-    markup.message(_summary(from_toml(stored)), "quiet")
-    if workspace.leads():
-        with st.expander("Choose or edit the scheme"):
+    if not (stored or workspace.leads()):
+        return
+    with st.expander("Annotation scheme"):
+        markup.message(_summary(from_toml(stored)), "quiet")
+        if workspace.leads():
             _editor(workspace, stored)
-    elif stored:
-        with st.expander("Read the scheme"):
+        else:
             _as_typed(stored)
             _download(stored)
 
@@ -63,7 +63,8 @@ def _summary(scheme: Scheme) -> str:
     }
     parts = [f"{title}: {', '.join(names)}." for title, names in lists.items() if names]
     parts = parts or ["It asks only for mentions and entities."]
-    parts += ["Singletons do not count."] * (not scheme.singletons)
+    if not scheme.singletons:
+        parts.append("Singletons do not count.")
     return f"The scheme is “{shortened(scheme.name, 60)}”. {' '.join(parts)}"
 
 

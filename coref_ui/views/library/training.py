@@ -37,6 +37,7 @@ class _State:
 
     request: _Request | None = None
     message: tuple[str, str] | None = None
+    has_trained: bool = False  # The section then stays unfolded.
 
 
 def show(workspace: Workspace) -> None:
@@ -44,7 +45,15 @@ def show(workspace: Workspace) -> None:
     groups = _groups(entries)
     if not entries and not own_models.listed(workspace):
         return
-    st.subheader("Train a model on these documents", anchor=False)
+    state = session.part(_State)
+    state.has_trained |= state.request is not None
+    with st.expander("Train a model on these documents", expanded=state.has_trained):
+        _training(workspace, groups)
+        _models(workspace)
+
+
+def _training(workspace: Workspace, groups: dict[str, list[Entry]]) -> None:
+    """The form for a new model, and the progress or outcome of the last request."""
     # Always there, so that the models below keep their place while the work comes and goes.
     with st.container(key="training"):
         state = session.part(_State)
@@ -61,7 +70,6 @@ def show(workspace: Workspace) -> None:
                 "your conventions from them.",
                 "quiet",
             )
-    _models(workspace)
 
 
 def _groups(layers: list[Entry]) -> dict[str, list[Entry]]:

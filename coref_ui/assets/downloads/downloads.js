@@ -1,0 +1,35 @@
+// On every page: a download waits for what was just typed or chosen. Its file is that of the last page run.
+
+import { downloadButtonOf, isIdle } from "../streamlit/internals.js";
+
+const { document } = window;
+
+const RUN_STARTS_WITHIN_MS = 400;
+const LONGEST_HOLD_MS = 15000;
+
+let isSetUp = false;
+
+export default function () {
+  if (isSetUp) return;
+  isSetUp = true;
+  let changedAt = -Infinity;
+  // A typed value is sent when its field loses the focus, which is when "change" fires.
+  document.addEventListener("change", () => (changedAt = performance.now()), true);
+
+  function mustWait() {
+    const age = performance.now() - changedAt;
+    return age < RUN_STARTS_WITHIN_MS || (!isIdle() && age < LONGEST_HOLD_MS);
+  }
+
+  function release(button) {
+    if (mustWait()) setTimeout(release, 50, button);
+    else button.click();
+  }
+
+  document.addEventListener("click", (event) => {
+    const button = downloadButtonOf(event.target);
+    if (!button || !mustWait()) return;
+    event.stopPropagation();
+    release(button);
+  }, true);
+}
