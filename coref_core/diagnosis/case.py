@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from coref_core.data.document import Document, Mention, Span, reading_order
-from coref_core.diagnosis.describe import PRONOUN, ZERO, Describer, Description
+from coref_core.data.kinds import Kind
+from coref_core.diagnosis.describe import Describer, Description
 from coref_core.evaluation.crac import is_zero
 from coref_core.evaluation.pairing import Pairing
 from coref_core.support.lazy import cached_property
@@ -101,12 +102,13 @@ class Case:
         if number not in self._described:
             found = self.describer(self.mentions[number])
             is_unplaced = number in self._unplaced_zeros
-            self._described[number] = found._replace(type=ZERO) if is_unplaced else found
+            self._described[number] = found._replace(is_zero=True) if is_unplaced else found
         return self._described[number]
 
     def is_pronoun(self, number: int) -> bool:
         """A zero counts as one: it says as little about which entity is meant."""
-        return self.describe(number).type in (PRONOUN, ZERO)
+        described = self.describe(number)
+        return described.is_zero or described.wording.kind == Kind.PRONOUN
 
     def text(self, number: int) -> str:
         return self._unplaced_zeros.get(number) or self.key.text_of(self.mentions[number])

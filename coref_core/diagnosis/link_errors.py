@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from coref_core.diagnosis.case import Case
-from coref_core.diagnosis.describe import PRONOUN, ZERO
 
 MISSED, WRONG = "missed", "wrong"
 DISTANCES = ("same sentence", "1 sentence", "2–3", "4–10", "more than 10")
@@ -54,8 +53,10 @@ def _distance(case: Case, link: Link) -> str:
 
 
 def _pronoun(case: Case, link: Link) -> str | None:
-    head, kind, _ = case.describe(link.anaphor)
-    return "∅" if kind == ZERO else case.key.words[head].lower() if kind == PRONOUN else None
+    if not case.is_pronoun(link.anaphor):
+        return None
+    described = case.describe(link.anaphor)
+    return "∅" if described.is_zero else case.key.words[described.head].lower()
 
 
 LINK_FACETS: dict[str, Callable[[Case, Link], str | None]] = {

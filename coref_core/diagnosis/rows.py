@@ -52,7 +52,7 @@ class _Words:
         key, mention = self._key, case.mentions[number]
         known_as = mention, case.text(number) if number < 0 else ""  # A zero may stand on a word.
         if known_as not in self._known:
-            start, end, (head, kind, _) = mention.start, mention.end, case.describe(number)
+            start, end, described = mention.start, mention.end, case.describe(number)
             before, after = (
                 (max(0, start - _CONTEXT), start),
                 (end, min(len(key.tokens), end + _CONTEXT)),
@@ -65,8 +65,8 @@ class _Words:
                 "before": key.span_text(before) if start else "",
                 "text": case.text(number),
                 "after": key.span_text(after) if after[0] < after[1] else "",
-                "head": key.words[head].lower(),
-                "type": kind,
+                "head": key.words[described.head].lower(),
+                "type": described.type,
                 "tokens": len(mention.positions),
                 "voice": "speech" if is_spoken else "narration",
                 "speaker": key.tokens[start].speaker or "",

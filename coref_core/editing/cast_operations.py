@@ -9,11 +9,13 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import SPEAKER
+from coref_core.data.kinds import Kind
 from coref_core.editing import operations
 from coref_core.editing.operations import RefusedError
-from coref_core.entities.cast import Form, Profile, profile_of
+from coref_core.entities.cast import Profile, profile_of
 from coref_core.entities.layer_analysis import LayerAnalysis
-from coref_core.entities.wordings import NAME, PRONOUN, key_of
+from coref_core.language.labels import Form
+from coref_core.language.wording import key_of
 from coref_core.layers.layer import Layer, MentionState
 
 _QUOTATION_MARKS = "\"'“”‘’ "
@@ -50,7 +52,7 @@ class CastOperations:
     def _variants(self, profile: Profile, leaving: list[Form]) -> list[Form]:
         """The rarer forms of the names that leave, as "the Queen of Hearts" is of "the Queen"."""
         bearer, held = self._analysed.bearer_of, self._layer.entities[profile.number].forms
-        rest = [form for form in profile.of_kind(NAME) if form not in leaving]
+        rest = [form for form in profile.of_kind(Kind.NAME) if form not in leaving]
         counts = {bearer(form.ids): len(form.ids) for form in reversed(leaving)}
         counts.pop(None, None)
         found = [
@@ -149,7 +151,7 @@ class CastOperations:
         """The mentions that are no pronouns, by their form and by their whole wording."""
         found: dict[str, list[str]] = {}
         for id in self._layer.order:
-            if (wording := self._analysed.wording(self._layer, id)).kind != PRONOUN:
+            if (wording := self._analysed.wording(self._layer, id)).kind != Kind.PRONOUN:
                 whole = key_of(self._analysed.source.text_of(self._layer.mention(id)))
                 for key in {wording.key, whole}:
                     found.setdefault(key, []).append(id)
@@ -175,8 +177,7 @@ class CastOperations:
         """Bring mentions together, with all of each entity whose main form is theirs."""
         layer, target = self._layer, None
         for entity, _ in Counter(layer.mentions[id].entity for id in ids).most_common():
-            forms = profile_of(layer, self._analysed, entity).forms
-            main, *others = sorted(forms, key=lambda f: (f.kind != NAME, f.kind == PRONOUN))
+            main, *others = profile_of(layer, self._analysed, entity).forms
             if entity in taken or main.ids[0] not in ids:
                 continue
             if target is None:
@@ -195,7 +196,7 @@ class CastOperations:
         self._layer.put_entity(entity, own._replace(forms=held))
 
     def _hold_main_name(self, entity: int) -> None:
-        names = profile_of(self._layer, self._analysed, entity).of_kind(NAME)
+        names = profile_of(self._layer, self._analysed, entity).of_kind(Kind.NAME)
         self.hold(entity, (form.key for form in names[:1]))
 
     def _move(self, ids: Sequence[str], target: int) -> None:
@@ -215,8 +216,7 @@ class CastOperations:
 
     def _anchor(self, entity: int) -> str:
         """The first mention of its main form, which is the least likely to leave it."""
-        forms = profile_of(self._layer, self._analysed, entity).forms
-        return min(forms, key=lambda form: (form.kind != NAME, form.kind == PRONOUN)).ids[0]
+        return profile_of(self._layer, self._analysed, entity).forms[0].ids[0]
 
     def _quoted(self, entity: int) -> str:
         return f"“{shortened(profile_of(self._layer, self._analysed, entity).label)}”"

@@ -2,63 +2,38 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from coref_core.data.graph import Ints
+from coref_core.data.kinds import Kind
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import Quotation, Voice, quotations_of
-from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN
+from coref_core.language.labels import Form, forms_of
 from coref_core.layers.layer import Layer
 from coref_core.support.lazy import cached_property
 
 
 @dataclass
-class Form:
-    """The mentions of one entity that are worded alike, with their commonest spelling."""
-
-    kind: str
-    key: str
-    ids: list[str] = field(default_factory=list)
-    spellings: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def text(self) -> str:
-        return self.spellings.most_common(1)[0][0]
-
-
-@dataclass
 class Profile:
-    """One entity. Its `ids` are in reading order, and its `forms` commonest first.
-
-    Its `label` is the name that it was given, else its commonest name, description or pronoun.
-    """
+    """One entity. Its `ids` are in reading order, and its `forms` in the order of `forms_of`."""
 
     number: int
     ids: list[str]
     forms: list[Form]
     label: str
 
-    def of_kind(self, kind: str) -> list[Form]:
+    def of_kind(self, kind: Kind) -> list[Form]:
+        """The commonest first."""
         return [form for form in self.forms if form.kind == kind]
 
 
 def profile_of(layer: Layer, analysed: LayerAnalysis, number: int) -> Profile:
-    ids, by_key = layer.in_order(layer.members[number]), dict[tuple[str, str], Form]()
-    wordings = [analysed.wording(layer, id) for id in ids]
-    names = {own.key for own in wordings if own.kind == NAME}
-    for id, (kind, text, key) in zip(ids, wordings, strict=True):
-        if kind == DESCRIPTION and key in names:  # The parser misses a name now and then.
-            kind = NAME
-        if not (form := by_key.get((kind, key))):
-            form = by_key[kind, key] = Form(kind, key)
-        form.ids.append(id)
-        form.spellings[text] += 1
-    forms = sorted(by_key.values(), key=lambda form: -len(form.ids))
-    best = min(forms, key=lambda form: (NAME, DESCRIPTION, PRONOUN).index(form.kind))
-    return Profile(number, ids, forms, layer.entities[number].name or best.text)
+    ids = layer.in_order(layer.members[number])
+    forms = forms_of({id: analysed.wording(layer, id) for id in ids})
+    return Profile(number, ids, forms, layer.entities[number].name or forms[0].text)
 
 
 class Cast:
@@ -78,7 +53,7 @@ class Cast:
         return self._types[number]
 
     def is_named(self, number: int) -> bool:
-        return bool(self.layer.entities[number].name or self.profiles[number].of_kind(NAME))
+        return bool(self.layer.entities[number].name or self.profiles[number].of_kind(Kind.NAME))
 
     def label_of(self, voice: Voice | None) -> str:
         if voice is None:
@@ -118,7 +93,9 @@ class Cast:
         """The largest entities of a type. Those that are only pronouns say nothing in a picture."""
         found = []
         for number, own in self.profiles.items():
-            is_told = self.layer.entities[number].name or any(f.kind != PRONOUN for f in own.forms)
+            is_told = self.layer.entities[number].name or any(
+                f.kind != Kind.PRONOUN for f in own.forms
+            )
             if is_told and len(own.ids) > 1 and type in ("", self.type_of(number)):
                 found.append(number)
             if len(found) == count:

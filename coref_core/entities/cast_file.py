@@ -5,12 +5,13 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 
+from coref_core.data.kinds import Kind
 from coref_core.entities.cast import Cast
-from coref_core.entities.wordings import NAME, PRONOUN, key_of
 from coref_core.errors import FormatError
 from coref_core.formats.io.decoding import decode
 from coref_core.formats.limits import Limit
 from coref_core.formats.records.spreadsheet import as_csv, unguarded
+from coref_core.language.wording import key_of
 
 Names = dict[str, list[str]]
 """Each entity's names."""
@@ -79,7 +80,7 @@ def cast_file_of(cast: Cast, *, everyone: bool = False) -> bytes:
         (own, form, form.key in cast.layer.entities[own.number].forms)
         for own in cast.profiles.values()
         for form in own.forms
-        if form.kind != PRONOUN
+        if form.kind != Kind.PRONOUN
     ]
     holders = Counter(form.key for _, form, is_held in claims if is_held)
     bearers = Counter(form.key for _, form, _ in claims)
@@ -87,7 +88,7 @@ def cast_file_of(cast: Cast, *, everyone: bool = False) -> bytes:
         (own, form.text)
         for own, form, is_held in claims
         if (is_held and holders[form.key] == 1)
-        or (everyone and form.kind == NAME and bearers[form.key] == 1)
+        or (everyone and form.kind == Kind.NAME and bearers[form.key] == 1)
     ]
     labels = Counter({own.number: own.label.casefold() for own, _ in rows}.values())
     return as_csv(

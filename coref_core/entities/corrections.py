@@ -9,9 +9,9 @@ import numpy as np
 from coref_core.data.corrections import Correction, Corrections, KnownEntity
 from coref_core.data.document import NONREFERRING, Attribution, Mention
 from coref_core.data.graph import Ints
-from coref_core.entities.wordings import key_of, parsed_wording
 from coref_core.language.analysis import Analysis
-from coref_core.language.traits import Kind
+from coref_core.language.labels import forms_of
+from coref_core.language.wording import Wording, Wordings
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.findings import analysis_of
 from coref_core.pipeline.prepared import Prepared
@@ -26,11 +26,19 @@ def corrections_of(layer: Layer, prepared: Prepared) -> Corrections:
     analysis = prepared.analysis
     if analysis is None and layer.roles():
         analysis = analysis_of(prepared.text, prepared.scored, prepared.options)
+    table = prepared.scored.table
+    parsed = prepared.analysis if table is None else table.analysis
+    wordings = Wordings(prepared.source, parsed.parse if parsed else None)
+
+    def key_of(id: str) -> str:
+        place = prepared.places[id]
+        return wordings.of(prepared.mentions[place], parsed.traits[place] if parsed else None).key
+
     known = defaultdict(list)
     for id in ids:
         state = layer.mentions[id]
         entity = layer.entities[state.entity]
-        is_confirmed = entity.forms and _form(prepared, id) in entity.forms
+        is_confirmed = entity.forms and key_of(id) in entity.forms
         if state.reviewed or entity.named_on == id or is_confirmed:
             known[state.entity].append(id)
     return Corrections(
@@ -49,13 +57,6 @@ def entities_of(layer: Layer, mentions: Sequence[Mention]) -> Ints:
     return np.array(numbers, dtype=np.int64)
 
 
-def _form(prepared: Prepared, id: str) -> str:
-    table, place = prepared.scored.table, prepared.places[id]
-    if analysis := prepared.analysis if table is None else table.analysis:
-        return parsed_wording(analysis, place).key
-    return key_of(prepared.source.text_of(prepared.mentions[place]))
-
-
 def attributions_of(layer: Layer, analysis: Analysis) -> tuple[Attribution, ...]:
     """Each named speaker and addressee, by the last name of theirs before the quotation."""
     roles = layer.roles()
@@ -69,11 +70,11 @@ def attributions_of(layer: Layer, analysis: Analysis) -> tuple[Attribution, ...]
 
 
 def _standing_for(entities: set[int], layer: Layer, analysis: Analysis) -> dict[int, list[int]]:
-    """For each entity, the places of its commonest name, else description, else pronoun."""
-    groups: dict[tuple[bool, bool, str, int], list[int]] = defaultdict(list)
+    """For each entity, the places of the mentions that are worded as its label is."""
+    wordings, places = Wordings(analysis.parse.document, analysis.parse), {}
+    by_entity: dict[int, dict[str, Wording]] = defaultdict(dict)
     for place, mention in enumerate(analysis.mentions if entities else ()):
         if (state := layer.mentions.get(mention.id)) and state.entity in entities:
-            kind, words = analysis.traits[place].kind, analysis.text(place).casefold()
-            groups[kind == Kind.NAME, kind != Kind.PRONOUN, words, state.entity].append(place)
-    best_last = sorted(groups, key=lambda key: (*key[:2], len(groups[key]), key[2]))
-    return {key[3]: groups[key] for key in best_last}
+            by_entity[state.entity][mention.id] = wordings.of(mention, analysis.traits[place])
+            places[mention.id] = place
+    return {n: [places[id] for id in forms_of(found)[0].ids] for n, found in by_entity.items()}

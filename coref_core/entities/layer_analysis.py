@@ -11,10 +11,10 @@ from coref_core.data.graph import Floats
 from coref_core.entities import types
 from coref_core.entities.chapters import Chapter, chapters_of, stretches_of
 from coref_core.entities.corrections import attributions_of
-from coref_core.entities.wordings import Wording, parsed_wording, plain_wording
 from coref_core.language.analysis import Analysis
 from coref_core.language.names.bearers import Bearer
 from coref_core.language.text import Text
+from coref_core.language.wording import Wording, Wordings
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.findings import analysis_of
 from coref_core.pipeline.prepared import Prepared, prepare
@@ -46,6 +46,7 @@ class LayerAnalysis:
         self.places: dict[str, int] = {}
         self._is_fresh = True
         self._text = Text(source, cache)  # While this is held, the cache keeps the parse.
+        self._reader = Wordings(source)
         self._wordings: dict[tuple[str, Spans], Wording] = {}
         self._votes: dict[int, Floats] = {}
 
@@ -86,6 +87,7 @@ class LayerAnalysis:
     def _show(self, mentions: tuple[Mention, ...], analysis: Analysis | None) -> None:
         self.mentions, self.analysis, self._is_fresh = mentions, analysis, False
         self.places = {mention.id: place for place, mention in enumerate(mentions)}
+        self._reader = Wordings(self.source, self.analysis.parse if self.analysis else None)
         self._wordings, self._votes = {}, {}
 
     @property
@@ -103,13 +105,8 @@ class LayerAnalysis:
         key = id, layer.mentions[id].spans
         if key not in self._wordings:
             place = self.place_of(layer, id)
-            self._wordings[key] = (
-                parsed_wording(self.analysis, place)
-                if self.analysis and place is not None
-                else plain_wording(
-                    self.source, layer.mention(id), self._words, english=self._text.is_english
-                )
-            )
+            traits = self.analysis.traits[place] if self.analysis and place is not None else None
+            self._wordings[key] = self._reader.of(layer.mention(id), traits)
         return self._wordings[key]
 
     def bearer_of(self, ids: Iterable[str]) -> Bearer | None:
@@ -146,7 +143,3 @@ class LayerAnalysis:
     def parts(self) -> list[Chapter]:
         """What the timeline counts by."""
         return self.chapters or stretches_of(self.source)
-
-    @cached_property
-    def _words(self) -> frozenset[str]:
-        return frozenset(self.source.words)

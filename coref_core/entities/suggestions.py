@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_core.data.graph import rank_within
-from coref_core.entities.cast import Cast, Form, Profile
+from coref_core.data.kinds import Kind
+from coref_core.entities.cast import Cast, Profile
 from coref_core.entities.quotations import Quotation
-from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN
+from coref_core.language.labels import Form
 from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.names.lists import TITLES
 from coref_core.language.speech.conversation import STATED
@@ -70,10 +71,10 @@ class Advice:
     def _two_names(self, own: Profile) -> Iterator[Suggestion]:
         """One for each name beside the main one, with all its forms."""
         groups: dict[Hashable, list[Form]] = {}
-        for form in own.of_kind(NAME):
+        for form in own.of_kind(Kind.NAME):
             akin = (key for key, forms in groups.items() if _words(forms[0]) & _words(form))
             groups.setdefault(self._bearer(form) or next(akin, form.key), []).append(form)
-        named = _size(own.of_kind(NAME))
+        named = _size(own.of_kind(Kind.NAME))
         held = self._layer.entities[own.number].forms
         main, *rest = groups.values() or [[]]
         for forms in rest:
@@ -93,7 +94,7 @@ class Advice:
             if not is_together
         }
         by_word: dict[str, dict[int, Form]] = defaultdict(dict)
-        names = {n: forms for n, own in profiles.items() if (forms := own.of_kind(NAME))}
+        names = {n: forms for n, own in profiles.items() if (forms := own.of_kind(Kind.NAME))}
         for number in list(names)[:_MOST_COMPARED]:
             for form in names[number]:
                 for word in _words(form):
@@ -126,7 +127,7 @@ class Advice:
             yield Suggestion(GENDERS, _size(fewer), own.number, tuple(form.key for form in fewer))
 
     def _pronouns(self, own: Profile, *families: str) -> list[Form]:
-        forms = own.of_kind(PRONOUN) if self._analysis else []
+        forms = own.of_kind(Kind.PRONOUN) if self._analysis else []
         return [f for f in forms if f.key in PRONOUNS and PRONOUNS[f.key].family in families]
 
     def _no_name(self, own: Profile) -> Iterator[Suggestion]:
@@ -137,10 +138,10 @@ class Advice:
             single, plural = (_size(self._pronouns(own, *some)) for some in (_PERSONAL, _PLURAL))
             is_asked = single > plural
         else:  # In a script without capitals, any description may be a name.
-            is_cased = all(f.text.lower() != f.text.upper() for f in own.of_kind(DESCRIPTION))
-            is_asked = is_cased and bool(own.of_kind(PRONOUN))
+            is_cased = all(f.text.lower() != f.text.upper() for f in own.of_kind(Kind.NOMINAL))
+            is_asked = is_cased and bool(own.of_kind(Kind.PRONOUN))
         if is_asked:
-            ids = (id for form in own.of_kind(PRONOUN) for id in form.ids)
+            ids = (id for form in own.of_kind(Kind.PRONOUN) for id in form.ids)
             worth = sum(1 if id in self._quoted else _NARRATED for id in ids)
             others = tuple(self.likely_identities(own.number))
             yield Suggestion(NO_NAME, worth, own.number, others=others)
@@ -206,7 +207,7 @@ class Advice:
         named = [
             self._layer.mentions[id].entity
             for id in ids
-            if cast.analysed.wording(self._layer, id).kind != PRONOUN
+            if cast.analysed.wording(self._layer, id).kind != Kind.PRONOUN
         ]
         people = [
             e for e in named if cast.analysed.predicted_type(cast.profiles[e].ids[:20]) == "person"
@@ -217,7 +218,7 @@ class Advice:
 
 def names_alike(first: Profile, second: Profile) -> tuple[Form, Form]:
     """The commonest names with a word in common, of two entities that have such."""
-    pairs = product(first.of_kind(NAME), second.of_kind(NAME))
+    pairs = product(first.of_kind(Kind.NAME), second.of_kind(Kind.NAME))
     return next((a, b) for a, b in pairs if _words(a) & _words(b))
 
 

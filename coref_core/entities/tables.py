@@ -3,10 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
-from coref_core.entities.cast import Cast, Form
+from coref_core.data.kinds import Kind
+from coref_core.entities.cast import Cast
 from coref_core.entities.quotations import Voice
-from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN
 from coref_core.formats.records.spreadsheet import as_csv
+from coref_core.language.labels import Form
 
 Row = Sequence[object]
 
@@ -20,8 +21,8 @@ def _entities(cast: Cast) -> Iterator[Row]:
         yield [
             *(number, own.label, cast.type_of(number), "yes" if is_predicted else "no"),
             len(own.ids),
-            _counts(own.of_kind(NAME)),
-            *(_counts(own.of_kind(kind)[:_COMMONEST]) for kind in (DESCRIPTION, PRONOUN)),
+            _counts(own.of_kind(Kind.NAME)),
+            *(_counts(own.of_kind(kind)[:_COMMONEST]) for kind in (Kind.NOMINAL, Kind.PRONOUN)),
             cast.spoken[number] if cast.analysed.english else "",
         ]
 
@@ -36,7 +37,7 @@ def _mentions(cast: Cast) -> Iterator[Row]:
         state = cast.layer.mentions[id]
         yield [
             *(state.entity, cast.profiles[state.entity].label, cast.type_of(state.entity)),
-            kinds[id],
+            str(kinds[id]),
             *_place(cast, state.spans[0][0], state.spans[-1][1]),
             "yes" if state.reviewed else "no",
         ]

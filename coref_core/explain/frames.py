@@ -1,6 +1,5 @@
 """A result's mentions, entities and pairs as DataFrames."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,13 +9,14 @@ from coref_core.data.document import Document, Mention
 from coref_core.data.graph import together
 from coref_core.explain.references import characters_of
 from coref_core.explain.weights import edge_states
-from coref_core.language.words import PRONOUNS
+from coref_core.language.labels import labels_of
+from coref_core.language.text import Text
 from coref_core.pipeline.run import Run
 
 
 def mention_table(document: Document) -> DataFrame:
     entity_of = document.partition.entity_of if document.partition else {}
-    names = list(map(_name, document.entities))
+    names = labels_of(document, Text(document).parse_at_hand)
     rows = [
         (
             *(document.id, own.id, entity_of[own.id] + 1, names[entity_of[own.id]]),
@@ -31,18 +31,13 @@ def mention_table(document: Document) -> DataFrame:
 
 
 def entity_table(document: Document) -> DataFrame:
+    labels = labels_of(document, Text(document).parse_at_hand)
     rows = [
-        (document.id, number, _name(texts), len(texts), texts)
+        (document.id, number, labels[number - 1], len(texts), texts)
         for number, texts in enumerate(document.entities, 1)
     ]
     table = DataFrame(rows, columns=("document", "entity", "entity_name", "mentions", "texts"))
     return table.astype({"entity": "int64", "mentions": "int64"})
-
-
-def _name(texts: Sequence[str]) -> str:
-    """The commonest wording that is no English pronoun. It takes no parse, which may be absent."""
-    full = [text for text in texts if text.lower() not in PRONOUNS]
-    return Counter(full or texts).most_common(1)[0][0]
 
 
 def pair_table(run: Run) -> DataFrame:

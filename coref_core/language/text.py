@@ -10,6 +10,7 @@ from coref_core.language.analysis import Analysis
 from coref_core.language.encoder.encoding import Encoding, encode
 from coref_core.language.long_texts import Stored, recalled
 from coref_core.language.parse import Parse, looks_english, parse
+from coref_core.language.spacy_model import is_installed
 from coref_core.language.universal import own_parse, without_english
 from coref_core.support.cache import Cached, StageCache
 from coref_core.support.job import Job
@@ -83,6 +84,11 @@ class Text:
             return None
         key = self.document.links
         return self.stage("own parse", key, lambda: own_parse(self.document), _size_of_parse)
+
+    @property
+    def parse_at_hand(self) -> Parse | None:
+        """spaCy's for English if that needs no download, or else the file's own."""
+        return self.parse if self.is_english and is_installed() else self.own_parse
 
     @cached_property
     def foreign_parse(self) -> Parse | None:

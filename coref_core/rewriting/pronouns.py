@@ -2,13 +2,13 @@
 
 from coref_core.data.document import Document, Span
 from coref_core.errors import CorefError
-from coref_core.formats.base import NAME
 from coref_core.language.analysis import Analysis
+from coref_core.language.labels import given_name
 from coref_core.language.speech.quotations import quotation_numbers
 from coref_core.language.text import Text
 from coref_core.language.words import PRONOUNS, Number, word_set
 from coref_core.rewriting import grammar
-from coref_core.rewriting.labels import Label, labels_of
+from coref_core.rewriting.substitutes import Substitute, substitutes_of
 
 _REPLACED = word_set("he him his she her hers it its they them their theirs")
 
@@ -38,7 +38,7 @@ def resolved_text(document: Document) -> str:
 
 
 class _Rewriter:
-    """One document's entities with their labels. `pronouns` gives each such token's entity."""
+    """One document's entities with their substitutes. `pronouns` gives each such token's entity."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.parse = analysis, analysis.parse
@@ -46,18 +46,21 @@ class _Rewriter:
         entity_of = document.partition.entity_of if document.partition else {}
         self.places: dict[int, list[int]] = {}
         self.pronouns: dict[int, int] = {}
-        self.given_names: dict[int, str] = {}
         for place, mention in enumerate(analysis.mentions):
             if (entity := entity_of.get(mention.id)) is None:
                 continue
             self.places.setdefault(entity, []).append(place)
-            if name := dict(mention.attributes).get(NAME):
-                self.given_names.setdefault(entity, name)
             is_word = mention.end - mention.start == 1 and mention.start not in document.empty_nodes
             if is_word and analysis.traits[place].pronoun:
                 self.pronouns[mention.start] = entity
         self.pronouns = dict(sorted(self.pronouns.items()))
-        self.labels = {e: labels_of(analysis, self.places[e]) for e in set(self.pronouns.values())}
+        self.substitutes = {
+            e: substitutes_of(analysis, self.places[e]) for e in set(self.pronouns.values())
+        }
+        self.given_names = {
+            entity: given_name(analysis.mentions[place] for place in self.places[entity])
+            for entity in self.substitutes
+        }
         self.apostrophe = max("'’", key=document.text.count)
 
     def replacement(self, at: int) -> tuple[str, int] | None:
@@ -93,38 +96,43 @@ class _Rewriter:
             return None
         possessive = grammar.is_possessive(parse, at)
         plural = PRONOUNS[parse.lower[at]].number == Number.PLURAL
-        fitting = (label for label in self.labels[entity] if self._fits(label, at))
-        wordings = (
-            (self._worded(label, possessive, target, (*inside, entity)), label.plural and plural)
-            for label in fitting
+        fitting = (
+            substitute for substitute in self.substitutes[entity] if self._fits(substitute, at)
         )
-        words, is_plural = next((own for own in wordings if own[0]), (None, False))
-        if entity in self.given_names and (words or parse.lower[at] != "they"):
+        wordings = (
+            (
+                self._worded(substitute, possessive, target, (*inside, entity)),
+                substitute.plural and plural,
+            )
+            for substitute in fitting
+        )
+        words, is_plural = next((pair for pair in wordings if pair[0]), (None, False))
+        if self.given_names[entity] and (words or parse.lower[at] != "they"):
             words = self.given_names[entity]
         if words and possessive:
             return grammar.with_possessive(words, is_plural, self.apostrophe)
         return words
 
-    def _fits(self, label: Label, at: int) -> bool:
-        if label.span[0] <= at < label.span[1]:
+    def _fits(self, substitute: Substitute, at: int) -> bool:
+        if substitute.span[0] <= at < substitute.span[1]:
             return False
         if self.parse.lower[at] == "they":  # Its verb is plural.
-            return label.plural
+            return substitute.plural
         is_singular = PRONOUNS[self.parse.lower[at]].number == Number.SINGULAR
-        return label.is_name or not (label.plural and is_singular)
+        return substitute.is_name or not (substitute.plural and is_singular)
 
     def _worded(
-        self, label: Label, possessive: bool, target: int, inside: tuple[int, ...]
+        self, substitute: Substitute, possessive: bool, target: int, inside: tuple[int, ...]
     ) -> str | None:
-        """A label with its own pronouns replaced. None if one of them would change its meaning."""
+        """With its own pronouns replaced. None if one of them would change its meaning."""
         parse, tokens, text = self.parse, self.document.tokens, self.document.text
-        start, end = label.owner if possessive else label.span
-        pieces = ["the "] if label.needs_article else []
+        start, end = substitute.owner if possessive else substitute.span
+        pieces = ["the "] if substitute.needs_article else []
         for at in range(start, end):
             word: str | None = text[tokens[at].start : tokens[at].end]
-            if at == start and word and self._is_capital_by_place((start, end), label):
+            if at == start and word and self._is_capital_by_place((start, end), substitute):
                 word = word.lower()
-            pronoun = None if label.is_name else PRONOUNS.get(parse.lower[at])
+            pronoun = None if substitute.is_name else PRONOUNS.get(parse.lower[at])
             if pronoun and pronoun.person < 3 and parse.pos[at] == "PRON":
                 if self._voice(at) != self._voice(target):
                     word = self._phrase(at, target, inside) if at in self.pronouns else None
@@ -137,11 +145,13 @@ class _Rewriter:
             pieces += [text[tokens[at - 1].end : tokens[at].start] if at > start else "", word]
         return " ".join("".join(pieces).split())
 
-    def _is_capital_by_place(self, span: Span, label: Label) -> bool:
+    def _is_capital_by_place(self, span: Span, substitute: Substitute) -> bool:
         parse, first = self.parse, span[0]
         if parse.lower[first] == "the":
-            return not label.is_name or self._opens_sentence(first)
-        is_common = not label.is_name and parse.pos[first] != "PROPN" and not parse.name_type[first]
+            return not substitute.is_name or self._opens_sentence(first)
+        is_common = (
+            not substitute.is_name and parse.pos[first] != "PROPN" and not parse.name_type[first]
+        )
         return is_common and parse.word[first].istitle() and self._opens_sentence(first)
 
     def _opens_sentence(self, at: int) -> bool:

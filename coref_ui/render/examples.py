@@ -7,6 +7,7 @@ from coref_core.data.document import Mention, Span
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.kinds import KINDS, label
 from coref_core.diagnosis.study import Example
+from coref_core.language.labels import forms_of
 from coref_ui.render.nodes import Node, node
 from coref_ui.render.quotes import quote, surroundings
 
@@ -98,7 +99,8 @@ def _in_words(example: Example) -> str:
     named = None
     if numbers[0] >= 0:
         entity = case.key_entities[case.pairing.key.entity_of[numbers[0]]]
-        named = next((m for m in entity if not case.is_pronoun(m)), entity[0])
+        forms = forms_of({str(number): case.describe(number).wording for number in entity})
+        named = int(forms[0].ids[0])
 
     def quoted(number: int) -> str:
         words = case.text(number)

@@ -5,7 +5,7 @@ import { action, chip, coloured, inContext, menu, more, number, openers, strip }
 import { mergeInto, moveForms, suggestionList } from "./suggestions.js";
 
 const ORDERS = [["position", "In reading order"], ["form", "By form"], ["doubt", "Most doubtful first"]];
-const KINDS = { name: "Names", description: "Descriptions", pronoun: "Pronouns" };
+const KINDS = { name: "Names", nominal: "Descriptions", pronoun: "Pronouns" };
 const SCORES = "Beside a mention stand its best score with this entity, or “tied” if a rule holds it here, and then its best with any other.";
 const TYPING_PAUSE_MS = 700;
 

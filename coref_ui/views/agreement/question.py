@@ -6,6 +6,8 @@ from coref_core.agreement.proposal import SPAN, Decision, Option, Proposal, Ques
 from coref_core.agreement.votes import Vote
 from coref_core.data.display import PALETTE, counted, shortened
 from coref_core.data.document import Document, Mention
+from coref_core.language.labels import forms_of
+from coref_core.language.wording import Wordings
 from coref_ui.render.nodes import Node, node
 from coref_ui.render.quotes import quote, surroundings
 
@@ -128,8 +130,9 @@ def _described(
     entity = proposal.labels[option.members[0]]
     members = [item for item, label in proposal.labels.items() if label == entity]
     earlier = [mention_of(proposal, item) for item in members if item < question.item]
-    words = list(dict.fromkeys(shortened(document.text_of(m), 28) for m in earlier))
-    words.sort(key=lambda own: len(own) <= 5)
+    wordings = Wordings(document)
+    forms = forms_of({str(place): wordings.of(mention) for place, mention in enumerate(earlier)})
+    words = [shortened(form.text, 28) for form in forms]
 
     def mark(_: int, inside: list[Node]) -> Node:
         return node("mark", *inside, colour=colour_of(place))

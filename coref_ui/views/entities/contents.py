@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from coref_core.data.display import PALETTE, counted, shortened
-from coref_core.entities.cast import Cast, Form, Profile
+from coref_core.entities.cast import Cast, Profile
 from coref_core.entities.suggestions import ONE_NAME, SPEAKER, Advice, Suggestion, names_alike
 from coref_core.entities.types import TYPES
-from coref_core.entities.wordings import DESCRIPTION, NAME, PRONOUN, key_of
+from coref_core.language.labels import TELLING_FIRST, Form
+from coref_core.language.wording import key_of
 from coref_core.layers.layer import Changes
 from coref_core.support.lazy import cached_property
 from coref_ui.views.entities import lines, pictures
@@ -123,7 +124,7 @@ class Contents:
             "name": entity.name,
             "type": cast.type_of(own.number),
             "isPredicted": not entity.type,
-            "forms": {kind: listed(own.of_kind(kind)) for kind in (NAME, DESCRIPTION, PRONOUN)},
+            "forms": {str(kind): listed(own.of_kind(kind)) for kind in TELLING_FIRST},
             "spoken": cast.spoken[own.number],
             "strip": np.bincount(bins, minlength=_STRIP).tolist(),
             "marks": list(dict.fromkeys(s.kind for s in self._by_entity[own.number])),

@@ -1,6 +1,5 @@
 """The part of the mention graph that is in focus, as a pyvis network."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +9,8 @@ from pyvis.network import Network
 from coref_core.data.display import shortened
 from coref_core.explain.decision import forbidding
 from coref_core.explain.weights import edge_states
+from coref_core.language.labels import label_of
+from coref_core.language.wording import Wordings
 from coref_ui.render.entity_numbers import colour
 from coref_ui.views.inspect import graph_layout
 from coref_ui.views.inspect.view import RunView
@@ -192,6 +193,7 @@ def _subscript(number: int) -> str:
 
 
 def _name(view: RunView, ring: Sequence[int]) -> str:
-    """The commonest wording, preferring any to a pronoun."""
-    named = [place for place in ring if view.run.problem.kinds[place]] or ring
-    return shortened(Counter(map(view.run.text, named)).most_common(1)[0][0], len(ring) // 3 + 5)
+    run = view.run
+    parse = None if run.scored.table is None else run.scored.table.analysis.parse
+    label = label_of([run.mentions[place] for place in sorted(ring)], Wordings(run.source, parse))
+    return shortened(label, len(ring) // 3 + 5)

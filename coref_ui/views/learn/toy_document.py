@@ -12,11 +12,11 @@ import numpy as np
 
 from coref_core.data.graph import Graph, Ints, as_pairs, components
 from coref_core.errors import CorefError
-from coref_core.language.words import PRONOUNS
+from coref_core.language.unparsed import guess
 from coref_core.pipeline.run import canonical
 from coref_core.pipeline.settings import Settings
 from coref_core.solvers import SOLVERS
-from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN, Problem
+from coref_core.solvers.problem import Problem
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
 from coref_core.support.options import Value
@@ -125,10 +125,8 @@ class ToyDocument:
     def problem(self) -> Problem:
         pairs = sorted(self.scores)
         graph = Graph(self.size, as_pairs(pairs), np.array([self.scores[p] for p in pairs], float))
-        kinds = [
-            PRONOUN if own.lower() in PRONOUNS else NAME if own.istitle() else NOMINAL
-            for own in self.words
-        ]
+        vocabulary = re.findall(r"\w+", self.text)
+        kinds = [guess(w.split() or [w], vocabulary, is_english=True).kind for w in self.words]
         return Problem(
             graph=graph,
             weights=graph.scores - THRESHOLD,

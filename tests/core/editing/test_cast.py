@@ -9,6 +9,7 @@ import networkx as nx
 import pytest
 
 from coref_core.data.document import ADDRESSEE, SPEAKER
+from coref_core.data.kinds import Kind
 from coref_core.editing import operations
 from coref_core.editing.cast_operations import CastOperations
 from coref_core.editing.contradictions import ContradictionError
@@ -170,7 +171,7 @@ def test_a_group_a_thing_or_a_name_without_capitals_is_not_said_to_lack_a_name(t
 )
 def test_a_name_is_one_form_however_it_is_parsed(tmp_path, text):
     cast = Story(story_editor(tmp_path, text=text), scored=False).cast
-    assert [(form.kind, len(form.ids)) for form in cast.profiles[1].forms] == [("name", 2)]
+    assert [(form.kind, len(form.ids)) for form in cast.profiles[1].forms] == [(Kind.NAME, 2)]
     assert len(rows(cast_file_of(cast, everyone=True))) == 1
 
 
@@ -186,7 +187,7 @@ def test_without_a_parse_i_is_not_a_name_that_all_speakers_share(story):
     bare = LayerAnalysis(story.editor.source, CACHE, None, parses=False)
     bare.update(story.layer)
     cast = Cast(story.layer, bare)
-    assert [form.text for form in cast.profiles[TOM].of_kind("name")] == ["Tom"]
+    assert [form.text for form in cast.profiles[TOM].of_kind(Kind.NAME)] == ["Tom"]
     assert kinds.ONE_NAME not in [own.kind for own in Advice(cast).suggestions]
 
 

@@ -32,7 +32,7 @@ def test_the_tables_need_no_parser(no_parser):
     text = result.document.text
     assert [text[row.start : row.end] for row in mentions.itertuples()] == ["A man", "him", "his"]
     assert mentions["entity"].tolist() == [1, 2, 1]
-    assert mentions["entity_name"].tolist() == ["A man", "him", "A man"]
+    assert mentions["entity_name"].tolist() == ["a man", "him", "a man"]
     assert result.entity_table()["texts"].tolist() == result.entities
     columns = ["antecedent_text", "anaphor_text", "score", "state", "same_entity"]
     assert result.pair_table()[columns].to_numpy().tolist() == [

@@ -1,12 +1,13 @@
 """The phrases by which an entity can be called where the text has a pronoun."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from coref_core.data.document import Span
 from coref_core.language.analysis import Analysis
+from coref_core.language.labels import forms_of
 from coref_core.language.parse import Parse
+from coref_core.language.wording import Wordings
 from coref_core.language.words import Number, word_set
 
 _LONGEST = 8  # Tokens. A longer description loses what follows its head.
@@ -17,7 +18,7 @@ _NO_REFERENT = word_set(
 _ASIDES = word_set(", ; : ( [ - -- – — who whom whose which that where when")
 
 
-class Label(NamedTuple):
+class Substitute(NamedTuple):
     """A name or description, as tokens. `owner` is the form that can take a possessive ending.
 
     It `needs_article` if it introduced its entity, as "a bakery" does, and "the" goes before it.
@@ -30,15 +31,23 @@ class Label(NamedTuple):
     needs_article: bool = False
 
 
-def labels_of(analysis: Analysis, places: Sequence[int]) -> list[Label]:
-    """An entity's labels, best first: its names by frequency, then its descriptions in order."""
-    found = [label for place in places if (label := _label(analysis, place))]
+def substitutes_of(analysis: Analysis, places: Sequence[int]) -> list[Substitute]:
+    """What can stand for the entity with these mentions, its label first."""
+    wordings = Wordings(analysis.parse.document, analysis.parse)
+    by_id = {analysis.mentions[place].id: place for place in places}
+    forms = forms_of(
+        {id: wordings.of(analysis.mentions[at], analysis.traits[at]) for id, at in by_id.items()}
+    )
+    found: list[Substitute] = []
     text_of = analysis.parse.document.span_text
-    uses = Counter(text_of(label.span) for label in found if label.is_name)
-    return sorted(found, key=lambda label: -uses[text_of(label.span)] * label.is_name)
+    for form in forms:
+        usable = filter(None, (_substitute(analysis, by_id[id]) for id in form.ids))
+        # Those with the commonest spelling come first.
+        found += sorted(usable, key=lambda substitute: text_of(substitute.span) != form.text)
+    return found
 
 
-def _label(analysis: Analysis, place: int) -> Label | None:
+def _substitute(analysis: Analysis, place: int) -> Substitute | None:
     parse, mention, traits = analysis.parse, analysis.mentions[place], analysis.traits[place]
     start, end, head = mention.start, mention.end, traits.head
     if traits.pronoun or len(mention.spans) > 1 or head in parse.document.empty_nodes:
@@ -47,7 +56,7 @@ def _label(analysis: Analysis, place: int) -> Label | None:
     if (name := traits.name_span) and name[0] <= head + 1:
         first, last = name
         first -= first > 0 and parse.lower[first - 1] == "the" and first - 1 <= start <= first
-        return Label((first, last), (first, last), True, plural)
+        return Substitute((first, last), (first, last), True, plural)
 
     # A clause, a quantified phrase or a word like "here" cannot stand where a pronoun does.
     if parse.pos[head] not in ("NOUN", "PROPN") or parse.lower[start] in _NO_REFERENT:
@@ -66,7 +75,7 @@ def _label(analysis: Analysis, place: int) -> Label | None:
         return None
     keeps_tail = traits.coordinated or parse.lower[head + 1 : head + 2] == ["of"]
     owner = start, end if keeps_tail else head + 1
-    return Label((start, end), owner, False, plural, indefinite or bare)
+    return Substitute((start, end), owner, False, plural, indefinite or bare)
 
 
 def _without_asides(parse: Parse, start: int, head: int, end: int) -> int:
