@@ -8,6 +8,7 @@ import numpy as np
 
 from coref_core.data.document import ROLES, Document, Mention, Spans
 from coref_core.data.graph import Floats
+from coref_core.data.paragraphs import paragraph_starts
 from coref_core.entities import types
 from coref_core.entities.chapters import Chapter, chapters_of, stretches_of
 from coref_core.entities.corrections import attributions_of
@@ -134,6 +135,11 @@ class LayerAnalysis:
             for role in ROLES
         )
         return analysis.knowing(speakers, addressees)
+
+    @cached_property
+    def paragraph_offsets(self) -> frozenset[int]:
+        """The characters at which paragraphs start."""
+        return frozenset(self.source.tokens[at].start for at in paragraph_starts(self.source))
 
     @cached_property
     def chapters(self) -> list[Chapter]:

@@ -1,35 +1,24 @@
-"""Where a document's text is broken into paragraphs on the page."""
+"""The blocks in which a document's text is set on the page."""
 
 import re
 
 from coref_core.data.document import Document
+from coref_core.data.paragraphs import paragraph_starts
 
-_PARAGRAPH_TOKENS = 90  # Where the file has no paragraphs.
-_LONGEST_PARAGRAPH = 1500
+_LONGEST_BLOCK = 1500  # In tokens.
+_LONGEST_WITHOUT_PARAGRAPHS = 90
 
 
-def paragraph_starts(document: Document) -> list[int]:
-    tokens, text = document.tokens, document.text
-    laid_out = "\n" in text.strip()
+def block_starts(document: Document) -> list[int]:
+    """The first token of each paragraph, of each speaker's turn, and of each part of a long one."""
+    tokens, paragraphs = document.tokens, set(paragraph_starts(document))
+    longest = _LONGEST_BLOCK if "\n" in document.text.strip() else _LONGEST_WITHOUT_PARAGRAPHS
     starts = [0] if tokens else []
     for start in document.sentence_starts[1:]:
-        breaks = text.count("\n", tokens[start - 1].end, tokens[start].start)
-        # In hard-wrapped text a single line break means nothing.
-        own_line = breaks > 1 or (
-            breaks == 1
-            and "\n" not in text[tokens[starts[-1]].start : tokens[start - 1].end]
-            and not _is_wrapped(text, tokens[start].start)
-        )
-        too_long = start - starts[-1] > (_LONGEST_PARAGRAPH if laid_out else _PARAGRAPH_TOKENS)
-        if own_line or too_long or tokens[start].speaker != tokens[start - 1].speaker:
+        is_new_turn = tokens[start].speaker != tokens[start - 1].speaker
+        if start in paragraphs or is_new_turn or start - starts[-1] > longest:
             starts.append(start)
     return starts
-
-
-def _is_wrapped(text: str, offset: int) -> bool:
-    """Whether the line before `offset` ends where a fixed width would have ended it."""
-    end = text.rfind("\n", 0, offset)
-    return 55 <= end - text.rfind("\n", 0, end) <= 82
 
 
 def speaker_heading(document: Document, start: int) -> str | None:

@@ -14,7 +14,7 @@ from coref_core.entities.quotations import quotations_of
 from coref_core.language.words import PRONOUNS
 from coref_core.layers.layer import Entity, Layer, MentionState
 from coref_core.schemes.checks import Fault
-from coref_ui.render.paragraphs import paragraph_starts, speaker_heading
+from coref_ui.render.paragraphs import block_starts, speaker_heading
 
 _QUEUE_AHEAD, _CANDIDATES_AHEAD = 40, 4
 _MENTION_FIELDS = "spans", "entity", "reviewed", "unsure", "note", "head", "attributes"
@@ -52,7 +52,7 @@ def _record(state: MentionState | Entity | None, fields: tuple[str, ...]) -> dic
 
 
 def _text(source: Document) -> dict[str, Any]:
-    text, tokens, starts = source.text, source.tokens, paragraph_starts(source)
+    text, tokens, starts = source.text, source.tokens, block_starts(source)
     ends = [0, *(token.end for token in tokens)]
     return {
         "words": [text[token.start : token.end] or "∅" for token in tokens],

@@ -28,12 +28,12 @@ def page_of(items: Sequence[Item], view: View) -> Sequence[Item]:
 
 def _between(cast: Cast, start: int, end: int) -> str:
     """The text from one character to another, on one line, with the spaces at its ends."""
-    return re.sub(r"\s+", _space, cast.source.text[start:end])
 
+    def space(found: re.Match[str]) -> str:
+        # A new paragraph is often all that shows a change of speaker.
+        return " ¶ " if start + found.end() in cast.analysed.paragraph_offsets else " "
 
-def _space(found: re.Match[str]) -> str:
-    """A new paragraph is often all that shows a change of speaker."""
-    return " ¶ " if found[0].count("\n") > 1 else " "
+    return re.sub(r"\s+", space, cast.source.text[start:end])
 
 
 def _in_context(cast: Cast, span: Span, around: int) -> Data:

@@ -8,7 +8,7 @@ from typing import Any
 from coref_core.data.display import PALETTE, nested_runs
 from coref_core.data.document import Document, Mention, Partition
 from coref_ui.render.entity_numbers import EntityNumbers
-from coref_ui.render.paragraphs import paragraph_starts, speaker_heading
+from coref_ui.render.paragraphs import block_starts, speaker_heading
 from coref_ui.shell import components, inputs, selection, session
 from coref_ui.views.inspect.view import RunView
 
@@ -72,7 +72,7 @@ def payload(
 
 def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str, Any]]:
     """Each has its `runs`, as `nested_runs` gives them, and its `speaker` where that changes."""
-    starts = paragraph_starts(document)
+    starts = block_starts(document)
     result = []
     waiting: list[int] = []
     following = 0
