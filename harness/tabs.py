@@ -10,6 +10,7 @@ class Tab:
     def __init__(self, session):
         self.session, self.address, self.name = session, session.address, f"tab{next(_NAMES)}"
         self.base, self.pending, self.answered, self.serial = None, [], [], count()
+        self.reply = {}
         self.send()
 
     def ask(self, op, *ids, **more):
@@ -20,6 +21,7 @@ class Tab:
     def send(self, *, reply_is_lost=False):
         """Gives the kinds of the answers."""
         message = {"tab": self.name, "base": self.base, "cursor": None, "position": 0}
+        message["isParsed"] = self.reply.get("isParsed")
         sent = json.dumps({**self.address, **message, "requests": self.pending})
         reply = json.loads(json.dumps(self.session.exchange(json.loads(sent))))
         if reply_is_lost or "answers" not in reply:

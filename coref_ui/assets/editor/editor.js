@@ -178,7 +178,7 @@ class Editor {
   }
 
   whereabouts() {
-    return { goesOn: this.leaving && !this.link.pending.length, cursor: this.cursor ?? null, position: this.position(), speech: this.store?.speech ?? null, schemeStamp: this.schemeStamp ?? null, wantsIdentities: Boolean(this.wantsIdentities) };
+    return { goesOn: this.leaving && !this.link.pending.length, cursor: this.cursor ?? null, position: this.position(), speech: this.store?.speech ?? null, isParsed: this.store?.isParsed ?? null, schemeStamp: this.schemeStamp ?? null, wantsIdentities: Boolean(this.wantsIdentities) };
   }
 
   // The innermost one around the current mention.

@@ -2,7 +2,7 @@
 
 export class Store {
   constructor(text) {
-    Object.assign(this, text, { pronouns: new Set(text.pronouns), zeros: new Set(text.zeros), arcs: [], sentences: new Set() });
+    Object.assign(this, text, { zeros: new Set(text.zeros), arcs: [], sentences: new Set() });
     this.saved = new Map();
     this.mentions = new Map();
     this.entities = new Map();
@@ -16,12 +16,13 @@ export class Store {
   }
 
   // A record lacks the fields that have their default, and is null if it was deleted.
-  receive({ mentions, entities, arcs, sentences }, pending) {
+  receive({ mentions, entities, arcs, sentences, labels, isParsed }, pending) {
+    this.isParsed = isParsed;
+    for (const [number, label] of Object.entries(labels)) this.labels.set(+number, label);
     if (arcs) this.arcs = arcs;
     if (sentences) this.sentences = new Set(sentences);
     for (const [number, entity] of Object.entries(entities)) {
       entity ? this.entities.set(+number, { name: "", type: "", ...entity }) : this.entities.delete(+number);
-      this.labels.delete(+number);
     }
     for (const [id, fields] of Object.entries(mentions)) {
       fields ? this.saved.set(id, { id, reviewed: false, unsure: false, note: "", ...fields }) : this.saved.delete(id);
@@ -49,7 +50,6 @@ export class Store {
       const members = this.members.get(state.entity);
       sign > 0 ? members.add(id) : members.delete(id);
       if (!members.size) this.members.delete(state.entity);
-      this.labels.delete(state.entity);
       this.reviewed += sign * state.reviewed;
       for (let p = this.paragraphOf(startOf(state)); moved && p <= this.paragraphOf(endOf(state) - 1); p++) {
         sign > 0 ? this.inParagraph[p].add(id) : this.inParagraph[p].delete(id);
@@ -100,18 +100,10 @@ export class Store {
     return this.mentions.get(id)?.spans.map((span) => this.textOf(...span)).join(" … ") ?? "(deleted)";
   }
 
-  // Its name, else its commonest wording that is not a pronoun.
+  // The server chooses labels. An entity that it has yet to hear of goes by a mention's words.
   labelOf(entity) {
-    if (!this.labels.has(entity)) {
-      const counts = new Map();
-      for (const id of this.inOrder(this.members.get(entity) ?? []).slice(0, 60)) {
-        const words = this.wordsOf(id);
-        counts.set(words, (counts.get(words) ?? 0) + (this.pronouns.has(words.toLowerCase()) ? 0.001 : 1));
-      }
-      const commonest = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
-      this.labels.set(entity, this.entities.get(entity)?.name || commonest || "");
-    }
-    return this.labels.get(entity);
+    const [first] = this.members.get(entity) ?? [];
+    return this.entities.get(entity)?.name || this.labels.get(entity) || (first ? this.wordsOf(first) : "");
   }
 
   speakerOf({ entity, words }) {

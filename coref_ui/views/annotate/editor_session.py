@@ -5,7 +5,9 @@ from typing import Any
 
 from coref_core.editing import review
 from coref_core.editing.editor import Editor
+from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.schemes.checks import Fault, faults
+from coref_ui.server.cache import CACHE
 from coref_ui.views.annotate import replies
 from coref_ui.widgets.editing.exchange import Exchange
 
@@ -33,8 +35,18 @@ class EditorSession(Exchange):
             **replies.state_since(self.editor, since),
             **self._current_advice(),
             **self._quotations(message.get("speech")),
+            **self._labels(message.get("isParsed"), since),
             **self._by_the_scheme(message),
         }
+
+    def _labels(self, was_parsed: bool | None, since: int | None) -> dict[str, Any]:
+        """The labels that have changed. All may, when a parse comes or goes."""
+        source = self.editor.source
+        analysed = self.whole or LayerAnalysis(source, CACHE, None)
+        is_parsed = analysed.analysis is not None
+        revision = since if was_parsed == is_parsed else None
+        labels = replies.labels_since(self.editor, analysed, revision)
+        return {"labels": labels, "isParsed": is_parsed}
 
     def _by_the_scheme(self, message: dict[str, Any]) -> dict[str, Any]:
         """The scheme unless the browser has it, the faults near the cursor, and ids on request."""

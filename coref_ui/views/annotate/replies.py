@@ -9,9 +9,9 @@ from coref_core.data.document import Document
 from coref_core.editing import review
 from coref_core.editing.assistant import Assistant
 from coref_core.editing.editor import Editor
+from coref_core.entities.cast import profile_of
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import quotations_of
-from coref_core.language.words import PRONOUNS
 from coref_core.layers.layer import Entity, Layer, MentionState
 from coref_core.schemes.checks import Fault
 from coref_ui.render.paragraphs import block_starts, speaker_heading
@@ -43,6 +43,18 @@ def state_since(editor: Editor, revision: int | None) -> dict[str, Any]:
     }
 
 
+def labels_since(editor: Editor, analysed: LayerAnalysis, revision: int | None) -> dict[int, str]:
+    """The label that its mentions give each entity which has changed since a revision, or each."""
+    layer = editor.layer
+    edits = editor.history[revision + 1 :] if revision is not None else []
+    if revision is None or any(edit.changes.shifts_tokens for edit in edits):
+        numbers = set(layer.members)
+    else:
+        changes = (change for edit in edits for change in edit.changes.mentions.values())
+        numbers = {state.entity for change in changes for state in change if state}
+    return {n: profile_of(layer, analysed, n).forms[0].text for n in numbers & layer.members.keys()}
+
+
 def _record(state: MentionState | Entity | None, fields: tuple[str, ...]) -> dict[str, Any] | None:
     """None for what was deleted. Defaults are left out, as they would double a book's size."""
     if state is None:
@@ -62,7 +74,6 @@ def _text(source: Document) -> dict[str, Any]:
         "zeros": sorted(source.empty_nodes),
         "paragraphs": starts,
         "speakers": [speaker_heading(source, start) for start in starts],
-        "pronouns": list(PRONOUNS),
         "palette": PALETTE,
     }
 

@@ -25,6 +25,16 @@ def test_the_text_goes_once_and_then_only_changes(tab):
     assert ("text" in tab.reply, list(tab.reply["mentions"])) == (False, [BEA])
 
 
+def test_labels_go_once_and_then_for_the_entities_that_changed(tab):
+    layer = tab.session.editor.layer
+    ann, bea = (str(layer.mentions[id].entity) for id in (ANN, BEA))
+    assert (tab.reply["labels"][ann], tab.reply["labels"][bea]) == ("Ann", "Bea")
+    tab.send()
+    assert tab.reply["labels"] == {}
+    tab.ask("delete", ANN).send()
+    assert tab.reply["labels"] == {ann: "she"}
+
+
 def test_records_have_named_fields_and_leave_out_defaults(tab):
     state = tab.session.editor.layer.mentions[BEA]
     plain = {"spans": [list(state.spans[0])], "entity": state.entity}
