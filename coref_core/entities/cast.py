@@ -42,14 +42,14 @@ class Cast:
     def __init__(self, layer: Layer, analysed: LayerAnalysis) -> None:
         self.layer, self.analysed, self.source = layer, analysed, analysed.source
         profiles = (profile_of(layer, analysed, number) for number in sorted(layer.members))
-        self.profiles = {own.number: own for own in sorted(profiles, key=lambda p: -len(p.ids))}
+        self.profiles = {p.number: p for p in sorted(profiles, key=lambda p: -len(p.ids))}
         self._types: dict[int, str] = {}
 
     def type_of(self, number: int) -> str:
-        """Its own, else the predicted one."""
+        """An entity's type: the one that it was given, or else the predicted one."""
         if number not in self._types:
-            own, ids = self.layer.entities[number].type, self.profiles[number].ids
-            self._types[number] = own or self.analysed.predicted_type(ids)
+            given, ids = self.layer.entities[number].type, self.profiles[number].ids
+            self._types[number] = given or self.analysed.predicted_type(ids)
         return self._types[number]
 
     def is_named(self, number: int) -> bool:
@@ -61,7 +61,7 @@ class Cast:
         return voice.words if voice.entity is None else self.profiles[voice.entity].label
 
     def starts_of(self, number: int) -> Ints:
-        """The first token of each of its mentions."""
+        """The first token of each of an entity's mentions."""
         return np.array([self.layer.mentions[id].spans[0][0] for id in self.profiles[number].ids])
 
     @cached_property
@@ -71,10 +71,15 @@ class Cast:
     @cached_property
     def spoken(self) -> Counter[int | None]:
         """How many quotations each entity speaks."""
-        return Counter(own.speaker.entity for own in self.quotations if own.speaker)
+        return Counter(
+            quotation.speaker.entity for quotation in self.quotations if quotation.speaker
+        )
 
     def timeline(self, number: int) -> Ints:
-        """Its mentions in each of `analysed.parts`. The first takes in whatever precedes it."""
+        """How many mentions an entity has in each of `analysed.parts`.
+
+        The first part takes in whatever precedes it.
+        """
         edges = [part.start for part in self.analysed.parts[1:]]
         parts = np.searchsorted(edges, self.starts_of(number), side="right")
         return np.bincount(parts, minlength=len(edges) + 1)
@@ -92,11 +97,9 @@ class Cast:
     def leading(self, count: int, type: str = "") -> list[int]:
         """The largest entities of a type. Those that are only pronouns say nothing in a picture."""
         found = []
-        for number, own in self.profiles.items():
-            is_told = self.layer.entities[number].name or any(
-                f.kind != Kind.PRONOUN for f in own.forms
-            )
-            if is_told and len(own.ids) > 1 and type in ("", self.type_of(number)):
+        for number, profile in self.profiles.items():
+            is_telling = self.is_named(number) or profile.of_kind(Kind.NOMINAL)
+            if is_telling and len(profile.ids) > 1 and type in ("", self.type_of(number)):
                 found.append(number)
             if len(found) == count:
                 break

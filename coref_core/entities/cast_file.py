@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from coref_core.data.kinds import Kind
-from coref_core.entities.cast import Cast
+from coref_core.entities.cast import Cast, Profile
 from coref_core.errors import FormatError
 from coref_core.formats.io.decoding import decode
 from coref_core.formats.limits import Limit
@@ -21,10 +21,11 @@ _COLUMNS = "entity", "name"
 
 
 def read_cast(content: bytes, file: str, warnings: list[str]) -> Names:
-    """Refuses a name that is given to two entities."""
+    """Each entity's names in a cast file. A name that is given to two entities is refused."""
     BYTES.check(len(content), file)
     text, guessed = decode(content, file)
-    warnings += [f"{file} is not UTF-8. If a name is misread, save it as UTF-8."] * bool(guessed)
+    if guessed:
+        warnings.append(f"{file} is not UTF-8. If a name is misread, save it as UTF-8.")
     names: Names = {}
     spelled: dict[str, str] = {}
     owners: dict[str, tuple[str, int]] = {}
@@ -52,7 +53,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[int, str, str]]:
         rows = ([" ".join(unguarded(cell).split()) for cell in row] for row in reader)
         try:
             headers = ([cell.casefold() for cell in row] for row in rows)
-            if not (header := next((own for own in headers if {*_COLUMNS} <= {*own}), None)):
+            if not (header := next((found for found in headers if {*_COLUMNS} <= {*found}), None)):
                 continue
             for row in filter(any, rows):
                 if any(row[len(header) :]):
@@ -77,24 +78,23 @@ def cast_file_of(cast: Cast, *, everyone: bool = False) -> bytes:
     label are told apart by their numbers.
     """
     claims = [
-        (own, form, form.key in cast.layer.entities[own.number].forms)
-        for own in cast.profiles.values()
-        for form in own.forms
+        (profile, form, form.key in cast.layer.entities[profile.number].forms)
+        for profile in cast.profiles.values()
+        for form in profile.forms
         if form.kind != Kind.PRONOUN
     ]
     holders = Counter(form.key for _, form, is_held in claims if is_held)
     bearers = Counter(form.key for _, form, _ in claims)
     rows = [
-        (own, form.text)
-        for own, form, is_held in claims
+        (profile, form.text)
+        for profile, form, is_held in claims
         if (is_held and holders[form.key] == 1)
         or (everyone and form.kind == Kind.NAME and bearers[form.key] == 1)
     ]
-    labels = Counter({own.number: own.label.casefold() for own, _ in rows}.values())
-    return as_csv(
-        _COLUMNS,
-        (
-            [own.label + f" ({own.number})" * (labels[own.label.casefold()] > 1), name]
-            for own, name in rows
-        ),
-    )
+    labels = Counter({profile.number: profile.label.casefold() for profile, _ in rows}.values())
+
+    def label(profile: Profile) -> str:
+        is_shared = labels[profile.label.casefold()] > 1
+        return f"{profile.label} ({profile.number})" if is_shared else profile.label
+
+    return as_csv(_COLUMNS, ([label(profile), name] for profile, name in rows))

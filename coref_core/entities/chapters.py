@@ -28,19 +28,24 @@ class Chapter(NamedTuple):
 
 
 def chapters_of(document: Document) -> list[Chapter]:
-    """Empty unless there are two. What stands before the first heading belongs to none."""
+    """A text's chapters, or none if it has fewer than two.
+
+    What stands before the first heading belongs to no chapter.
+    """
     starts = [token.start for token in document.tokens]
     headings = [
         Chapter(shortened(found[1].strip(), 60), bisect_left(starts, found.start(1)))
         for found in _HEADING.finditer(document.text)
     ]
     ended = pairwise([*headings, Chapter("", len(starts))])
-    chapters = [own for own, following in ended if following.start - own.start >= _SHORTEST]
+    chapters = [
+        heading for heading, following in ended if following.start - heading.start >= _SHORTEST
+    ]
     return chapters if len(chapters) > 1 else []
 
 
 def stretches_of(document: Document) -> list[Chapter]:
-    """Equal numbers of sentences."""
+    """The text in parts with equal numbers of sentences."""
     starts = document.sentence_starts
     size = max(1, -(-len(starts) // _MOST_STRETCHES))
 

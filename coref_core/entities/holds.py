@@ -21,11 +21,11 @@ class Hold(NamedTuple):
 
 
 def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
-    """For its mentions that were scored. One that is reviewed has no doubt."""
+    """The hold of each scored mention of an entity, by id. A reviewed one has no doubt."""
     if not (prepared := cast.analysed.prepared):
         return {}
     states = [cast.layer.mentions.get(mention.id) for mention in prepared.mentions]
-    entities = np.array([own.entity if own else 0 for own in states], dtype=np.int64)
+    entities = np.array([state.entity if state else 0 for state in states], dtype=np.int64)
     tied = {
         place: rule.name
         for rule in prepared.rules
@@ -41,11 +41,11 @@ def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
             entities[prepared.graph.pairs[edges].sum(axis=1) - place],
             prepared.graph.scores[edges],
         )
-        own = float(scores[others == entity].max(initial=0))
+        within = float(scores[others == entity].max(initial=0))
         outside = np.where((others != entity) & (others > 0), scores, 0)
         best = float(outside.max(initial=0))
-        doubt = (1 - own + best) / 2 * (0.3 if place in tied else 1)
+        doubt = (1 - within + best) / 2 * (0.3 if place in tied else 1)
         id, rival = prepared.mentions[place].id, int(others[outside.argmax()]) if best else None
         is_open = not cast.layer.mentions[id].reviewed
-        found[id] = Hold(own, rival, best, tied.get(place, ""), doubt * is_open)
+        found[id] = Hold(within, rival, best, tied.get(place, ""), doubt * is_open)
     return found

@@ -20,11 +20,11 @@ def passages(cast: Cast, entities: Collection[int], link: str) -> dict[tuple[int
     """For two entities, the sentences that mention both, or what the first says to the second."""
     found: dict[tuple[int, int], list[Span]] = defaultdict(list)
     if link == SPEAKS:
-        for own in cast.quotations:
-            voices = (v for v in (own.speaker, own.addressee) if v)
+        for quotation in cast.quotations:
+            voices = (v for v in (quotation.speaker, quotation.addressee) if v)
             ends = [v.entity for v in voices if v.entity and v.probability >= _LEAST_CERTAINTY]
             if len(set(ends).intersection(entities)) == 2:
-                found[ends[0], ends[1]].append((own.start, own.end))
+                found[ends[0], ends[1]].append((quotation.start, quotation.end))
         return found
     present: dict[int, set[int]] = defaultdict(set)
     for entity in entities:
@@ -37,7 +37,10 @@ def passages(cast: Cast, entities: Collection[int], link: str) -> dict[tuple[int
 
 
 def network_of(cast: Cast, entities: Sequence[int], link: str) -> nx.Graph:
-    """An edge's weight is the number of its passages. Speech has a direction."""
+    """The graph of these entities. An edge's weight is the number of its passages.
+
+    It is directed for speech.
+    """
     graph = nx.DiGraph() if link == SPEAKS else nx.Graph()
     for number in entities:
         graph.add_node(
@@ -53,7 +56,7 @@ def network_of(cast: Cast, entities: Sequence[int], link: str) -> nx.Graph:
 
 
 def as_gexf(casts: Iterable[Cast], link: str) -> bytes:
-    """Of every entity that has a name or a description, and two mentions."""
+    """The network of every entity that has two mentions and a name or a description, as GEXF."""
     graphs = [network_of(cast, cast.leading(len(cast.profiles)), link) for cast in casts]
     prefixes = [f"{number}:" for number in range(1, len(graphs) + 1)]
     graph = graphs[0] if len(graphs) == 1 else nx.union_all(graphs, rename=prefixes)

@@ -48,12 +48,14 @@ class Quotation(NamedTuple):
         return self.speaker.probability if self.speaker else 0.0
 
 
-def _label_of(own: Utterance, source: Document) -> str:
-    """As the text spells it. An unsigned message has only a number, which names nobody."""
-    if not own.label or own.label == source.tokens[own.start].speaker:
-        return own.label
-    found = re.search(re.escape(own.label), source.span_text(own.spans[0]), re.IGNORECASE)
-    return found[0] if found and not own.label.isdecimal() else ""
+def _label_of(utterance: Utterance, source: Document) -> str:
+    """A turn's label as the text spells it. Empty for an unsigned message."""
+    if not utterance.label or utterance.label == source.tokens[utterance.start].speaker:
+        return utterance.label
+    found = re.search(
+        re.escape(utterance.label), source.span_text(utterance.spans[0]), re.IGNORECASE
+    )
+    return found[0] if found and not utterance.label.isdecimal() else ""
 
 
 def _is_one(a: Voice, b: Voice) -> bool:
@@ -61,7 +63,7 @@ def _is_one(a: Voice, b: Voice) -> bool:
 
 
 def quotations_of(layer: Layer, analysed: LayerAnalysis) -> list[Quotation]:
-    """In reading order. There are none unless the text is English."""
+    """A layer's quotations in reading order. There are none unless the text is English."""
     if not (analysis := analysed.knowing_speakers(layer)):
         return []
     depths = analysis.speech.depths
@@ -79,20 +81,22 @@ def quotations_of(layer: Layer, analysed: LayerAnalysis) -> list[Quotation]:
         words, why = analysis.text(party.place), grounds.described(party.grounds)
         return Voice(state.entity if state else None, words, party.probability, why)
 
-    def quotation(own: Utterance) -> Quotation:
-        selves, hearers = ids(own.selves), ids(own.hearers)
-        speaker, addressee = voice(own.speaker, selves, "I"), voice(own.addressee, hearers, "you")
-        if own.start in layer.speakers:
-            speaker = Voice(layer.speakers[own.start], "", 1.0, grounds.described(grounds.TOLD))
-        if speaker is None and (label := _label_of(own, analysed.source)):
+    def quotation(turn: Utterance) -> Quotation:
+        selves, hearers = ids(turn.selves), ids(turn.hearers)
+        speaker, addressee = voice(turn.speaker, selves, "I"), voice(turn.addressee, hearers, "you")
+        if turn.start in layer.speakers:
+            speaker = Voice(layer.speakers[turn.start], "", 1.0, grounds.described(grounds.TOLD))
+        if speaker is None and (label := _label_of(turn, analysed.source)):
             speaker = Voice(None, label, STATED, grounds.described(grounds.LABEL))
-        if speaker and addressee and _is_one(speaker, addressee) and not own.to_self:
+        if speaker and addressee and _is_one(speaker, addressee) and not turn.to_self:
             addressee = None
-        has_label = own.kind == LABELLED
-        is_nested = not has_label and depths[own.start] > 1
+        has_label = turn.kind == LABELLED
+        is_nested = not has_label and depths[turn.start] > 1
         return Quotation(
-            tuple(own.spans), speaker, addressee, selves, hearers, has_label, is_nested
+            tuple(turn.spans), speaker, addressee, selves, hearers, has_label, is_nested
         )
 
-    found = (quotation(own) for own in analysis.utterances if own.kind != NARRATION and own.spans)
-    return sorted(found, key=lambda own: own.start)
+    found = (
+        quotation(turn) for turn in analysis.utterances if turn.kind != NARRATION and turn.spans
+    )
+    return sorted(found, key=lambda turn: turn.start)

@@ -52,12 +52,16 @@ class Advice:
     @cached_property
     def suggestions(self) -> list[Suggestion]:
         found = [*self._shared_names(), *self._doubtful_speakers()]
-        for own in self._cast.profiles.values():
-            if len(own.ids) > 1:
-                checked = self._layer.entities[own.number].checked
-                about = (*self._two_names(own), *self._genders(own), *self._no_name(own))
+        for profile in self._cast.profiles.values():
+            if len(profile.ids) > 1:
+                checked = self._layer.entities[profile.number].checked
+                about = (
+                    *self._two_names(profile),
+                    *self._genders(profile),
+                    *self._no_name(profile),
+                )
                 found += [suggestion for suggestion in about if suggestion.kind not in checked]
-        return sorted(found, key=lambda own: -own.worth)
+        return sorted(found, key=lambda suggestion: -suggestion.worth)
 
     def _bearer(self, form: Form) -> Bearer | None:
         return self._cast.analysed.bearer_of(form.ids)
@@ -68,14 +72,14 @@ class Advice:
             return False
         return bool(self._analysis.differences.between(first, second))
 
-    def _two_names(self, own: Profile) -> Iterator[Suggestion]:
+    def _two_names(self, profile: Profile) -> Iterator[Suggestion]:
         """One for each name beside the main one, with all its forms."""
         groups: dict[Hashable, list[Form]] = {}
-        for form in own.of_kind(Kind.NAME):
+        for form in profile.of_kind(Kind.NAME):
             akin = (key for key, forms in groups.items() if _words(forms[0]) & _words(form))
             groups.setdefault(self._bearer(form) or next(akin, form.key), []).append(form)
-        named = _size(own.of_kind(Kind.NAME))
-        held = self._layer.entities[own.number].forms
+        named = _size(profile.of_kind(Kind.NAME))
+        held = self._layer.entities[profile.number].forms
         main, *rest = groups.values() or [[]]
         for forms in rest:
             if forms[0].key not in held or main[0].key not in held:
@@ -83,7 +87,7 @@ class Advice:
                 is_akin = _words(main[0]) & _words(forms[0])
                 chance = 0.9 if self._differ(main[0], forms[0]) else 0.2 if is_akin else 0.5
                 keys = tuple(form.key for form in forms)
-                yield Suggestion(TWO_NAMES, chance * share * len(own.ids), own.number, keys)
+                yield Suggestion(TWO_NAMES, chance * share * len(profile.ids), profile.number, keys)
 
     def _shared_names(self) -> Iterator[Suggestion]:
         """Two entities whose names have a word in common, and are not known to differ."""
@@ -94,7 +98,9 @@ class Advice:
             if not is_together
         }
         by_word: dict[str, dict[int, Form]] = defaultdict(dict)
-        names = {n: forms for n, own in profiles.items() if (forms := own.of_kind(Kind.NAME))}
+        names = {
+            n: forms for n, profile in profiles.items() if (forms := profile.of_kind(Kind.NAME))
+        }
         for number in list(names)[:_MOST_COMPARED]:
             for form in names[number]:
                 for word in _words(form):
@@ -115,50 +121,58 @@ class Advice:
         bearers = self._bearer(a), self._bearer(b)
         if bearers[0] and bearers[0] is bearers[1]:
             return 0.8
-        is_a_thing = any(own and own.kind == THING for own in bearers)
+        is_a_thing = any(bearer and bearer.kind == THING for bearer in bearers)
         if self._differ(a, b) or (is_a_thing and not _words(b) <= _words(a)):
             return 0
         return 0.4 if any(_words(form) & _words(b) for form in larger) else 0.2
 
-    def _genders(self, own: Profile) -> Iterator[Suggestion]:
-        he, she = (self._pronouns(own, family) for family in ("he", "she"))
+    def _genders(self, profile: Profile) -> Iterator[Suggestion]:
+        he, she = (self._pronouns(profile, family) for family in ("he", "she"))
         if he and she:
             fewer = min(he, she, key=_size)
-            yield Suggestion(GENDERS, _size(fewer), own.number, tuple(form.key for form in fewer))
+            yield Suggestion(
+                GENDERS, _size(fewer), profile.number, tuple(form.key for form in fewer)
+            )
 
-    def _pronouns(self, own: Profile, *families: str) -> list[Form]:
-        forms = own.of_kind(Kind.PRONOUN) if self._analysis else []
+    def _pronouns(self, profile: Profile, *families: str) -> list[Form]:
+        forms = profile.of_kind(Kind.PRONOUN) if self._analysis else []
         return [f for f in forms if f.key in PRONOUNS and PRONOUNS[f.key].family in families]
 
-    def _no_name(self, own: Profile) -> Iterator[Suggestion]:
+    def _no_name(self, profile: Profile) -> Iterator[Suggestion]:
         """A "they" or an "it" often has none, so in English only single persons count."""
-        if len(own.ids) < _LARGE or self._cast.is_named(own.number):
+        if len(profile.ids) < _LARGE or self._cast.is_named(profile.number):
             return
         if self._analysis:
-            single, plural = (_size(self._pronouns(own, *some)) for some in (_PERSONAL, _PLURAL))
+            single, plural = (
+                _size(self._pronouns(profile, *some)) for some in (_PERSONAL, _PLURAL)
+            )
             is_asked = single > plural
         else:  # In a script without capitals, any description may be a name.
-            is_cased = all(f.text.lower() != f.text.upper() for f in own.of_kind(Kind.NOMINAL))
-            is_asked = is_cased and bool(own.of_kind(Kind.PRONOUN))
+            is_cased = all(f.text.lower() != f.text.upper() for f in profile.of_kind(Kind.NOMINAL))
+            is_asked = is_cased and bool(profile.of_kind(Kind.PRONOUN))
         if is_asked:
-            ids = (id for form in own.of_kind(Kind.PRONOUN) for id in form.ids)
+            ids = (id for form in profile.of_kind(Kind.PRONOUN) for id in form.ids)
             worth = sum(1 if id in self._quoted else _NARRATED for id in ids)
-            others = tuple(self.likely_identities(own.number))
-            yield Suggestion(NO_NAME, worth, own.number, others=others)
+            others = tuple(self.likely_identities(profile.number))
+            yield Suggestion(NO_NAME, worth, profile.number, others=others)
 
     @cached_property
     def _quoted(self) -> set[str]:
-        spans = (span for own in self._cast.quotations for span in own.spans)
+        spans = (span for quotation in self._cast.quotations for span in quotation.spans)
         return {id for span in spans for id in self._layer.within(*span)}
 
     def _doubtful_speakers(self) -> Iterator[Suggestion]:
-        for own in self._cast.quotations:
-            entity = own.speaker.entity if own.speaker else None
-            is_astray = any(self._layer.mentions[id].entity != entity for id in own.selves)
-            certainty = min(own.certainty, 0.5) if is_astray else own.certainty
-            if own.selves and certainty < STATED and own.start not in self._layer.speakers:
-                worth = (1 - certainty) * len(own.selves)
-                yield Suggestion(SPEAKER, worth, entity, start=own.start)
+        for quotation in self._cast.quotations:
+            entity = quotation.speaker.entity if quotation.speaker else None
+            is_astray = any(self._layer.mentions[id].entity != entity for id in quotation.selves)
+            certainty = min(quotation.certainty, 0.5) if is_astray else quotation.certainty
+            if (
+                quotation.selves
+                and certainty < STATED
+                and quotation.start not in self._layer.speakers
+            ):
+                worth = (1 - certainty) * len(quotation.selves)
+                yield Suggestion(SPEAKER, worth, entity, start=quotation.start)
 
     def likely_identities(self, number: int) -> list[int]:
         """The named entities that an entity might be, by pair scores and by speakers."""
@@ -172,7 +186,9 @@ class Advice:
         mentions, prepared = self._layer.mentions, self._cast.analysed.prepared
         if prepared and prepared.mentions:
             states = (mentions.get(mention.id) for mention in prepared.mentions)
-            ends = np.array([own.entity if own else 0 for own in states])[prepared.graph.pairs]
+            ends = np.array([state.entity if state else 0 for state in states])[
+                prepared.graph.pairs
+            ]
             rows = np.flatnonzero((ends[:, 0] != ends[:, 1]) & (prepared.graph.scores > 0.05))
             ends, scores = ends[rows], prepared.graph.scores[rows]
             # Of a mention's pairs with one other entity, only the best counts.
@@ -181,8 +197,8 @@ class Advice:
             for (a, b), score in zip(ends[best].tolist(), scores[best].tolist(), strict=True):
                 found[a][b] += score
                 found[b][a] += score
-        for own in self._cast.quotations:
-            for voice, ids in ((own.speaker, own.selves), (own.addressee, own.hearers)):
+        for turn in self._cast.quotations:
+            for voice, ids in ((turn.speaker, turn.selves), (turn.addressee, turn.hearers)):
                 for entity in (mentions[id].entity for id in ids):
                     if voice and voice.entity not in (None, entity):
                         found[entity][voice.entity] += voice.probability
@@ -193,17 +209,18 @@ class Advice:
 
         Its speaker and its "I" come first, then those who speak around it, then people named near.
         """
-        cast, own = self._cast, self._cast.quotations[number]
+        cast, quotation = self._cast, self._cast.quotations[number]
         near = range(max(0, number - _TURNS_AROUND), number + _TURNS_AROUND + 1)
         turns: list[Quotation] = sorted(
-            cast.quotations[near.start : near.stop], key=lambda other: abs(other.start - own.start)
+            cast.quotations[near.start : near.stop],
+            key=lambda other: abs(other.start - quotation.start),
         )
         voices = [voice for turn in turns for voice in (turn.speaker, turn.addressee) if voice]
-        found = [own.speaker.entity] if own.speaker and own.speaker.entity else []
-        found += [self._layer.mentions[id].entity for id in own.selves]
+        found = [quotation.speaker.entity] if quotation.speaker and quotation.speaker.entity else []
+        found += [self._layer.mentions[id].entity for id in quotation.selves]
         found += [voice.entity for voice in voices if voice.entity is not None]
-        ids = self._layer.within(own.start - _TOKENS_AROUND, own.end + _TOKENS_AROUND)
-        ids.sort(key=lambda id: abs(self._layer.position(id)[0] - own.start))
+        ids = self._layer.within(quotation.start - _TOKENS_AROUND, quotation.end + _TOKENS_AROUND)
+        ids.sort(key=lambda id: abs(self._layer.position(id)[0] - quotation.start))
         named = [
             self._layer.mentions[id].entity
             for id in ids

@@ -16,13 +16,13 @@ _PLACE = "text", "start", "end", "sentence", "chapter"
 
 
 def _entities(cast: Cast) -> Iterator[Row]:
-    for number, own in cast.profiles.items():
+    for number, profile in cast.profiles.items():
         is_predicted = cast.type_of(number) and not cast.layer.entities[number].type
         yield [
-            *(number, own.label, cast.type_of(number), "yes" if is_predicted else "no"),
-            len(own.ids),
-            _counts(own.of_kind(Kind.NAME)),
-            *(_counts(own.of_kind(kind)[:_COMMONEST]) for kind in (Kind.NOMINAL, Kind.PRONOUN)),
+            *(number, profile.label, cast.type_of(number), "yes" if is_predicted else "no"),
+            len(profile.ids),
+            _counts(profile.of_kind(Kind.NAME)),
+            *(_counts(profile.of_kind(kind)[:_COMMONEST]) for kind in (Kind.NOMINAL, Kind.PRONOUN)),
             cast.spoken[number] if cast.analysed.english else "",
         ]
 
@@ -32,7 +32,9 @@ def _counts(forms: Iterable[Form]) -> str:
 
 
 def _mentions(cast: Cast) -> Iterator[Row]:
-    kinds = {id: f.kind for own in cast.profiles.values() for f in own.forms for id in f.ids}
+    kinds = {
+        id: f.kind for profile in cast.profiles.values() for f in profile.forms for id in f.ids
+    }
     for id in cast.layer.order:
         state = cast.layer.mentions[id]
         yield [
@@ -49,15 +51,19 @@ def _quotations(cast: Cast) -> Iterator[Row]:
             return "", "", ""
         return voice.entity or "", cast.label_of(voice), round(voice.probability, 2)
 
-    for own in cast.quotations:
-        yield [*cells(own.speaker), *cells(own.addressee), *_place(cast, own.start, own.end)]
+    for quotation in cast.quotations:
+        yield [
+            *cells(quotation.speaker),
+            *cells(quotation.addressee),
+            *_place(cast, quotation.start, quotation.end),
+        ]
 
 
 def _place(cast: Cast, first: int, last: int) -> Row:
     """Sentences and chapters count from 1. Before the first chapter the cell is empty."""
     source = cast.source
     start, end = source.tokens[first].start, source.tokens[last - 1].end
-    chapter = bisect_right(cast.analysed.chapters, first, key=lambda own: own.start)
+    chapter = bisect_right(cast.analysed.chapters, first, key=lambda heading: heading.start)
     return source.text[start:end], start, end, source.sentence_of(first) + 1, chapter or ""
 
 

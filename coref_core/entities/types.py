@@ -20,16 +20,16 @@ TYPES = (
 
 def features_of(analysis: Analysis, place: int) -> Iterator[str]:
     """The names of the features that a mention has."""
-    parse, own = analysis.parse, analysis.traits[place]
-    head, governor = own.head, parse.parent[own.head]
-    yield from ("any", f"tag {parse.tag[head]}", f"class {own.semantic_class.name}")
+    parse, traits = analysis.parse, analysis.traits[place]
+    head, governor = traits.head, parse.parent[traits.head]
+    yield from ("any", f"tag {parse.tag[head]}", f"class {traits.semantic_class.name}")
     yield f"{parse.dep[head]} of {parse.lemma[governor]}"
     yield f"is {parse.dep[head]}"
-    if own.pronoun:
-        yield f"pronoun {own.pronoun.family}"
+    if traits.pronoun:
+        yield f"pronoun {traits.pronoun.family}"
         return
     yield from (f"head {parse.lemma[head]}", f"ends {parse.lemma[head][-3:]}")
-    yield from (f"named {parse.name_type[head]}", f"determiner {own.determiner}")
+    yield from (f"named {parse.name_type[head]}", f"determiner {traits.determiner}")
     if bearer := analysis.bearer_at.get(place):
         yield f"bearer {bearer.kind}, {bearer.gender.name}"
 
@@ -43,4 +43,4 @@ def votes_of(analysis: Analysis, place: int) -> Floats:
 
 @cache
 def _weights() -> dict[str, Floats]:
-    return {name: np.array(own) for name, own in json.loads(PATH.read_bytes()).items()}
+    return {name: np.array(row) for name, row in json.loads(PATH.read_bytes()).items()}

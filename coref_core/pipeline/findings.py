@@ -36,7 +36,7 @@ def applied_rules(
 def kinds_of(scored: Scored, analysis: Analysis | None) -> Ints:
     """Whether each mention is a pronoun, name or nominal. Never worth a parse of its own."""
     if scored.table is not None:
-        return scored.table.kind
+        analysis = scored.table.analysis
     if analysis is None:
         return np.full(len(scored.mentions), NOMINAL)
     return np.array([traits.kind for traits in analysis.traits], dtype=np.int64)
