@@ -38,7 +38,7 @@ def main() -> None:
                 page.wait_for_timeout(moments.uniform(200, 700))
             page.wait_for_timeout(100)
             client, seen, waiting = page.locator(".page").evaluate(_ACKNOWLEDGED)
-            saved = {edit.origin for edit in workspace.history(layer)}
+            saved = {edit.origin for edit in workspace.edits.history(layer)}
             lost += sum(f"{client} {seq}" not in saved for seq in range(1, seen + 1))
             acknowledged, mid_edit = acknowledged + seen, mid_edit + bool(waiting)
             with closing(sqlite3.connect(workspace.folder / "workspace.sqlite")) as database:

@@ -19,7 +19,8 @@ from benchmarks.wire import Tab
 from coref_core import read
 from coref_core.agreement.measures import labels_of, measure
 from coref_core.agreement.proposal import Proposal
-from coref_core.workspace import Workspace, bare, team
+from coref_core.workspace import Workspace, team
+from coref_core.workspace.readings import bare
 from harness.browser import server
 from harness.corpora import DATA
 
@@ -79,7 +80,7 @@ def editing(seconds: float) -> None:
         with server(Path(scratch), "--allow-host", "corefscope.test") as url:
             results = asyncio.run(session(url))
         lost = sum(
-            len(set(saved) - {edit.origin for edit in workspace.history(layer)})
+            len(set(saved) - {edit.origin for edit in workspace.edits.history(layer)})
             for (_, layer, _), (_, saved) in zip(seats, results, strict=True)
         )
     times = [1000 * taken for own, _ in results for taken in own]

@@ -20,7 +20,8 @@ from coref_core.editing.operations import without_offsets
 from coref_core.layers.layer import Entity, Layer, MentionState
 from coref_core.rules.links import PARTING
 from coref_core.support.records import as_record
-from coref_core.workspace import Workspace, replayed
+from coref_core.workspace import Workspace
+from coref_core.workspace.edits import replayed
 
 _VOTES, _REVISIONS = "votes", "revisions"
 
@@ -43,7 +44,7 @@ def _entity_attributes(workspace: Workspace, text_layer: int, votes: Votes) -> t
     names = set(votes.of_entities)
     for entry in workspace.layers_of(workspace.entry(text_layer).document):
         if entry.name in votes.annotators:
-            entities = replayed(workspace.history(entry.id)).entities.values()
+            entities = replayed(workspace.edits.history(entry.id)).entities.values()
             names.update(name for entity in entities for name, _ in entity.attributes)
     return tuple(sorted(names))
 

@@ -9,7 +9,9 @@ from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.job import Job
-from coref_core.workspace import Entry, Workspace, bare, replayed
+from coref_core.workspace import Entry, Workspace
+from coref_core.workspace.edits import replayed
+from coref_core.workspace.readings import bare
 from coref_core.workspace.team import Member
 
 Start = Literal["text", "mentions", "model"]
@@ -35,7 +37,7 @@ def assign(
         taken = {entry.member for entry in workspace.layers_of(text.document)}
         if not (wanting := [member for member in members if member.id not in taken]):
             continue
-        revisions: Revisions = replayed(workspace.history(text.id)).revisions
+        revisions: Revisions = replayed(workspace.edits.history(text.id)).revisions
         if start == "mentions":
             first = bare(workspace.document(text.id), mentions=True)
         else:

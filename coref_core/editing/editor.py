@@ -8,7 +8,8 @@ from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.contradictions import ContradictionError, against_links, broken, chain_of
 from coref_core.editing.operations import RefusedError
 from coref_core.layers.layer import Changes, Layer
-from coref_core.workspace import Edit, Workspace, new_origin
+from coref_core.workspace import Workspace
+from coref_core.workspace.edits import Edit, new_origin
 
 Follower = Callable[[Layer], list[str]]
 
@@ -49,7 +50,7 @@ class Editor:
 
     def catch_up(self) -> None:
         """Take in the edits that have been saved elsewhere."""
-        for edit in self.workspace.history(self.id, len(self.history)):
+        for edit in self.workspace.edits.history(self.id, len(self.history)):
             self.layer.apply(edit.changes)
             self._note(edit)
         self.layer.take_changes()
@@ -109,7 +110,7 @@ class Editor:
             dropped, added = self._effect_on_undoable(edit)
             standing = len(self.undoable) - dropped + len(added)
             try:
-                self.workspace.append(self.id, self.revision, edit, self.layer, standing)
+                self.workspace.edits.append(self.id, self.revision, edit, self.layer, standing)
             except BaseException:
                 self.layer.revert(edit.changes)
                 raise

@@ -26,7 +26,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import solve
 from coref_core.rules.constraints import AppliedRule
 from coref_core.support.job import Job
-from coref_core.workspace import Edit
+from coref_core.workspace.edits import Edit
 
 SOLVED_AGAIN = "solved again"
 """The label of that edit in a layer's history."""

@@ -152,7 +152,7 @@ class Layer:
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        """With the document's mentions and entities as its first changes."""
+        """A layer with a document's coreference, which is recorded as its first changes."""
         layer, partition = cls(), document.partition or Partition(())
         loose = [(m.id,) for m in document.mentions if m.id not in partition.entity_of]
         for number, ids in enumerate([*partition.entities, *loose], 1):
@@ -303,7 +303,7 @@ class Layer:
         return spans[0][0], -spans[-1][1], spans
 
     def mention(self, id: str) -> Mention:
-        """Its place in the text. `document` adds its attributes."""
+        """A mention with its spans and head, but without the attributes that `document` adds."""
         return Mention(id, self.mentions[id].spans, head=self.mentions[id].head)
 
     def document(self, source: Document) -> Document:
@@ -318,7 +318,11 @@ class Layer:
             for mention in self._described(self.entities[number], ids, imported, text)
         }
         names = tuple(self.entities[number].file_id for number in groups)
-        told = (Attribution(start, role, groups[entity][0]) for role, start, entity in self.roles())
+        told = (
+            Attribution(start, role, groups[entity][0])
+            for role, start, entity in self.roles()
+            if entity in groups
+        )
         return text.with_mentions(
             map(mentions.__getitem__, self.order),
             Partition(tuple(map(tuple, groups.values())), names=names) if groups else None,

@@ -2,18 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from coref_core.errors import CorefError
 from coref_core.workspace.deletion import documents_in, erasing
-from coref_core.workspace.entries import Transaction
+from coref_core.workspace.handle import Handle
 from coref_core.workspace.layers import LONGEST_NAME
-from coref_core.workspace.quota import Quota
 
 Files = Sequence[tuple[str, bytes]]
 
@@ -30,15 +28,13 @@ class Tagging(NamedTuple):
 
 @dataclass(frozen=True)
 class Analyses:
-    """A workspace's analyses, which are the owner's and a lead's. `_open` checks that."""
+    """A workspace's analyses, which are the owner's and a lead's."""
 
-    _open: Callable[..., AbstractContextManager[Transaction]]
-    _quota: Quota | None
-    _folder: Path
+    _handle: Handle
 
     @contextmanager
     def _of(self, id: int, *, writes: bool = False) -> Iterator[Connection]:
-        with self._open(writes=writes, leads=True) as tx:
+        with self._handle.open(writes=writes, leads=True) as tx:
             query = "SELECT 1 FROM analyses WHERE id = ? AND owner = ?"
             if not tx.database.execute(query, (id, tx.owner)).fetchone():
                 raise CorefError("That analysis has been deleted. Reload the page.")
@@ -49,20 +45,20 @@ class Analyses:
 
     def names(self) -> dict[int, str]:
         """The one that was changed last comes first."""
-        with self._open(leads=True) as tx:
+        with self._handle.open(leads=True) as tx:
             query = "SELECT id, name FROM analyses WHERE owner = ? ORDER BY recency DESC, id DESC"
             return {id: name for id, name in tx.database.execute(query, (tx.owner,)) if name}
 
     def of_agreement(self) -> int | None:
         """The unlisted analysis that holds the Agreement page's uploads, if there have been any."""
-        with self._open(leads=True) as tx:
+        with self._handle.open(leads=True) as tx:
             query = "SELECT id FROM analyses WHERE owner = ? AND name = ?"
             found = tx.database.execute(query, (tx.owner, _AGREEMENT)).fetchone()
         return int(found[0]) if found else None
 
     def create_for_agreement(self) -> int:
         """The id of that analysis, which is made if need be."""
-        with self._open(writes=True, leads=True) as tx:
+        with self._handle.open(writes=True, leads=True) as tx:
             (id,) = tx.database.execute(
                 "INSERT INTO analyses (owner, name) VALUES (?, ?) "
                 "ON CONFLICT DO UPDATE SET name = name RETURNING id",
@@ -71,11 +67,11 @@ class Analyses:
         return int(id)
 
     def create(self) -> int:
-        with self._open(writes=True, leads=True) as tx:
+        with self._handle.open(writes=True, leads=True) as tx:
             query = "SELECT name FROM analyses WHERE owner = ?"
             taken = {name for (name,) in tx.database.execute(query, (tx.owner,))} - {_AGREEMENT}
-            if self._quota:
-                self._quota.check_analyses(len(taken) + 1)
+            if self._handle.quota:
+                self._handle.quota.check_analyses(len(taken) + 1)
             names = (UNTITLED, *(f"{UNTITLED} {number}" for number in range(2, len(taken) + 2)))
             (id,) = tx.database.execute(
                 "INSERT INTO analyses (owner, name, recency) "
@@ -96,7 +92,7 @@ class Analyses:
     def remove(self, id: int) -> None:
         """Delete an analysis for good, with its uploads and tags."""
         texts = (text for name in self.corpora(id) for text in documents_in(self.files(id, name)))
-        with erasing(self._folder, texts), self._of(id, writes=True) as database:
+        with erasing(self._handle.folder, texts), self._of(id, writes=True) as database:
             database.execute("DELETE FROM analyses WHERE id = ?", (id,))
 
     def choices(self, id: int) -> dict[str, Any]:
@@ -122,8 +118,8 @@ class Analyses:
             known = _corpora(database, id)
             if same := next((name for name in known if known[name] == digest), None):
                 return same
-            if self._quota:
-                self._quota.check_uploads(len(known) + 1)
+            if self._handle.quota:
+                self._handle.quota.check_uploads(len(known) + 1)
             numbered = (f"{names[0]} ({number})" for number in range(2, len(known) + 2))
             corpus = next(name for name in (*names, *numbered) if name not in known)
             database.executemany(
@@ -142,7 +138,7 @@ class Analyses:
 
     def remove_corpus(self, id: int, corpus: str) -> None:
         texts = documents_in(self.files(id, corpus))
-        with erasing(self._folder, texts), self._of(id, writes=True) as database:
+        with erasing(self._handle.folder, texts), self._of(id, writes=True) as database:
             database.execute("DELETE FROM uploads WHERE analysis = ? AND corpus = ?", (id, corpus))
 
     def taggings(self, id: int) -> dict[str, Tagging]:

@@ -51,11 +51,6 @@ class Entry(NamedTuple):
         return "finished" if self.finished else "in progress" if self.edits else "not started"
 
 
-NEXT_RECENCY = (
-    "1 + (SELECT max(recency) FROM layers AS other WHERE other.document = layers.document)"
-)
-"""In an update of `layers`, what makes a layer its document's latest."""
-
 _ENTRIES = """
 SELECT layers.id, layers.name, documents.id, documents.name, tokens, layers.source, files.name,
     format, layers.mode, layers.model, layers.revision, layers.mentions, layers.reviewed,
@@ -88,10 +83,20 @@ class Transaction(NamedTuple):
             return entry
         raise MissingLayerError("That document is not in this workspace, or has been deleted.")
 
-    def own_entry(self, id: int) -> Entry:
+    def editable_entry(self, id: int) -> Entry:
+        """A layer that this person may change. Any other is refused."""
         entry = self.entry(id)
         if entry.source is None:
             raise CorefError("An imported layer is never changed.")
         if entry.member != self.annotator:
             raise AccessError("Only its annotator can change that layer.")
         return entry
+
+
+def make_latest(database: Connection, layer: int) -> None:
+    """Give a layer the greatest `recency` among those of its document."""
+    database.execute(
+        "UPDATE layers SET recency = 1 + (SELECT max(recency) FROM layers AS other "
+        "WHERE other.document = layers.document) WHERE id = ?",
+        (layer,),
+    )

@@ -8,7 +8,7 @@ from coref_core.errors import CorefError
 from coref_core.formats.base import Format
 from coref_core.formats.io import output
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layers
+from coref_core.workspace.main_layer import by_document, main_layers
 
 
 def chosen_layers(entries: Iterable[Entry], name: str | None = None) -> list[Entry]:

@@ -1,12 +1,13 @@
 """The index of corpus-wide ids: which layers use each."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any
 
 from coref_core.data.document import IDENTITY, Document
 from coref_core.layers.layer import Change, Changes, Entity, Layer, MentionState
-from coref_core.workspace.entries import Transaction
+from coref_core.workspace.handle import Handle
 
 _VISIBLE = """
 JOIN layers ON layers.id = layer JOIN documents ON documents.id = layers.document
@@ -57,15 +58,24 @@ def index(database: Connection, layer: int, identities: Iterable[str]) -> None:
     database.executemany("INSERT INTO identities VALUES (?, ?)", [(layer, i) for i in new - old])
 
 
-def in_use(tx: Transaction) -> list[str]:
-    query = f"SELECT DISTINCT identity FROM identities {_VISIBLE}"
-    found = [identity for (identity,) in tx.database.execute(query, (tx.owner, tx.annotator))]
-    return sorted(sorted(found), key=str.casefold)
+@dataclass(frozen=True)
+class Identities:
+    """The corpus-wide ids in the layers that the holder may see."""
 
+    _handle: Handle
 
-def layers_by_identity(tx: Transaction) -> dict[str, list[int]]:
-    query = f"SELECT identity, layer FROM identities {_VISIBLE} ORDER BY layer"
-    found: dict[str, list[int]] = {}
-    for identity, layer in tx.database.execute(query, (tx.owner, tx.annotator)):
-        found.setdefault(identity, []).append(layer)
-    return found
+    def in_use(self) -> list[str]:
+        """In alphabetical order."""
+        query = f"SELECT DISTINCT identity FROM identities {_VISIBLE}"
+        with self._handle.open() as tx:
+            found = [name for (name,) in tx.database.execute(query, (tx.owner, tx.annotator))]
+        return sorted(sorted(found), key=str.casefold)
+
+    def layers(self) -> dict[str, list[int]]:
+        """For each id, the layers that use it."""
+        query = f"SELECT identity, layer FROM identities {_VISIBLE} ORDER BY layer"
+        found: dict[str, list[int]] = {}
+        with self._handle.open() as tx:
+            for identity, layer in tx.database.execute(query, (tx.owner, tx.annotator)):
+                found.setdefault(identity, []).append(layer)
+        return found

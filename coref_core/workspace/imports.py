@@ -12,13 +12,68 @@ from coref_core import formats
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.io import inception
+from coref_core.formats.io.archive import members
 from coref_core.formats.reading import Reading
 from coref_core.workspace import identities
 from coref_core.workspace.documents import packed
-from coref_core.workspace.entries import NEXT_RECENCY
+from coref_core.workspace.entries import make_latest
+from coref_core.workspace.handle import Handle
 
 
-def store(
+def add(handle: Handle, name: str, content: bytes, format: str | None, layer: str) -> list[int]:
+    """See `Workspace.add`."""
+    _admit(handle, [(name, content)])
+    documents = _read(handle, name, content, format)
+    with handle.open(writes=True, leads=True) as tx:
+        return _store(tx.database, tx.owner, name, content, documents, layer)
+
+
+def add_all(
+    handle: Handle,
+    files: list[tuple[str, bytes]],
+    format: str | None,
+    layer: str,
+    warnings: list[str] | None,
+) -> tuple[list[int], list[str]]:
+    """See `Workspace.add_all`."""
+    _admit(handle, files)
+    try:
+        wanted = Reading.parse(format).annotator
+    except CorefError as error:
+        return [], [str(error)]
+    faults: list[str] = []
+    read = []
+    for file in members(files, faults, warnings):
+        for name, content, annotator in inception.separate(*file, wanted):
+            try:
+                documents = _read(handle, name, content, format)
+            except CorefError as error:
+                faults.append(str(error))
+            else:
+                title = f"{layer} {annotator}".strip()
+                read.append((PurePath(name).name, content, documents, title))
+    if warnings is not None:
+        warnings += [w for _, _, documents, _ in read for d in documents for w in d.warnings]
+    # Reading comes first, so that a long import does not hold up an annotator's saves.
+    with handle.open(writes=True, leads=True) as tx:
+        return [id for file in read for id in _store(tx.database, tx.owner, *file)], faults
+
+
+def _admit(handle: Handle, files: list[tuple[str, bytes]]) -> None:
+    """Check the holder's rights and quota before any file is read."""
+    with handle.open(leads=True):
+        if handle.quota:
+            handle.quota.check_files(files)
+
+
+def _read(handle: Handle, name: str, content: bytes, format: str | None) -> list[Document]:
+    documents = formats.from_bytes(content, name, format)
+    if handle.quota:
+        handle.quota.check_documents(documents)
+    return documents
+
+
+def _store(
     database: Connection,
     owner: str,
     name: str,
@@ -63,8 +118,7 @@ def store(
         reading = packed(_without_folders(document))
         database.execute("INSERT INTO readings VALUES (?, ?)", (layers[-1], reading))
         if curated:
-            query = f"UPDATE layers SET recency = {NEXT_RECENCY} WHERE id = ?"
-            database.execute(query, (layers[-1],))
+            make_latest(database, layers[-1])
         identities.index(database, layers[-1], identities.in_document(document))
     return layers
 

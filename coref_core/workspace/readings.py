@@ -21,6 +21,7 @@ from coref_core.support.cache import Cached
 from coref_core.workspace import version_4
 from coref_core.workspace.database import transaction
 from coref_core.workspace.documents import unpacked
+from coref_core.workspace.handle import Handle
 
 CACHE_BYTES = 128 * 2**20
 _BYTES_A_DOCUMENT, _BYTES_A_TOKEN, _BYTES_A_MENTION, _BYTES_A_PAIR = 4000, 300, 600, 100
@@ -50,14 +51,37 @@ class _StoredSource(Source):
         return ["any other columns or layers of its file, which no longer reads as it did"]
 
 
-def document_of(folder: Path, layer: int, file: int, digest: str) -> Document:
-    """An imported layer's document. The file's digest tells it from a replaced workspace's."""
-    document: Document = _load(folder, layer, file, digest).value
-    return document
+def imported(handle: Handle, id: int) -> Document:
+    """See `Workspace.imported`."""
+    with handle.open() as tx:
+        layer, file, digest = tx.database.execute(
+            "SELECT layers.id, file, sha256 FROM layers JOIN files ON files.id = file "
+            "WHERE layers.id = ?",
+            (tx.entry(id).source or id,),
+        ).fetchone()
+    document: Document = _load(handle.folder, layer, file, digest).value
+    return document if tx.annotator is None else bare(document)
+
+
+def bare(document: Document, *, mentions: bool = False) -> Document:
+    """A document without its entities, or the lines, attributes and warnings that reveal them."""
+    kept = [replace(m, attributes=()) for m in document.mentions] if mentions else []
+    return document.with_mentions(
+        kept,
+        None,
+        scores=None,
+        must_link=(),
+        cannot_link=(),
+        warnings=(),
+        links=(),
+        attributions=(),
+        source=None,
+    )
 
 
 @cached(CACHE, lock=_LOCK)
 def _load(folder: Path, layer: int, file: int, digest: str) -> Cached:
+    """An imported layer's document. The file's digest tells it from a replaced workspace's."""
     query = "SELECT content FROM readings WHERE layer = ?"
     with transaction(folder) as database:
         found = database.execute(query, (layer,)).fetchone()
@@ -87,7 +111,7 @@ def _reread(folder: Path, file: int, digest: str) -> Cached:
     if original is None:
         return Cached({}, 0)
     name, content = original
-    stored = {position: document_of(folder, layer, file, digest) for layer, position in layers}
+    stored = {position: _load(folder, layer, file, digest).value for layer, position in layers}
     origin = next(iter(stored.values())).origin
     assert origin
     segmentations = {

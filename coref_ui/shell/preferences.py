@@ -89,7 +89,7 @@ class PreferenceStore:
         """Take up what is stored, which another tab may have changed."""
         with self._lock:
             self._workspace = workspace
-            if (stored := workspace.preferences()) != self._stored:
+            if (stored := workspace.preferences.text()) != self._stored:
                 self._stored, self.current = stored, Preferences.from_json(stored)
                 self.before_reset, self.problem = None, ""
                 self.changes_elsewhere += 1
@@ -118,7 +118,7 @@ class PreferenceStore:
             self.current, self.before_reset = preferences, None
             if self._workspace:
                 try:
-                    self._workspace.store_preferences(text := preferences.as_json())
+                    self._workspace.preferences.store(text := preferences.as_json())
                     self._stored, self.problem = text, ""
                 except CorefError as error:
                     self.problem = f"These settings last only until a reload. {error}"

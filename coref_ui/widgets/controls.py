@@ -38,7 +38,9 @@ def for_annotating(
     store = session.current().preferences.follow(workspace)
     sidebar = _Sidebar(store, opened, page_defaults=defaults)
     if layer:
-        sidebar.remember = lambda model: workspace.remember(layer.id, mode=layer.mode, model=model)
+        sidebar.remember = lambda model: workspace.layers.remember(
+            layer.id, mode=layer.mode, model=model
+        )
     return sidebar.show()[0]
 
 

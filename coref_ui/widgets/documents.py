@@ -11,7 +11,7 @@ from coref_core.data.display import shortened
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layer
+from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.paths import FIRST_DOCUMENT_VARIABLE
 from coref_ui.samples import Sample, samples
 from coref_ui.shell import address, inputs, markup, selection, session

@@ -16,7 +16,7 @@ def page(browser, served):
     """Inspect on its first sample, with default settings. Nothing may crash or leave the host."""
     url, log = served
     workspace = Workspace(log.with_name("workspace"))
-    workspace.store_preferences("")
+    workspace.preferences.store("")
     for analysis in workspace.analyses.names():
         workspace.analyses.remove(analysis)
     page, faults = new_page(browser), []

@@ -47,7 +47,7 @@ def test_twenty_fast_keys_all_land_in_order(page, served):
     page.keyboard.type(keys.replace(" ", "").replace("Space", " "), delay=30)
     wait_until_saved(page)
     workspace = Workspace(served[1].with_name("workspace"))
-    history = workspace.history(max(entry.id for entry in workspace.entries()))
+    history = workspace.edits.history(max(entry.id for entry in workspace.entries()))
     done = [edit.label.split()[0] for edit in history[1:]]
     assert [edit.origin.split()[1] for edit in history[1:]] == [str(n) for n in range(1, 21)]
     assert done == ["flagged", "accepted", "flagged", "moved", "deleted"] * 4

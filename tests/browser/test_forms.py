@@ -51,7 +51,7 @@ def test_a_new_rule_has_the_value_that_was_typed_last(touch, workspace):
         choose(touch, "Test of DIST", ">")
         type_and_tap(touch, "Value of DIST", value, "Add the rule")
         expect(touch.get_by_role("button", name="Delete")).to_have_count(value)
-    rules = json.loads(workspace.preferences())["custom_rules"]
+    rules = json.loads(workspace.preferences.text())["custom_rules"]
     assert [rule["when"] for rule in rules] == [[f"DIST > {value}"] for value in range(1, 7)]
 
 
@@ -62,7 +62,7 @@ def test_a_reset_takes_back_what_was_typed_last(touch, workspace):
         expect(touch.locator(".st-key-changed_settings")).to_contain_text("1 change")
         type_and_tap(touch, LIMIT, 7, "Reset to defaults")
         expect(touch.get_by_role("button", name="Undo the reset")).to_be_visible()
-        assert workspace.preferences() == "{}"
+        assert workspace.preferences.text() == "{}"
 
 
 def test_kept_settings_have_the_value_that_was_typed_last(touch, workspace):
@@ -118,7 +118,7 @@ def test_a_learned_rule_keeps_its_edited_weight_while_it_is_off(page, workspace)
     def weights():
         settle(page)
         return list(
-            json.loads(workspace.preferences())["learned_weights"]["general-rules"].values()
+            json.loads(workspace.preferences.text())["learned_weights"]["general-rules"].values()
         )
 
     def open_table():

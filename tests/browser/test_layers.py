@@ -18,7 +18,7 @@ LONG_NAME = "the second pass, after the guidelines changed in spring"
 @pytest.fixture
 def workspace(served):
     workspace = Workspace(served[1].with_name("workspace"))
-    workspace.remove(entry.document for entry in workspace.entries())
+    workspace.layers.remove_documents(entry.document for entry in workspace.entries())
     workspace.add("visit.conllu", to_bytes([GOLD], WRITABLE["conllu"])[0], layer="gold")
     return workspace
 

@@ -53,6 +53,6 @@ def test_plugins_are_in_the_app_and_their_settings_outlast_them(browser, tmp_pat
         page = opened(url)
         expect(page.get_by_text("not used: the solver easy-first, the model chain")).to_be_visible()
         page.context.close()
-    kept = json.loads(Workspace(tmp_path / "workspace").preferences())
+    kept = json.loads(Workspace(tmp_path / "workspace").preferences.text())
     assert (kept["solver"], kept["model"]) == ("easy-first", "chain")
     assert "Traceback" not in (tmp_path / "server.log").read_text()

@@ -120,7 +120,7 @@ def test_a_quick_click_elsewhere_waits_for_the_edit(opened):
 def test_a_deleted_layer_says_so_and_keeps_the_text(opened):
     page, workspace, layer = opened
     put_in_background(page)
-    workspace.remove_layer(layer)
+    workspace.layers.remove(layer)
     page.keyboard.type("tlate\n")
     expect(page.locator(".refusal")).to_contain_text("“late”. This layer has been deleted.")
     page.reload()

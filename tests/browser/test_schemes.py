@@ -30,7 +30,7 @@ def test_a_lead_sets_a_scheme_and_follows_an_id_to_its_document(browser, served)
     expect(field).to_have_value(shipped_text("GUM"))
     click("A proposal")
     expect(field).to_contain_text('values = ["person", "place"]')
-    assert workspace.scheme_text() == ""
+    assert workspace.scheme.text() == ""
 
     field.fill(flawed := MINE.replace("values", "value"))
     click("Save the scheme")
@@ -45,17 +45,17 @@ def test_a_lead_sets_a_scheme_and_follows_an_id_to_its_document(browser, served)
     expect(field).to_have_value(flawed)
 
     field.fill(MINE)
-    workspace.set_scheme(theirs := 'name = "theirs"')
+    workspace.scheme.store(theirs := 'name = "theirs"')
     click("Save the scheme")
     expect(news).to_contain_text("changed elsewhere")
     expect(news.locator("pre")).to_have_text(theirs)
-    assert workspace.scheme_text() == theirs
+    assert workspace.scheme.text() == theirs
     click("Save mine in its place")
     expect(page.get_by_text("The scheme is “![x](y)”.")).to_be_visible()
     expect(page.locator(".st-key-scheme_unlisted td")).to_have_text(
         ["attribute etype", "place", "2"]
     )
-    assert workspace.scheme_text() == MINE
+    assert workspace.scheme.text() == MINE
     with page.expect_download() as download:
         click("Download the saved one")
     assert download.value.path().read_text() == MINE

@@ -34,7 +34,7 @@ TEXT = (
 
 def start(folder):
     editor = story_editor(folder, "manual", TEXT, "haus.sacr")
-    editor.workspace.set_scheme(SCHEME)
+    editor.workspace.scheme.store(SCHEME)
     return editor
 
 
@@ -56,7 +56,7 @@ def house(page, served):
     page.goto(f"{url}/Annotate?document={editor.id}")
     wait_until_saved(page)
     yield page
-    editor.workspace.set_scheme('name = "plain"')
+    editor.workspace.scheme.store('name = "plain"')
 
 
 def test_each_kind_of_edit_by_keyboard_across_a_restart(browser, tmp_path):

@@ -155,7 +155,7 @@ def test_a_tab_that_outlives_a_restart_catches_up_and_loses_no_click(browser, tm
         tab(page, "Before/after")
         expect(page.locator(".titles")).to_contain_text("After: ilp")
         settle(page)
-    Workspace(tmp_path / "workspace").store_preferences('{"solver": "closure"}')
+    Workspace(tmp_path / "workspace").preferences.store('{"solver": "closure"}')
     with server(tmp_path, port=port):
         expect(page.locator(".titles")).to_contain_text("After: closure", timeout=FIRST_VIEW_MS)
         expect(page.get_by_role("checkbox", name="clause")).to_be_checked()

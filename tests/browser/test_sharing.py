@@ -98,7 +98,7 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
         page.locator(".candidates [data-rank]", has_text=antecedent).click()
         wait_until_saved(page)
         page.context.close()
-    before = [Workspace(folder).history(id) for id in (2, 3)]
+    before = [Workspace(folder).edits.history(id) for id in (2, 3)]
 
     lead.reload()
     lead.get_by_role("radio", name="Measure").click()
@@ -114,7 +114,7 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
         lead.get_by_role("button", name="Download").click()
     expected = marked("[Quilla|a] met [Zora|b]. [She|b] waved, and [she|b] left.")
     assert read(download.value.path())[0].entities == expected.entities
-    assert [Workspace(folder).history(id) for id in (2, 3)] == before
+    assert [Workspace(folder).edits.history(id) for id in (2, 3)] == before
     lead.context.close()
 
 

@@ -9,8 +9,9 @@ from coref_core.agreement.adjudication import Adjudication, subject_of
 from coref_core.agreement.proposal import Option, Place, Question
 from coref_core.data.display import counted, shortened
 from coref_core.errors import CorefError
-from coref_core.workspace import ConflictError, Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layer
+from coref_core.workspace import Entry, Workspace
+from coref_core.workspace.handle import ConflictError
+from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.render.nodes import Node, figure, node
 from coref_ui.server.demo import fixed_options
 from coref_ui.shell import address, inputs, markup, session

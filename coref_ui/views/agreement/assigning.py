@@ -11,7 +11,7 @@ from coref_core.editing.assignments import Start, assign
 from coref_core.scorers.model import SHIPPED
 from coref_core.support.job import Job
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import main_layers
+from coref_core.workspace.main_layer import main_layers
 from coref_core.workspace.team import Member
 from coref_ui.render.table import Table
 from coref_ui.render.table_markup import as_nodes
@@ -121,5 +121,5 @@ def _withdraw(workspace: Workspace, untouched: Sequence[Entry]) -> None:
             )
             if st.button("Withdraw", disabled=not chosen):
                 for entry in chosen:
-                    workspace.withdraw(entry.id)
+                    workspace.layers.withdraw(entry.id)
                 st.rerun()

@@ -50,7 +50,7 @@ class EditorSession(Exchange):
 
     def _by_the_scheme(self, message: dict[str, Any]) -> dict[str, Any]:
         """The scheme unless the browser has it, the faults near the cursor, and ids on request."""
-        editor, scheme = self.editor, self.editor.workspace.scheme()
+        editor, scheme = self.editor, self.editor.workspace.scheme.read()
         if self._faults[0] != (editor.revision, scheme):
             self._faults = (editor.revision, scheme), faults(editor.layer, editor.imported, scheme)
         stamp, found = str(hash(scheme)), self._faults[1]
@@ -58,7 +58,7 @@ class EditorSession(Exchange):
         if message.get("schemeStamp") != stamp:
             reply["scheme"] = asdict(scheme)
         if message.get("wantsIdentities"):
-            reply["identities"] = editor.workspace.identities()
+            reply["identities"] = editor.workspace.identities.in_use()
         return reply
 
     def _start_of(self, id: str | None) -> int:

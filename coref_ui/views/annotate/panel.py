@@ -17,7 +17,7 @@ from coref_core.schemes.scheme import Scheme
 from coref_core.scorers.model import model_for
 from coref_core.support.job import Job, StoppedError
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layer
+from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.server.cache import CACHE
 from coref_ui.shell import admission, components, inputs, jobs, markup, selection, session
 from coref_ui.views.annotate.editor_session import EditorSession
@@ -43,7 +43,7 @@ def session_for(workspace: Workspace, entry: Entry) -> EditorSession:
         editing = session.part(_State).editor = EditorSession(Editor(workspace, entry.id))
     layers = {str(e.id) for e in workspace.layers_of(entry.document)}
     editing.cursor = selection.remembered(layers) or editing.cursor
-    is_scored, scheme = can_be_scored(editing.editor.source, entry.model), workspace.scheme()
+    is_scored, scheme = can_be_scored(editing.editor.source, entry.model), workspace.scheme.read()
     if is_scored:
         editing.assisted = preparing.mode_control(workspace, entry) == ASSISTED
     else:
@@ -71,7 +71,7 @@ def show(editing: EditorSession, workspace: Workspace, entry: Entry, settings: S
     mode = ASSISTED if editing.assisted else MANUAL
     model = entry.model if model_choice.is_absent_plugin(entry.model) else settings.model
     if (mode, model) != (entry.mode, entry.model):
-        workspace.remember(entry.id, mode=mode, model=model)
+        workspace.layers.remember(entry.id, mode=mode, model=model)
     source = editing.editor.source
     scored = preparing.as_it_began(workspace, entry, settings) if editing.assisted else None
 

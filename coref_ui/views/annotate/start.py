@@ -10,7 +10,7 @@ from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_s
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import main_layer
+from coref_core.workspace.main_layer import main_layer
 from coref_ui.samples import stored_layer
 from coref_ui.server.cache import CACHE
 from coref_ui.shell import inputs, jobs, markup, session

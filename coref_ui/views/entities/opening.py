@@ -14,7 +14,7 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace
-from coref_core.workspace.layers import main_layer
+from coref_core.workspace.main_layer import main_layer
 from coref_ui.samples import samples, stored_layer
 from coref_ui.server.cache import CACHE
 from coref_ui.shell import jobs, markup, session

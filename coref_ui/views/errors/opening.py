@@ -11,8 +11,8 @@ from coref_core.diagnosis.study import Example
 from coref_core.editing.assistant import MANUAL
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
-from coref_core.workspace import Workspace, replayed
-from coref_core.workspace.layers import main_layer
+from coref_core.workspace import Workspace
+from coref_core.workspace.main_layer import main_layer
 from coref_ui.render.table import Cell
 from coref_ui.samples import stored_layer
 from coref_ui.shell import selection
@@ -123,14 +123,8 @@ def _correction_of(workspace: Workspace, key: str) -> int:
     copies = [
         other
         for other in workspace.layers_of(entry.document)
-        if other.source == entry.id
-        and not (other.member or other.adjudicates)
-        and _groups(replayed(workspace.history(other.id)[:1])) == _groups(first_state)
+        if other.source == entry.id and not (other.member or other.adjudicates) and other.continues
     ]
     if copies:
         return main_layer(copies).id
     return workspace.start_layer(entry.id, first_state, mode=MANUAL)
-
-
-def _groups(layer: Layer) -> set[frozenset[str]]:
-    return set(map(frozenset, layer.members.values()))

@@ -9,7 +9,7 @@ import streamlit as st
 from coref_core.data.display import counted, shortened
 from coref_core.formats.records.spreadsheet import inert
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layer
+from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.shell import inputs, markup, session
 from coref_ui.views.library import layers as layer_list
 from coref_ui.widgets import documents, exports
@@ -148,5 +148,5 @@ def _confirm_deletion(workspace: Workspace, entries: Sequence[Entry]) -> None:
         "quiet",
     )
     if st.button(f"Delete {counted(len(entries), 'document')}", type="primary"):
-        workspace.remove(entry.document for entry in entries)
+        workspace.layers.remove_documents(entry.document for entry in entries)
         st.rerun()

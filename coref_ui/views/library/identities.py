@@ -11,7 +11,7 @@ from coref_core.data.display import counted, shortened
 from coref_core.data.document import IDENTITY
 from coref_core.formats.records.spreadsheet import inert
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import by_document, main_layer, main_layers
+from coref_core.workspace.main_layer import by_document, main_layer, main_layers
 from coref_ui.shell import inputs, markup, selection, session
 from coref_ui.widgets import documents
 
@@ -29,7 +29,7 @@ class _State:
 def show(workspace: Workspace) -> None:
     """Nothing, unless some layer has such an id."""
     with st.spinner("Looking for ids across documents"):
-        found = workspace.layers_by_identity()
+        found = workspace.identities.layers()
     if not found:
         return
     entries, state = {entry.id: entry for entry in workspace.entries()}, session.part(_State)
@@ -58,18 +58,19 @@ def show(workspace: Workspace) -> None:
         return
     main = set(main_layers(entries.values()))
     layers = [
-        next(iter(main & set(own)), None) or main_layer(own) for own in places[chosen].values()
+        next(iter(main & set(users)), None) or main_layer(users)
+        for users in places[chosen].values()
     ]
     _opener(workspace, chosen, layers)
 
 
 def _table(places: dict[str, dict[int, list[Entry]]]) -> str | None:
     """Draws the table, and gives the id that is ticked."""
-    names = [[layers[0].document_name for layers in own.values()] for own in places.values()]
+    names = [[layers[0].document_name for layers in found.values()] for found in places.values()]
     table = {
         "Id": list(map(inert, places)),
         "Documents": list(map(len, names)),
-        "Occurs in": [inert(shortened(", ".join(own), 300)) for own in names],
+        "Occurs in": [inert(shortened(", ".join(row), 300)) for row in names],
     }
     picked = st.dataframe(
         pd.DataFrame(table),
@@ -103,8 +104,8 @@ def _opener(workspace: Workspace, identity: str, layers: Sequence[Entry]) -> Non
         )
         if st.button("Go to it", type="primary"):
             mentions = workspace.document(id).mentions
-            own = [mention.id for mention in mentions if (IDENTITY, identity) in mention.attributes]
+            ids = [mention.id for mention in mentions if (IDENTITY, identity) in mention.attributes]
             documents.switch_to(id)
-            selection.carry(str(id), own[:1])
+            selection.carry(str(id), ids[:1])
             page = "2_Annotate" if workspace.can_edit(entries[id]) else "1_Inspect"
             st.switch_page(f"pages/{page}.py")

@@ -7,7 +7,8 @@ import streamlit as st
 from coref_core.data.display import counted
 from coref_core.errors import CorefError
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import LONGEST_NAME, check_removable, default_layer, main_layer
+from coref_core.workspace.layers import LONGEST_NAME, check_removable
+from coref_core.workspace.main_layer import default_layer, main_layer
 from coref_ui.shell import markup
 from coref_ui.widgets import documents
 
@@ -50,7 +51,7 @@ def _actions(workspace: Workspace, entry: Entry, layers: Sequence[Entry]) -> Non
         is_default = entry is main_layer(layers) is default_layer(layers)
         label, help = "Keep as main" if is_default else "Make main", "Whatever is edited later."
     if st.button(label, key=f"main_layer_{entry.id}", help=help, width=130):
-        workspace.choose_main(entry.document, None if entry.chosen else entry.id)
+        workspace.layers.choose_main(entry.document, None if entry.chosen else entry.id)
         st.rerun()
     if st.button("Rename", key=f"rename_layer_{entry.id}", disabled=bool(entry.member)):
         _rename(workspace, entry)
@@ -63,7 +64,7 @@ def _rename(workspace: Workspace, entry: Entry) -> None:
     with st.form("rename_layer", border=False):
         name = st.text_input("New name", entry.name, max_chars=max(LONGEST_NAME, len(entry.name)))
         if st.form_submit_button("Rename it", type="primary"):
-            _close_after(lambda: workspace.rename_layer(entry.id, name))
+            _close_after(lambda: workspace.layers.rename(entry.id, name))
 
 
 @st.dialog("Delete for good?")
@@ -81,7 +82,7 @@ def _confirm_deletion(workspace: Workspace, entry: Entry, layers: Sequence[Entry
         "quiet",
     )
     if st.button("Delete this layer", type="primary"):
-        _close_after(lambda: workspace.remove_layer(entry.id))
+        _close_after(lambda: workspace.layers.remove(entry.id))
 
 
 def _close_after(action: Callable[[], None]) -> None:

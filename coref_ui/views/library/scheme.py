@@ -43,7 +43,7 @@ class _State:
 
 
 def show(workspace: Workspace) -> None:
-    stored = workspace.scheme_text()
+    stored = workspace.scheme.text()
     if not (stored or workspace.leads()):
         return
     with st.expander("Annotation scheme"):
@@ -155,7 +155,7 @@ def _take_file(state: _State, name: str, content: bytes) -> None:
 
 def _save(workspace: Workspace, state: _State, stored: str) -> None:
     try:
-        workspace.set_scheme(state.draft, replacing=stored)
+        workspace.scheme.store(state.draft, replacing=stored)
     except CorefError as error:
         state.message = f"Not saved. {error}", "error"
     else:

@@ -47,7 +47,7 @@ def show_unlisted(workspace: Workspace) -> None:
         state.usage = _awaited(workspace, _UNLISTED) or state.usage
         if state.usage is None:
             return
-        found = state.usage.unlisted(workspace.scheme())
+        found = state.usage.unlisted(workspace.scheme.read())
         if not found:
             markup.message("The saved scheme lists every value and link in use.")
             return

@@ -11,7 +11,7 @@ from coref_core.errors import CorefError
 from coref_core.scorers.model import LIGHTER, load_model
 from coref_core.support.job import Job, StoppedError
 from coref_core.workspace import Entry, Workspace
-from coref_core.workspace.layers import main_layers
+from coref_core.workspace.main_layer import main_layers
 from coref_ui.server import own_models
 from coref_ui.shell import jobs, markup, session
 from coref_ui.views.library import model_report

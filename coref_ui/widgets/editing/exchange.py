@@ -22,8 +22,8 @@ from coref_core.editing.operations import RefusedError
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
-from coref_core.workspace import ConflictError
 from coref_core.workspace.entries import MissingLayerError
+from coref_core.workspace.handle import ConflictError
 from coref_ui.server.cache import CACHE
 from coref_ui.widgets.editing import cast_requests, scheme_requests
 from coref_ui.widgets.editing.requests import FOLLOWED, Request, operation_for
@@ -167,7 +167,7 @@ class Exchange:
 
     def _carry_out(self, request: Request, tabs: set[str]) -> Answer:
         if request["op"] == "finish":
-            self.editor.workspace.declare_finished(self.editor.id, bool(request["on"]))
+            self.editor.workspace.layers.declare_finished(self.editor.id, bool(request["on"]))
             return {"kind": "done", "text": "marked as finished" if request["on"] else "reopened"}
         if not self._knows(request["base"]):
             return _refusal("The workspace has been put back to an earlier state.")
@@ -228,7 +228,9 @@ class Exchange:
         at = request.get("span", [self._start_of([*request.get("ids", ()), None][0])])
         nearby = partial(follow, assistant=self.assistant, position=at[0])
         if kind == "solve":
-            start = start_settings(editor.workspace.start_settings(editor.id), self.entry.model)
+            start = start_settings(
+                editor.workspace.layers.start_settings(editor.id), self.entry.model
+            )
             return partial(solve_again, **nearby.keywords, start=start, history=editor.undoable)
         if kind == "add_matches" and whole:
             return partial(_follow_matches, whole, nearby)

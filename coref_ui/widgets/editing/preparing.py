@@ -24,13 +24,13 @@ def mode_control(workspace: Workspace, entry: Entry) -> str:
         "the unreviewed mentions that depend on it.",
     )
     if mode != entry.mode:
-        workspace.remember(entry.id, mode=mode, model=entry.model)
+        workspace.layers.remember(entry.id, mode=mode, model=entry.model)
     return mode
 
 
 def as_it_began(workspace: Workspace, entry: Entry, settings: Settings) -> Settings:
     """With detected mentions if the layer began from those, for their scores are known already."""
-    stored = workspace.start_settings(entry.id)
+    stored = workspace.layers.start_settings(entry.id)
     detected = stored and Settings.from_bytes(stored.encode(), "settings").mentions == "detect"
     return replace(settings, mentions="detect" if detected else "given")
 

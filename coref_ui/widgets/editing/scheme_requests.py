@@ -39,7 +39,7 @@ def operation_for(
                 descriptions.set_nonreferring, ids=ids, is_nonreferring=bool(request["on"])
             )
         case "link":
-            known = {own.name: ("", *own.labels) for own in editor.workspace.scheme().links}
+            known = {own.name: ("", *own.labels) for own in editor.workspace.scheme.read().links}
             if request["label"] not in known.get(request["kind"], ()):
                 raise RefusedError("The scheme has no such link.")
             targets = request.get("targets") or [_ranked_target(request, editor.layer, candidates)]
@@ -77,7 +77,7 @@ def _ranked_target(request: Request, layer: Layer, candidates: Candidates) -> st
 
 def _attribute(request: Request, editor: Editor, ids: list[str]) -> Callable[[Layer], str]:
     name, value = request["name"], " ".join(str(request["value"]).split())
-    own = next((own for own in editor.workspace.scheme().attributes if own.name == name), None)
+    own = next((own for own in editor.workspace.scheme.read().attributes if own.name == name), None)
     if own is None:
         raise RefusedError(f"The scheme has no attribute “{name}”.")
     if value and own.values and value not in own.values:

@@ -248,7 +248,7 @@ def test_a_released_adjudication_is_asked_nothing_new(tmp_path):
     workspace = Workspace(tmp_path)
     assert Adjudication(workspace, 4).questions == []
     layer = Layer()
-    layer.apply(workspace.history(4)[0].changes)
+    layer.apply(workspace.edits.history(4)[0].changes)
     for vote, kind in zip(layer.adjudication["votes"]["items"][0], "xy", strict=True):
         vote["attributes"] = [["etype", kind]]
     work = Adjudication(workspace, workspace.start_layer(4, layer, mode="manual"))

@@ -145,7 +145,7 @@ def assigned(tmp_path, start, edit=None):
     assert assign(lead, [lead.entry(id)], lead.team(), start, "general-light", Job()) == 1
     ann = Workspace(tmp_path, session=team.sign_in(tmp_path, secret))
     (entry,) = ann.entries()
-    return ann.document(entry.id), lead.document(entry.id), str(ann.history(entry.id))
+    return ann.document(entry.id), lead.document(entry.id), str(ann.edits.history(entry.id))
 
 
 @pytest.mark.parametrize("start", ["text", "mentions", "model"])

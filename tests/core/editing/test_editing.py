@@ -25,7 +25,8 @@ from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
-from coref_core.workspace import ConflictError, Workspace, database
+from coref_core.workspace import Workspace, database
+from coref_core.workspace.handle import ConflictError
 from harness.helpers import conllu, from_json, marked
 
 SOLVERS = ["ilp", "ilp-all-pairs", "relax"]

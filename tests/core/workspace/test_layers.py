@@ -15,8 +15,9 @@ from coref_core.formats import WRITABLE, to_bytes
 from coref_core.formats.io.archive import zipped
 from coref_core.layers.layer import Layer
 from coref_core.support.job import Job
-from coref_core.workspace import Workspace, bare, export, team
+from coref_core.workspace import Workspace, export, team
 from coref_core.workspace import entries as rows
+from coref_core.workspace.readings import bare
 from coref_core.workspace.team import AccessError
 from harness.helpers import marked
 from harness.teams import Annotator, adjudicated
@@ -131,9 +132,9 @@ def test_the_users_choice_holds_until_it_is_taken_back_or_deleted(workspace):
     start(workspace, "finished", accepts=3)
     empty = start(workspace, "empty", bare(GOLD))
     for id, expected in ((1, "gold"), (None, "finished"), (empty.id, "empty")):
-        workspace.choose_main(1, id)
+        workspace.layers.choose_main(1, id)
         assert main(workspace) == expected
-    workspace.remove_layer(empty.id)
+    workspace.layers.remove(empty.id)
     assert main(workspace) == "finished"
 
 
@@ -161,7 +162,7 @@ def test_a_layer_begun_from_nothing_is_finished_when_the_user_says_so(workspace)
     assert export.left_out([entry], workspace.entries()) == [
         "Not taken, but with over twice the mentions (1): “gold” of visit."
     ]
-    workspace.declare_finished(editor.id, True)
+    workspace.layers.declare_finished(editor.id, True)
     assert workspace.entry(editor.id).status == "finished"
 
 
@@ -169,13 +170,13 @@ def test_renaming_and_deleting_single_layers(workspace):
     editor = start(workspace, "corrected", accepts=1)
     for name, cause in (("gold", "already"), (" ", "1 to 60"), ("x" * 61, "1 to 60")):
         with pytest.raises(CorefError, match=cause):
-            workspace.rename_layer(editor.id, name)
-    workspace.rename_layer(editor.id, " second  pass ")
+            workspace.layers.rename(editor.id, name)
+    workspace.layers.rename(editor.id, " second  pass ")
     with pytest.raises(CorefError, match="holds the text of “second pass”"):
-        workspace.remove_layer(1)
-    workspace.remove_layer(editor.id)
+        workspace.layers.remove(1)
+    workspace.layers.remove(editor.id)
     assert workspace.document(1).entities == GOLD.entities
-    workspace.remove_layer(1)
+    workspace.layers.remove(1)
     assert workspace.entries() == []
 
 
@@ -184,10 +185,10 @@ def test_an_annotator_manages_no_layer_and_displaces_gold_only_by_work(workspace
     assign(workspace, workspace.entries(), workspace.team(), "text", "general", Job())
     assert (main(workspace), main(ann)) == ("gold", "ann")
     for action in (
-        partial(ann.choose_main, 1, 2),
-        partial(ann.rename_layer, 2, "x"),
-        partial(ann.remove_layer, 2),
-        partial(workspace.declare_finished, 2, True),
+        partial(ann.layers.choose_main, 1, 2),
+        partial(ann.layers.rename, 2, "x"),
+        partial(ann.layers.remove, 2),
+        partial(workspace.layers.declare_finished, 2, True),
     ):
         with pytest.raises(AccessError):
             action()
@@ -223,4 +224,4 @@ def test_an_edit_is_stored_with_named_fields(workspace):
     before = {"spans": [[0, 1]], "entity": 1}
     change = {"id": "0-0", "before": before, "after": before | {"reviewed": True}}
     assert json.loads(stored) == {"mentions": [change]}
-    assert workspace.history(editor.id)[1:] == editor.history[1:]
+    assert workspace.edits.history(editor.id)[1:] == editor.history[1:]

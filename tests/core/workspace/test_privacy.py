@@ -71,8 +71,10 @@ def test_a_deleted_text_is_nowhere_on_the_disk(tmp_path, monkeypatch, what):
         assert holding(b"Zebulon", tmp_path) == {"w", "cache"}
 
         {
-            "document": lambda: workspace.remove([workspace.entry(layer).document]),
-            "last layer": lambda: workspace.remove_layer(layer),
+            "document": lambda: workspace.layers.remove_documents(
+                [workspace.entry(layer).document]
+            ),
+            "last layer": lambda: workspace.layers.remove(layer),
             "analysis": lambda: workspace.analyses.remove(analysis),
             "upload": lambda: workspace.analyses.remove_corpus(analysis, "key"),
         }[what]()
@@ -89,7 +91,7 @@ def test_deleting_reaches_what_an_earlier_release_left(tmp_path):
     workspace = Workspace(folder)
     workspace.add("secret.txt", SECRET)
     assert b"neighbour" in (folder / "workspace.version-1.sqlite").read_bytes()
-    workspace.remove(entry.document for entry in workspace.entries())
+    workspace.layers.remove_documents(entry.document for entry in workspace.entries())
     assert holding(b"neighbour", tmp_path) == holding(b"Zebulon", tmp_path) == set()
 
 

@@ -138,5 +138,5 @@ def test_an_analysis_a_scheme_and_corpus_wide_ids_are_kept(workspace):
     ((id, name),) = workspace.analyses.names().items()
     assert (name, list(workspace.analyses.corpora(id))) == ("Ferry errors", ["answer.conllu"])
     assert workspace.analyses.taggings(id)["row"] == (("world knowledge",), "the deck or the boat")
-    assert "corefud" in workspace.scheme().name.lower()
-    assert {"Mara_Lind", "Otto_Berg"} <= set(workspace.identities())
+    assert "corefud" in workspace.scheme.read().name.lower()
+    assert {"Mara_Lind", "Otto_Berg"} <= set(workspace.identities.in_use())

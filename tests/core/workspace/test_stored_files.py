@@ -90,7 +90,7 @@ def test_an_import_keeps_no_folder_and_goes_whole_with_its_document(tmp_path):
     document = workspace.imported(id)
     assert document.origin.file == "a.conllu"
     assert [warning.split(":")[0] for warning in document.warnings] == ["a.conllu"]
-    workspace.remove([workspace.entry(id).document])
+    workspace.layers.remove_documents([workspace.entry(id).document])
     with transaction(tmp_path) as database:
         assert database.execute("SELECT * FROM readings").fetchall() == []
 

@@ -11,8 +11,9 @@ from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, to_bytes
 from coref_core.formats.io.archive import zipped
-from coref_core.workspace import Workspace, bare, export, team
+from coref_core.workspace import Workspace, export, team
 from coref_core.workspace.quota import Quota
+from coref_core.workspace.readings import bare
 from coref_core.workspace.team import AccessError
 from harness.helpers import STORY, conllu, marked
 
@@ -57,7 +58,7 @@ def test_an_annotator_sees_neither_gold_nor_the_others(handles):
     ann = handles["ann"]
     assert [entry.name for entry in ann.entries()] == ["ann"]
     for other in (1, 3):
-        for reach in (ann.entry, ann.imported, ann.document, ann.history):
+        for reach in (ann.entry, ann.imported, ann.document, ann.edits.history):
             with pytest.raises(CorefError, match="not in this workspace"):
                 reach(other)
     assert ann.imported(2).mentions == ()
@@ -65,7 +66,7 @@ def test_an_annotator_sees_neither_gold_nor_the_others(handles):
         files = export.separate_files(ann, ann.entries(), format, [])
         assert b"Ann" in b"".join(files.values())
         assert b"secret" not in b"".join(files.values())
-    assert "secret" not in repr([ann.history(2), ann.imported(2).source])
+    assert "secret" not in repr([ann.edits.history(2), ann.imported(2).source])
 
 
 def test_only_the_lead_changes_the_workspace(handles):
@@ -74,8 +75,8 @@ def test_only_the_lead_changes_the_workspace(handles):
         lambda: ann.add("x.txt", b"Hello."),
         lambda: ann.add_all([("x.txt", b"Hello.")]),
         lambda: ann.start_layer(2, ann.document(2), mode="manual"),
-        lambda: ann.remove([1]),
-        lambda: ann.withdraw(2),
+        lambda: ann.layers.remove_documents([1]),
+        lambda: ann.layers.withdraw(2),
         ann.backup,
         ann.team,
     ):
@@ -88,13 +89,13 @@ def test_only_its_annotator_edits_a_layer(handles):
     accept(editor := Editor(handles["ann"], 2))
     for other in (handles["ben"], handles["lead"], Workspace(editor.workspace.folder)):
         with pytest.raises(CorefError):
-            other.append(2, 1, editor.history[-1], editor.layer, 1)
+            other.edits.append(2, 1, editor.history[-1], editor.layer, 1)
         with pytest.raises(CorefError):
-            other.remember(2, mode="assisted", model="fiction")
+            other.layers.remember(2, mode="assisted", model="fiction")
     assert [entry.reviewed for entry in handles["lead"].entries()] == [0, 1, 0]
     with pytest.raises(CorefError, match="without edits"):
-        handles["lead"].withdraw(2)
-    handles["lead"].withdraw(3)
+        handles["lead"].layers.withdraw(2)
+    handles["lead"].layers.withdraw(3)
     assert handles["ben"].entries() == []
 
 

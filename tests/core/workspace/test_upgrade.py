@@ -158,7 +158,7 @@ def test_the_corpus_wide_ids_of_old_layers_are_indexed(tmp_path):
     content = CONLLU.replace("head-other", "head-identity").replace("gender:f", "Oslo").encode()
     renamed = {f"mention {ANN}": [mention(ANN, 1), mention(ANN, 1, [["identity", "Bergen"]])]}
     workspace = old_workspace(tmp_path, "conllu", content, START, renamed)
-    assert workspace.layers_by_identity() == {"Oslo": [1], "Bergen": [2]}
+    assert workspace.identities.layers() == {"Oslo": [1], "Bergen": [2]}
 
 
 def test_the_files_link_does_not_block_a_decision_in_an_old_adjudication(tmp_path):

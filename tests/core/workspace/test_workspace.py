@@ -21,7 +21,7 @@ def test_documents_outlive_the_handle_and_are_stored_once(tmp_path):
 def test_a_handle_reaches_only_its_owners_documents(tmp_path):
     mine, theirs = Workspace(tmp_path), Workspace(tmp_path, "visitor")
     first, _ = mine.add("two.jsonl", TWO)
-    theirs.remove([mine.entry(first).document])
+    theirs.layers.remove_documents([mine.entry(first).document])
     assert theirs.entries() == []
     with pytest.raises(CorefError, match="not in this workspace"):
         theirs.document(first)
@@ -31,9 +31,9 @@ def test_a_handle_reaches_only_its_owners_documents(tmp_path):
 def test_removing_one_document_leaves_its_neighbour(tmp_path):
     workspace = Workspace(tmp_path)
     first, second = workspace.add("two.jsonl", TWO)
-    workspace.remove([workspace.entry(first).document])
+    workspace.layers.remove_documents([workspace.entry(first).document])
     assert [workspace.document(entry.id).name for entry in workspace.entries()] == ["b"]
-    workspace.remove([workspace.entry(second).document])
+    workspace.layers.remove_documents([workspace.entry(second).document])
     assert workspace.add("two.jsonl", TWO)[0] > second
 
 
@@ -71,7 +71,7 @@ def test_another_annotation_of_a_document_becomes_a_layer_and_replaces_nothing(t
     ]
     assert export.chosen_layers(layers) == layers[1:2]
     with pytest.raises(CorefError, match="never changed"):
-        workspace.append(first, 0, None, None, 0)
+        workspace.edits.append(first, 0, None, None, 0)
 
 
 def test_a_plain_text_keeps_the_tokens_that_it_was_first_given(tmp_path, monkeypatch):

@@ -8,7 +8,9 @@ from coref_core import CorefError
 from coref_core.editing import descriptions, operations
 from coref_core.editing.editor import Editor
 from coref_core.schemes.scheme import Scheme
-from coref_core.workspace import ConflictError, Workspace, bare, identities, team
+from coref_core.workspace import Workspace, identities, team
+from coref_core.workspace.handle import ConflictError
+from coref_core.workspace.readings import bare
 from coref_core.workspace.team import AccessError
 from harness.helpers import conllu
 
@@ -39,45 +41,45 @@ def workspace(tmp_path):
 
 def test_a_scheme_is_kept_as_typed_and_changes_no_layer(workspace):
     before = workspace.document(2)
-    assert workspace.scheme() == Scheme()
-    workspace.set_scheme(TEXT, replacing="")
+    assert workspace.scheme.read() == Scheme()
+    workspace.scheme.store(TEXT, replacing="")
     with pytest.raises(CorefError, match="not TOML"):
-        workspace.set_scheme("[")
+        workspace.scheme.store("[")
     with pytest.raises(ConflictError):
-        workspace.set_scheme('name = "late"', replacing="")
-    assert Workspace(workspace.folder).scheme_text() == TEXT
+        workspace.scheme.store('name = "late"', replacing="")
+    assert Workspace(workspace.folder).scheme.text() == TEXT
     assert workspace.document(2) == before
     stranger = Workspace(workspace.folder, "stranger")
-    assert (stranger.scheme(), stranger.identities()) == (Scheme(), [])
+    assert (stranger.scheme.read(), stranger.identities.in_use()) == (Scheme(), [])
 
 
 def test_an_annotator_reads_the_scheme_and_sees_only_their_own_ids(workspace):
     secret = team.add(workspace.folder, "eva")
     eva = Workspace(workspace.folder, session=team.sign_in(workspace.folder, secret))
-    workspace.set_scheme(TEXT)
-    assert eva.scheme().name == "ours"
+    workspace.scheme.store(TEXT)
+    assert eva.scheme.read().name == "ours"
     with pytest.raises(AccessError):
-        eva.set_scheme("")
+        eva.scheme.store("")
     start = bare(workspace.imported(1), mentions=True)
     own = workspace.start_layer(1, start, mode="manual", member=1)
     identify(Editor(eva, own), IT, "Bergen")
-    assert (eva.identities(), eva.layers_by_identity()) == (["Bergen"], {"Bergen": [own]})
-    assert workspace.identities() == ["ann", "Bergen", "Oslo"]
+    assert (eva.identities.in_use(), eva.identities.layers()) == (["Bergen"], {"Bergen": [own]})
+    assert workspace.identities.in_use() == ["ann", "Bergen", "Oslo"]
 
 
 def test_the_index_follows_edits_undo_and_deletion(workspace):
     editor, both = Editor(workspace, 2), {"ann": [1, 2], "Oslo": [1, 2]}
-    assert workspace.layers_by_identity() == both
+    assert workspace.identities.layers() == both
     identify(editor, OSLO, "Bergen")
     editor.edit(partial(operations.delete, ids=[ANN]))
-    assert workspace.layers_by_identity() == {"ann": [1], "Oslo": [1], "Bergen": [2]}
+    assert workspace.identities.layers() == {"ann": [1], "Oslo": [1], "Bergen": [2]}
     editor.undo()
     editor.undo()
-    assert workspace.layers_by_identity() == both
+    assert workspace.identities.layers() == both
     editor.edit(partial(operations.move, ids=[OSLO], entity=editor.layer.mentions[ANN].entity))
-    assert workspace.layers_by_identity() == {"ann": [1, 2], "Oslo": [1]}
-    workspace.remove([workspace.entry(1).document])
-    assert workspace.identities() == []
+    assert workspace.identities.layers() == {"ann": [1, 2], "Oslo": [1]}
+    workspace.layers.remove_documents([workspace.entry(1).document])
+    assert workspace.identities.in_use() == []
 
 
 def test_other_edits_take_no_pass_over_the_layer(workspace, monkeypatch):

@@ -8,6 +8,7 @@ from coref_core import CorefError
 from coref_core.pipeline.settings import Settings
 from coref_core.rules.custom import CustomRule
 from coref_core.workspace import Workspace, team
+from coref_core.workspace.settings import StoredPreferences
 from coref_ui.paths import SITE
 from coref_ui.samples import samples
 from coref_ui.shell.preferences import Preferences, PreferenceStore
@@ -56,11 +57,11 @@ def test_only_differences_are_stored_and_all_come_back(tmp_path):
     workspace = Workspace(tmp_path)
     store = PreferenceStore().follow(workspace)
     store.change(solver="relax")
-    assert json.loads(workspace.preferences()) == {"solver": "relax"}
+    assert json.loads(workspace.preferences.text()) == {"solver": "relax"}
     store.put(CHANGED)
     assert PreferenceStore().follow(workspace).current == CHANGED
     store.reset()
-    assert (workspace.preferences(), store.before_reset) == ("{}", CHANGED)
+    assert (workspace.preferences.text(), store.before_reset) == ("{}", CHANGED)
 
 
 def test_each_member_has_settings_of_their_own(tmp_path):
@@ -79,7 +80,7 @@ def test_a_change_that_cannot_be_stored_holds_for_the_session(tmp_path, monkeypa
     def full(*_):
         raise CorefError("The disk is full.")
 
-    monkeypatch.setattr(Workspace, "store_preferences", full)
+    monkeypatch.setattr(StoredPreferences, "store", full)
     store = PreferenceStore().follow(Workspace(tmp_path))
     store.change(solver="relax")
     assert store.follow(Workspace(tmp_path)).current.solver == "relax"

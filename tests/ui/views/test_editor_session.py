@@ -5,6 +5,7 @@ import pytest
 from coref_core import CorefError
 from coref_core.editing.editor import Editor
 from coref_core.workspace import Workspace
+from coref_core.workspace.edits import Edits
 from coref_ui.views.annotate.editor_session import EditorSession
 from harness.tabs import Tab
 from tests.core.editing.test_editing import ANN, BEA, SHE, open_editor
@@ -87,7 +88,7 @@ def test_a_restored_backup_with_as_many_edits_is_told_apart(tab, tmp_path):
 
 
 def test_edits_to_a_deleted_layer_are_refused(tab):
-    tab.session.editor.workspace.remove_layer(tab.session.editor.id)
+    tab.session.editor.workspace.layers.remove(tab.session.editor.id)
     assert tab.ask("note", ANN, text="late").send() == ["refused"]
     assert tab.reply["failure"] == "This layer has been deleted."
 
@@ -97,7 +98,7 @@ def test_a_request_that_cannot_be_saved_is_not_answered(tab, monkeypatch):
         raise CorefError("The disk is full.")
 
     with monkeypatch.context() as disk:
-        disk.setattr(Workspace, "append", full)
+        disk.setattr(Edits, "append", full)
         assert tab.ask("accept", ANN).send() == []
     assert (tab.reply["failure"], tab.reply["mentions"]) == ("The disk is full.", {})
     assert tab.send() == ["done"]
@@ -130,7 +131,7 @@ def test_a_nonreferring_mention_keeps_its_mark_and_joins_nothing(tab):
 
 def test_a_links_target_may_be_a_candidate_that_the_page_has_yet_to_show(tab):
     editor = tab.session.editor
-    editor.workspace.set_scheme("[link.copula]")
+    editor.workspace.scheme.store("[link.copula]")
     for rank in (0, 8):
         tab.ask("link", BEA, kind="copula", label="", rank=rank)
     assert tab.send() == ["done", "refused"]

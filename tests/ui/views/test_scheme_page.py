@@ -17,7 +17,7 @@ def section(workspace):
 def test_an_annotator_reads_the_scheme_and_has_nothing_to_edit(tmp_path, monkeypatch):
     shown = []
     monkeypatch.setattr(markup, "cards", lambda _, node: shown.extend(node["children"]))
-    Workspace(tmp_path).set_scheme(TEXT)
+    Workspace(tmp_path).scheme.store(TEXT)
     eva = Workspace(tmp_path, session=team.sign_in(tmp_path, team.add(tmp_path, "eva")))
     page = AppTest.from_function(section, args=(eva,), default_timeout=60).run()
     assert shown == [TEXT]

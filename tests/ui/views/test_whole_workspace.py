@@ -16,7 +16,8 @@ from coref_core.agreement.measures import measure
 from coref_core.editing.assignments import assign
 from coref_core.editing.editor import Editor
 from coref_core.support.job import Job
-from coref_core.workspace import Workspace, bare, export, team
+from coref_core.workspace import Workspace, export, team
+from coref_core.workspace.readings import bare
 from coref_ui.views.annotate.editor_session import EditorSession
 from harness.helpers import marked
 from harness.tabs import Tab
@@ -109,17 +110,17 @@ class WholeWorkspace(RuleBasedStateMachine):
         entry = entries[pick % len(entries)]
         if action in ("choose", "default"):
             self.choice = entry.id if action == "choose" else None
-            self.lead.choose_main(entry.document, self.choice)
+            self.lead.layers.choose_main(entry.document, self.choice)
         elif action == "rename":
             with suppress(CorefError):
-                self.lead.rename_layer(entry.id, f"name {pick % 3}")
+                self.lead.layers.rename(entry.id, f"name {pick % 3}")
         elif entry.source:
-            self.lead.remove_layer(entry.id)
+            self.lead.layers.remove(entry.id)
             self.choice = None if self.choice == entry.id else self.choice
 
     @invariant()
     def every_answer_is_true(self):
-        histories = {entry.id: self.lead.history(entry.id) for entry in self.editable()}
+        histories = {entry.id: self.lead.edits.history(entry.id) for entry in self.editable()}
         for tab in self.all_tabs:
             if (history := histories.get(tab.address["layer"])) is None:
                 continue
