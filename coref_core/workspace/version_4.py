@@ -7,6 +7,7 @@ handled here as plain JSON, so that a change to `Layer` cannot change this upgra
 
 import codecs
 import json
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -29,6 +30,7 @@ Record = dict[str, Any]
 State = defaultdict[str, dict[tuple[Any, ...], Any]]
 """A layer's values, by their table and the fields of their key."""
 
+_SLOW_FROM_TOKENS = 200_000
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -56,6 +58,8 @@ _DECISION = "kind", "item", "annotator", "together", "apart"
 
 def convert(database: Connection) -> None:
     """Store every imported document and rewrite every history, in the caller's transaction."""
+    if database.execute("SELECT total(tokens) FROM documents").fetchone()[0] > _SLOW_FROM_TOKENS:
+        logging.getLogger(__name__).warning("Upgrading the workspace. That can take some minutes.")
     for (file,) in database.execute("SELECT id FROM files").fetchall():
         documents: dict[int, Document] = {}
         with suppress(CorefError):  # Its plug-in may be absent. It is tried again on opening.
