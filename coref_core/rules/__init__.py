@@ -1,4 +1,9 @@
-"""Named constraints, each with a description and a reason for every pair."""
+"""Rules: named constraints on which mentions may be one entity.
+
+A `Rule` (`base.py`) reads a document's analysis and gives a `Finding`, with a reason for every
+pair. `constraints.py` adds the findings of hard rules to a solver's problem, and `soft.py` those of
+soft rules. Mentions are named by their *place*, their index in the text's order.
+"""
 
 from coref_core.rules import agreement, clause, entities, names, noun_phrase, speakers
 from coref_core.rules.base import Rule

@@ -17,7 +17,7 @@ Classifier = Callable[[Analysis, Traits], str | None]
 
 
 def exclusion_of(members: Iterable[tuple[int, str]], limit: int = 1) -> tuple[Exclusion, ...]:
-    """An exclusion over (place, class), or none if it could never be broken."""
+    """Build an exclusion from (place, class) pairs. Empty if it could never be broken."""
     classes = dict(members)
     names, numbers = np.unique(list(classes.values()), return_inverse=True)
     if len(names) <= limit:
@@ -64,7 +64,10 @@ def _gender(analysis: Analysis, traits: Traits) -> str | None:
 
 
 def _number(analysis: Analysis, traits: Traits) -> str | None:
-    """Left out: "they", "you", "we", "it", groups, and plural names such as "the United States"."""
+    """A mention's number, where it is sure.
+
+    Left out: "they", "you", "we", "it", groups, and plural names such as "the United States".
+    """
     if traits.pronoun:
         return "singular" if traits.pronoun.family in ("i", "he", "she") else None
     if traits.number == Number.SINGULAR:
@@ -76,16 +79,20 @@ def _number(analysis: Analysis, traits: Traits) -> str | None:
 
 
 def _person(analysis: Analysis, traits: Traits) -> str | None:
-    """Left out: "we" and "they", which take in the speaker or the hearer as it suits."""
+    """A pronoun's grammatical person.
+
+    Left out: "we" and "they", which take in the speaker or the hearer as it suits.
+    """
     family = traits.pronoun.family if traits.pronoun else ""
     persons = {"i": "first", "you": "second", "thou": "second", "he": "third", "she": "third"}
     return f"{persons[family]} person" if family in persons else None
 
 
 def _voice(analysis: Analysis, traits: Traits) -> object:
-    """One quotation, up to any mark within it: a speaker may quote another.
+    """A key that is equal for mentions in one voice, within which person must agree.
 
-    Outside quotation marks a voice may change at any time, so one sentence.
+    A voice is one quotation, up to any mark within it, as a speaker may quote another. Outside
+    quotation marks a voice may change at any time, so there it is one sentence.
     """
     head, parse = traits.head, analysis.parse
     quotation = quotation_numbers(parse)[head]
@@ -94,7 +101,10 @@ def _voice(analysis: Analysis, traits: Traits) -> object:
 
 
 def _animacy(analysis: Analysis, traits: Traits) -> str | None:
-    """Left out: children and animals, who may be "it", and ships and lands, which may be "she"."""
+    """Whether a mention is a person or a thing, where that is sure.
+
+    Left out: children and animals, who may be "it", and ships and lands, which may be "she".
+    """
     if analysis.parse.features and not analysis.parse.english:
         animacy = analysis.parse.features[traits.head].get("Animacy", "")
         sure = traits.kind == Kind.NAME

@@ -17,7 +17,7 @@ OFF, SOFT, HARD = MODES = ("off", "soft", "hard")
 
 
 class Tie(NamedTuple):
-    """Two mentions that a rule holds to be one entity: an anchor, and one that hangs on it."""
+    """A rule's must-link, from an anchor, such as a speaker, to a mention that follows it."""
 
     anchor: int
     other: int
@@ -26,11 +26,11 @@ class Tie(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """Forbidden pairs, listed or by class, demands on whole entities, and ties.
+    """What a rule finds in one document: forbidden pairs, exclusions, needs and ties.
 
-    A tie is a pair that the rule holds to be one entity: an anchor, then the mention that hangs on
-    it. `ties` has shape (n, 2), and `certainties` has shape (n,), with the probability of each.
-    `guesses` are ties that never bind: their probabilities become the scores of their pairs.
+    A tie is a pair that the rule holds to be one entity, with its anchor first. `ties` has shape
+    (n, 2), and `certainties` has shape (n,), with the probability of each. `guesses` are ties that
+    never bind: their probabilities become the scores of their pairs.
     """
 
     pairs: Ints = field(default_factory=as_pairs)
@@ -41,7 +41,7 @@ class Finding:
     guesses: tuple[Tie, ...] = ()
 
     def size(self) -> int:
-        """In bytes, roughly."""
+        """Its memory in bytes, roughly."""
         arrays = [*(e.members for e in self.exclusions), *(n.partners for n in self.needs)]
         arrays.append(self.ties)
         return self.pairs.nbytes + sum(2 * array.nbytes + 400 for array in arrays)

@@ -36,7 +36,7 @@ class AppliedRule:
 
     @property
     def title(self) -> str:
-        """What a sentence calls it."""
+        """Its name as a sentence uses it, such as "the rule gender"."""
         return f"the rule {self.name}"
 
     def against(self, i: int, j: int) -> str:
@@ -69,7 +69,7 @@ class AppliedRule:
         return len(self.finding.pairs) + sum(len(e.members) for e in self.finding.exclusions)
 
     def yielding(self, groups: Ints) -> Self:
-        """Without whatever would part one of the `groups` that must-links have joined."""
+        """The rule without the constraints that would split one of the must-linked `groups`."""
         finding = self.finding
         exclusions = (_yielding(exclusion, groups) for exclusion in finding.exclusions)
         finding = replace(
@@ -125,7 +125,10 @@ def constrain(problem: Problem, rules: Iterable[AppliedRule]) -> Constrained:
 def _with_rules(
     problem: Problem, rules: Sequence[AppliedRule]
 ) -> tuple[Problem, Sequence[AppliedRule]]:
-    """The rules give way to the must-links so far. Their own ties are then added to those."""
+    """Add rules to a problem. Returns it, and the rules as they bind.
+
+    The rules give way to the problem's must-links. Their own ties then become must-links too.
+    """
     if not rules:
         return problem, rules
     if len(problem.must_link):
@@ -143,7 +146,7 @@ def _with_rules(
 
 
 def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
-    """The surest tie first. One that would join what must stay apart is left out."""
+    """Add ties as must-links, the surest first, leaving out any that breaks a constraint."""
     ties = np.vstack([as_pairs(), *(finding.ties for finding in findings)])
     if not len(ties):
         return problem
@@ -164,7 +167,7 @@ def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
 
 
 def _yielding(exclusion: Exclusion, groups: Ints) -> Exclusion:
-    """Without the members that break it within their group."""
+    """The exclusion without the members that break it within their must-linked group."""
     members, classes = exclusion.members, exclusion.classes
     kept = np.ones(len(members), dtype=bool)
     for group in exclusion.broken_in(groups):

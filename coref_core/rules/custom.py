@@ -19,7 +19,7 @@ ALL_PAIRS_UP_TO = 600
 
 @dataclass(frozen=True)
 class CustomRule:
-    """A weight of None forbids the pairs."""
+    """A user's rule, which weights the pairs that meet its conditions. None forbids them."""
 
     name: str
     conditions: tuple[Condition, ...]
@@ -51,7 +51,11 @@ class CustomRule:
         return describe(self.conditions)
 
     def find(self, table: MentionTable, graph: Graph) -> Ints:
-        """The scored pairs that it covers; for "never", in a document of ordinary length, all."""
+        """Find the pairs that meet the conditions.
+
+        Only scored pairs are tested, unless the rule forbids and the document is of ordinary
+        length.
+        """
         if self.weight is None and graph.size <= ALL_PAIRS_UP_TO:
             pairs = np.column_stack(np.tril_indices(graph.size, -1)[::-1])
         else:

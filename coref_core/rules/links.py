@@ -40,7 +40,10 @@ def nonreferring_reason(words: str) -> str:
 def forbidden(
     parted: Iterable[Apart], alone: Iterable[str], places: Mapping[str, int], edges: Ints
 ) -> Ints:
-    """Shape (n, 2). A mention that is to stay `alone` is kept from all that `edges` join it to."""
+    """The pairs of places that must stay apart, with shape (n, 2).
+
+    A mention that is to stay `alone` is kept from all that `edges` join it to.
+    """
     pairs = [(places[a], places[b]) for a, b, _ in parted if a in places and b in places]
     touched = np.isin(edges, [places[id] for id in alone if id in places]).any(axis=1)
     return np.unique(np.vstack([as_pairs(pairs), np.sort(edges[touched])]), axis=0)

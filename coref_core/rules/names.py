@@ -30,14 +30,17 @@ def _find(analysis: Analysis, options: Values) -> Finding:
 
 
 def _stands_alone(analysis: Analysis, place: int) -> bool:
-    """Whether it is surely a mention, and not part of one as in "[their daughter [Irène]]"."""
+    """Whether a name is surely a whole mention, unlike Irène in "[their daughter [Irène]]"."""
     bearer, around = analysis.bearer_at[place], set(analysis.containers[place]) - analysis.unsure
     return place not in analysis.unsure and bearer not in map(analysis.bearer_at.get, around)
 
 
 def _exclusions(analysis: Analysis) -> Iterator[Exclusion]:
-    """Each holds bearers who all differ. Together they cover the most named pairs that do."""
-    bearers = sorted(analysis.bearers, key=lambda own: -len(own.places))[:_MOST_COMPARED]
+    """Exclusions over the bearers of names, each a set of bearers who all differ.
+
+    Together they cover the differing pairs of bearers who are named most often.
+    """
+    bearers = sorted(analysis.bearers, key=lambda bearer: -len(bearer.places))[:_MOST_COMPARED]
     differ = np.zeros((len(bearers), len(bearers)), dtype=bool)
     for (i, a), (j, b) in combinations(enumerate(bearers), 2):
         differ[i, j] = differ[j, i] = bool(analysis.differences.between(a, b))
@@ -53,7 +56,7 @@ def _exclusions(analysis: Analysis) -> Iterator[Exclusion]:
 
 
 def _heaviest_clique(adjacent: NDArray[np.bool_], weights: NDArray[np.float64]) -> list[int]:
-    """Greedily, from the heaviest edge. Both arrays have shape (n, n)."""
+    """Grow a heavy clique greedily from the heaviest edge. Both arrays have shape (n, n)."""
     clique = [int(weights.max(axis=1).argmax())]
     eligible, gains = adjacent[clique[0]].copy(), weights[clique[0]].copy()
     while (gains * eligible).any():

@@ -37,7 +37,10 @@ def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
 
 
 def _is_relative(parse: Parse, token: int) -> bool:
-    """A relative pronoun, or the top of a noun's clause, which in a UD tree need not be a verb."""
+    """Whether a token is a relative pronoun, or heads a noun's clause.
+
+    In a UD tree, that head need not be a verb.
+    """
     if parse.features is None:
         return False
     return parse.dep[token] == "acl" or "Rel" in parse.features[token].get("PronType", "")

@@ -19,9 +19,9 @@ _ONE_I, _ONE_YOU, _NARRATOR = 0.98, 0.93, 0.9
 
 
 def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
-    """Each tie, and whether it is a guess that follows from a correction.
+    """An utterance's ties, each with whether it is a guess that follows from a correction.
 
-    The first "I" or "you" hangs on the speaker or addressee, and the others hang on the first.
+    The first "I" or "you" is tied to the speaker or addressee, and the others to the first.
     """
     selves, hearers = utterance.selves, utterance.hearers
     if utterance.kind == NARRATION:
@@ -36,7 +36,7 @@ def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
 
 
 def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
-    """Its speaker against its addressee, and against the speaker whom it answers."""
+    """The pairs that part an utterance's speaker from its addressee, and from whom it answers."""
     selves, speaker = utterance.selves[:1], utterance.speaker
     if speaker and speaker.probability >= STATED and not speaker.is_revised:
         selves.append(speaker.place)
@@ -65,7 +65,7 @@ def _find(analysis: Analysis, options: Values) -> Finding:
 
 
 def told_ties(analysis: Analysis) -> Ints:
-    """From each speaker or addressee whom the user has named, to their pronouns. Shape (n, 2)."""
+    """Ties from each speaker or addressee whom the user named to their pronouns. Shape (n, 2)."""
     ties = [
         (party.place, place)
         for utterance in analysis.utterances
@@ -114,7 +114,7 @@ def _tie_reason(analysis: Analysis, anchor: int, other: int) -> str:
 
 
 def _attribution(analysis: Analysis, party: Party, speaks: bool) -> str:
-    """What follows "in a quotation" or "in a turn"."""
+    """The words that say how a speaker is known, to follow "in a quotation" or "in a turn"."""
     who = quoted(analysis, party.place)
     if party.cue:
         cue = shortened(analysis.parse.document.span_text(party.cue))

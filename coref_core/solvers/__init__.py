@@ -1,4 +1,10 @@
-"""A graph and constraints in, a partition out."""
+"""Solvers, which turn scored pairs and constraints into a partition of the mentions.
+
+Start at `problem.py`: every solver takes a `Problem` and returns a `Solution`. They see only
+arrays, in which a mention is a vertex and a scored pair is an edge. A partition is an array of
+`labels`, with one label for each entity. `ilp.py`, `relax.py` and `baselines.py` declare the
+solvers; the other modules are their parts.
+"""
 
 from coref_core.solvers import baselines, ilp, relax
 from coref_core.solvers.problem import Solver

@@ -66,12 +66,16 @@ def objective(problem: Problem, options: Values) -> AntecedentObjective:
 
 
 def _firsts(anaphors: Ints, among: Flags) -> Ints:
+    """The index of each anaphor's first pair among those that are flagged."""
     places = np.flatnonzero(among)
     return places[np.unique(anaphors[places], return_index=True)[1]]
 
 
 def solve(problem: Problem, options: Values, job: Job) -> Solution:
-    """Without transitivity, a mention passes over only the antecedents forbidden to itself."""
+    """Choose each mention's antecedent, so that the entities break no constraint.
+
+    Without transitivity, a mention passes over only the antecedents forbidden to itself.
+    """
     offered = objective(problem, options)
     edges, gains = offered.edges[offered.allowed], offered.gains[offered.allowed]
     taken = np.zeros(len(edges), dtype=bool)
@@ -106,30 +110,30 @@ def _consistent(problem: Problem, edges: Ints, gains: Floats, firsts: Flags, job
         inside = regions == region
         to = np.full(problem.size, -1)
         to[inside] = np.unique(groups[inside], return_inverse=True)[1]
-        own = inside[graph.anaphors[edges]]
+        local = inside[graph.anaphors[edges]]
         choices = Choices(
             constraints.mapped(to),
-            to[graph.pairs[edges[own]]],
-            np.unique(graph.anaphors[edges[own]], return_inverse=True)[1],
-            gains[own],
+            to[graph.pairs[edges[local]]],
+            np.unique(graph.anaphors[edges[local]], return_inverse=True)[1],
+            gains[local],
         )
         # One hard region must leave time for the larger ones after it.
         share = min(1.0, 3 * inside.sum() / (sizes.sum() - done))
         found = best_choices(choices, job.within(share * job.seconds_left))
-        taken[own] = found.taken
+        taken[local] = found.taken
         outcomes.append(found)
         done += inside.sum()
     labels = _entities(problem, edges[taken])
-    if not (shortfall := sum(own.shortfall for own in outcomes)):
+    if not (shortfall := sum(outcome.shortfall for outcome in outcomes)):
         return Solution(labels, "optimal", 0.0)
     gap = float(shortfall / (gains[taken].sum() + shortfall))
-    status = "time_limit" if any(own.late for own in outcomes) else "done"
-    failure = next((own.failure for own in outcomes if own.failure), None)
+    status = "time_limit" if any(outcome.late for outcome in outcomes) else "done"
+    failure = next((outcome.failure for outcome in outcomes if outcome.failure), None)
     return Solution(labels, status, gap, failure=failure)
 
 
 def _with_needs(problem: Problem, solution: Solution) -> Solution:
-    """Demands on entities are met afterwards, so the result is then not proved the best."""
+    """Join entities to meet the problem's needs. The result is then not proved the best."""
     unmet = [need for need in problem.needs if not need.is_met(solution.labels)]
     if not unmet:
         return solution

@@ -1,4 +1,4 @@
-"""Ways to form entities that follow links and look at no constraint."""
+"""The baseline solvers, which form entities from the links and ignore the constraints."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,6 @@
-"""The integer program behind a ranker's decoding, for one region with a conflict.
+"""The integer program that chooses antecedents in one region with a conflict.
+
+An *offer* is an antecedent that a mention may choose.
 
 There is a variable for each offer, 1 if it is taken. A constraint enters only once a solution has
 broken it, as a *mark*: a variable for each vertex, equal at the two ends of every offer that is
@@ -26,10 +28,11 @@ _MOST_ROWS = 400_000  # Beyond this, HiGHS would overrun any time limit while it
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """Offers to join the two vertices `ends` (n, 2), under the `constraints`.
+    """The input of the program: offers, and the constraints on the entities that they form.
 
-    Each of the `choosers` (n,) takes at most one. They are in order, each with its best offer
-    first. A vertex is a mention, or several that are must-linked.
+    An offer joins the two vertices `ends` (n, 2), and gains `gains` (n,). `choosers` (n,) says
+    whose offer it is, and each chooser takes at most one. Offers are sorted by chooser, best first.
+    A vertex is a mention, or several that are must-linked.
     """
 
     constraints: Instance
@@ -69,7 +72,7 @@ class Choices:
         return taken
 
 
-class Outcome(NamedTuple):
+class Selection(NamedTuple):
     """The offers that are taken, and how much more the optimum could gain.
 
     `late` if time ran out. `failure` is set if HiGHS gave up for another reason.
@@ -81,8 +84,8 @@ class Outcome(NamedTuple):
     failure: str | None = None
 
 
-def best_choices(choices: Choices, job: Job) -> Outcome:
-    """The result is consistent whenever time runs out.
+def best_choices(choices: Choices, job: Job) -> Selection:
+    """Select the consistent offers with the greatest gain, or the best found in the time.
 
     What makes a large region hard is its many ways to join the same two entities. So there, each
     chooser keeps only its best offer into each entity of a greedy solution.
@@ -98,31 +101,32 @@ def best_choices(choices: Choices, job: Job) -> Outcome:
     found, taken = _search(choices.only(kept), starts[0][kept], job), np.zeros_like(kept)
     taken[kept] = found.taken
     shortfall = choices.value(choices.firsts) - choices.value(taken)
-    return found._replace(taken=taken, shortfall=shortfall * (shortfall > _PROVED))
+    return found._replace(taken=taken, shortfall=shortfall if shortfall > _PROVED else 0.0)
 
 
-def _search(choices: Choices, best: Flags, job: Job) -> Outcome:
-    """The optimum, starting from the consistent offers `best`."""
+def _search(choices: Choices, best: Flags, job: Job) -> Selection:
+    """Add broken constraints and solve again, starting from the consistent offers `best`."""
     gains, taken = choices.gains, choices.firsts
     bound, program, failure = choices.value(taken), _Program(choices, job), None
     while bound - choices.value(best) > _PROVED and job.seconds_left > 0:
         if not program.forbid(choices.labels(taken)):
             break
-        found, own_bound, failure = program.solve(best)
-        bound = min(bound, own_bound)
+        found, new_bound, failure = program.solve(best)
+        bound = min(bound, new_bound)
         if found is None:
             break
         taken = found
         best = max(best, choices.greedy(np.lexsort((-gains, ~taken))), key=choices.value)
     shortfall = bound - choices.value(best)
     if shortfall <= _PROVED:
-        return Outcome(best, 0.0)
-    return Outcome(best, shortfall, job.seconds_left == 0, failure)
+        return Selection(best, 0.0)
+    return Selection(best, shortfall, job.seconds_left == 0, failure)
 
 
 class _Mark(NamedTuple):
-    """The vertices that have a mark, and those that must not. `limited` is the number of the
-    exclusion whose limit counts it, if that limit is above 1.
+    """A constraint in the program: the vertices that must have a mark, and those that must not.
+
+    `limited` is the number of the exclusion whose limit counts the mark, if that limit is above 1.
     """
 
     has: Ints
@@ -198,11 +202,11 @@ class _Program:
                 kinds = np.unique(classes[labels[members] == entity]).tolist()
                 # With a limit of 1, parting all classes but one from the rest parts that one too.
                 for kind in kinds[:-1] if exclusion.limit == 1 else kinds:
-                    own, others = members[classes == kind], members[classes != kind]
+                    alike, others = members[classes == kind], members[classes != kind]
                     if exclusion.limit == 1:
-                        yield (number, kind), _Mark(own, others)
+                        yield (number, kind), _Mark(alike, others)
                     else:
-                        yield (number, kind), _Mark(own, others[:0], number)
+                        yield (number, kind), _Mark(alike, others[:0], number)
 
     def _add_binaries(self, lower: Floats, upper: Floats) -> np.ndarray:
         highs, count = self._highs, len(lower)

@@ -1,4 +1,4 @@
-"""The exact solver for one connected instance, on a HiGHS model that stays warm."""
+"""The exact solver for one connected instance, by cutting planes in one HiGHS model."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -19,8 +19,8 @@ _ROWS_A_ROUND = 3000
 _SLOW_SIMPLEX = 5000  # Variables.
 
 
-class Outcome(NamedTuple):
-    """A partition of an instance, as a label for each vertex.
+class BoundedPartition(NamedTuple):
+    """A partition of an instance, with a bound on its distance from the optimum.
 
     `shortfall` bounds how much more the optimum could gain; 0 once it is proved. `late` if time ran
     out. `failure` is set if HiGHS gave up for another reason.
@@ -40,7 +40,7 @@ def failure_of(highs: highspy.Highs) -> str | None:
     return highs.modelStatusToString(status).lower()
 
 
-def solve_exactly(instance: Instance, job: Job) -> Outcome:
+def solve_exactly(instance: Instance, job: Job) -> BoundedPartition:
     """Minimise the gain that is cut, adding only the inequalities that a solution breaks.
 
     Every partition that is kept along the way is consistent, so time may run out at any point.
@@ -70,8 +70,8 @@ def solve_exactly(instance: Instance, job: Job) -> Outcome:
             search.round(cut)
     shortfall = search.best_cost - search.bound
     if shortfall <= _PROVED:
-        return Outcome(search.best_labels, 0.0)
-    return Outcome(search.best_labels, shortfall, search.failure is None, search.failure)
+        return BoundedPartition(search.best_labels, 0.0)
+    return BoundedPartition(search.best_labels, shortfall, search.failure is None, search.failure)
 
 
 class _Search:

@@ -63,7 +63,10 @@ def _nudged_edges(problem: Problem) -> tuple[Ints, Floats]:
 
 
 def _repair_objective(problem: Problem, options: Values) -> Objective:
-    """A link gains its score. Soft rules can raise it beyond 1, or make a pair cost its weight."""
+    """Klenner's objective, in which a link that is kept gains its score.
+
+    Soft rules can raise a gain beyond 1, or make a pair cost its weight.
+    """
     scores, weights = problem.graph.scores, problem.weights
     against = np.minimum(weights, 0) if options["negative_weights"] else 0
     gains = np.where(problem.positive, scores, against)
@@ -77,7 +80,7 @@ def _repair_objective(problem: Problem, options: Values) -> Objective:
 
 
 def _log_loss_objective(problem: Problem, options: Values) -> Objective:
-    """Minimising the log loss is maximising the log-odds of the pairs kept together."""
+    """The objective over all pairs: least log loss, or greatest log-odds inside entities."""
     scores = (problem.plain_graph or problem.graph).scores
     balance = logit(np.clip(options["threshold"], _SURE, 1 - _SURE))
     gains = logit(scores.clip(_SURE, 1 - _SURE)) - balance

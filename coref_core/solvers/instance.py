@@ -12,7 +12,7 @@ _BRIDGES_FOR_A_NEED = 3
 
 
 def summed(size: int, pairs: Ints, values: Floats) -> tuple[Ints, Floats]:
-    """Each pair once, with the sum of its values, and no loops."""
+    """Merge repeated pairs by summing their values, and drop pairs of a vertex with itself."""
     first, second = pairs.T
     proper = first != second
     codes = (np.minimum(first, second) * size + np.maximum(first, second))[proper]
@@ -25,9 +25,11 @@ def summed(size: int, pairs: Ints, values: Floats) -> tuple[Ints, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Instance:
-    """Maximise the `gains` of the pairs inside entities.
+    """A multicut problem: find the partition with the greatest sum of `gains` inside entities.
 
-    A bridge is a pair that the classifier rejected. It may be bought, at its cost, to meet a need.
+    `pairs` has shape (n, 2), and `gains` has shape (n,). The constraints are those of a `Problem`,
+    without must-links, whose vertices have been merged. A bridge is a pair that the classifier
+    rejected. It may be joined, at its cost, to meet a need.
     """
 
     size: int
@@ -52,7 +54,7 @@ class Instance:
         return float(self.gains[together(labels, self.pairs)].sum())
 
     def mapped(self, to: Ints) -> Self:
-        """Rename each vertex. Those with one name merge; those named -1 go."""
+        """The instance in which vertex v becomes `to[v]`. Equal numbers merge, and -1 drops."""
         size = int(to.max(initial=-1)) + 1
 
         def kept(pairs: Ints) -> Flags:
@@ -93,7 +95,10 @@ class Instance:
         return self.mapped(to)
 
     def regions(self) -> tuple[Ints, Ints]:
-        """Labels for the parts that can be solved apart, and those of the parts in conflict."""
+        """Split the instance into regions that can be solved apart.
+
+        Returns each vertex's region, and the regions in which joining everything would be wrong.
+        """
         labels = components(self.size, np.vstack([self.pairs[self.gains > 0], self.bridges]))
         tense = np.vstack([self.cannot_link, self.pairs[self.gains < 0], self.bridges])
         conflicts = [labels[tense[together(labels, tense), 0]]]
@@ -107,11 +112,11 @@ class Instance:
         usable = ~problem.positive & ~problem.forbids(pairs)
         chosen: list[int] = []
         for need in needs:
-            own = problem.graph.edges_at(need.mention)
-            own = own[usable[own]]
-            own = own[np.isin(pairs[own].sum(axis=1) - need.mention, need.partners)]
+            edges = problem.graph.edges_at(need.mention)
+            edges = edges[usable[edges]]
+            edges = edges[np.isin(pairs[edges].sum(axis=1) - need.mention, need.partners)]
             chosen.extend(
-                own[np.argsort(-problem.weights[own], kind="stable")[:_BRIDGES_FOR_A_NEED]]
+                edges[np.argsort(-problem.weights[edges], kind="stable")[:_BRIDGES_FOR_A_NEED]]
             )
         bridges = np.unique(np.array(chosen, dtype=np.int64))
         return replace(

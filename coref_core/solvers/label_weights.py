@@ -37,11 +37,11 @@ class LabelWeights(Protocol):
 
 
 def _factors(support: Floats, factors: Floats, against: Floats) -> Floats:
-    """1 + support, with each vertex's strongest support scaled to 1 and its worst to -0.9.
+    """Compute the factors of one update, 1 + support, into `factors`.
 
-    Scaling keeps the sign and the order of supports, so the resting points are the paper's.
-    Unscaled, supports shrink as 1 / vertices and the weights barely move.
-    The result is written to `factors`; `against` is scratch space.
+    Each vertex's strongest support is scaled to 1, and its worst to -0.9. That keeps the sign and
+    the order of supports, so the fixed points are the paper's. Unscaled, supports shrink as 1 /
+    vertices and the weights barely move. `against` is scratch space.
     """
     np.maximum(support, 0, out=factors)
     np.minimum(support, 0, out=against)
@@ -53,7 +53,10 @@ def _factors(support: Floats, factors: Floats, against: Floats) -> Floats:
 
 
 def initial_weights(pronouns: Flags, random: np.random.Generator | None) -> Floats:
-    """Even, but twice as much on a noun's own label; or even with noise of up to a half."""
+    """The label weights to start from.
+
+    Even, but twice as much on a noun's own label; or even with noise of up to a half.
+    """
     size = len(pronouns)
     if random is None:
         weights = np.tril(np.ones((size, size))) + np.diag(~pronouns)
@@ -63,7 +66,7 @@ def initial_weights(pronouns: Flags, random: np.random.Generator | None) -> Floa
 
 
 class Exact:
-    """Every vertex holds a weight for every label that it may take: quadratic in the vertices.
+    """Label weights in full: one for every label that a vertex may take, so quadratic in size.
 
     If `anchored`, a vertex without a positive edge starts with all its weight on its own label.
     """
@@ -111,7 +114,7 @@ class Exact:
 
 
 class Sparse:
-    """Every vertex holds its own label and the few strongest that reach it: linear."""
+    """Label weights of linear size: each vertex's own label, and the few strongest others."""
 
     def __init__(
         self, edges: csr_array, pronouns: Flags, random: np.random.Generator | None
@@ -135,8 +138,8 @@ class Sparse:
 
     def step(self, stretch: range) -> float:
         # A vertex at rest among neighbours at rest would only repeat itself.
-        own = slice(stretch.start, stretch.stop)
-        stirred = self._moved[own] | self._moved[self._neighbours[own]].any(axis=1)
+        rows = slice(stretch.start, stretch.stop)
+        stirred = self._moved[rows] | self._moved[self._neighbours[rows]].any(axis=1)
         live = stretch.start + np.flatnonzero(stirred)
         if not len(live):
             return 0.0

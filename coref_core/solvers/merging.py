@@ -15,7 +15,7 @@ _SWEEPS = 4
 
 
 class Clusters:
-    """Disjoint sets that know their neighbours and what they may not be joined to."""
+    """A union-find of vertices that tracks the gains between sets, and their constraints."""
 
     def __init__(self, instance: Instance) -> None:
         size = instance.size
@@ -51,13 +51,13 @@ class Clusters:
         )
 
     def is_freer(self, a: int, b: int) -> bool:
-        """Whether `a` is welcome wherever `b` is."""
+        """Whether `a` has no constraint that `b` lacks, so that it can join whatever `b` can."""
         return self.enemies[a] <= self.enemies[b] and all(
             kinds <= self.classes[b].get(number, set()) for number, kinds in self.classes[a].items()
         )
 
     def join(self, a: int, b: int) -> tuple[int, list[int]]:
-        """The survivor, and the neighbours whose edge to it has changed."""
+        """Merge two sets. Returns the new root, and the neighbours whose edge to it changed."""
         if len(self.edges[a]) > len(self.edges[b]):
             a, b = b, a
         self.edges[a].pop(b, None)
@@ -81,7 +81,7 @@ class Clusters:
 
 
 def safe_merges(instance: Instance) -> Ints:
-    """Labels that some optimum agrees with.
+    """Label the vertices that can be merged before solving, without losing the optimum.
 
     A vertex whose strongest edge outweighs all its others loses nothing by following that edge,
     provided that it brings no constraint which the other end does not have.
@@ -104,7 +104,7 @@ def safe_merges(instance: Instance) -> Ints:
 
 
 def greedy(instance: Instance) -> tuple[Ints, list[int]]:
-    """A consistent partition, and the bridges that it bought.
+    """Find a consistent partition greedily. Returns its labels, and the bridges that it uses.
 
     Always joins the two entities with the greatest gain between them. With very many edges, it
     starts from the entities of a quicker pass.
@@ -123,9 +123,9 @@ def greedy(instance: Instance) -> tuple[Ints, list[int]]:
 
 
 def _vertex_by_vertex(instance: Instance) -> Ints:
-    """In turn, each vertex goes to the entity that it gains most from, of those that may take it.
+    """A quick partition: each vertex in turn joins the allowed entity that it gains most from.
 
-    The first sweep sees only earlier vertices. The others see where the sweep before left all.
+    The first sweep sees only earlier vertices. Later sweeps see the partition of the one before.
     """
     size = instance.size
     earlier = adjacency(size, instance.pairs[:, ::-1], instance.gains)

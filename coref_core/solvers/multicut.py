@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from coref_core.data.graph import Floats, Ints, components
-from coref_core.solvers.cutting_planes import Outcome, solve_exactly
+from coref_core.solvers.cutting_planes import BoundedPartition, solve_exactly
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import meet_needs, safe_merges
 from coref_core.solvers.problem import Exclusion, Need, Problem, Solution
@@ -45,8 +45,8 @@ def solve(problem: Problem, pairs: Ints, gains: Floats, job: Job, *, window: int
     return Solution(labels, status, outcome.shortfall / best_possible, failure=outcome.failure)
 
 
-def _combined(labels: Ints, parts: list[Outcome]) -> Outcome:
-    return Outcome(
+def _combined(labels: Ints, parts: list[BoundedPartition]) -> BoundedPartition:
+    return BoundedPartition(
         labels,
         sum(part.shortfall for part in parts),
         any(part.late for part in parts),
@@ -54,7 +54,7 @@ def _combined(labels: Ints, parts: list[Outcome]) -> Outcome:
     )
 
 
-def _regions(instance: Instance, job: Job) -> Outcome:
+def _regions(instance: Instance, job: Job) -> BoundedPartition:
     labels, conflicted = instance.regions()
     sizes = np.bincount(labels)[conflicted]
     result, outcomes, done = labels.copy(), [], 0
@@ -72,8 +72,8 @@ def _regions(instance: Instance, job: Job) -> Outcome:
     return _combined(np.unique(result, return_inverse=True)[1], outcomes)
 
 
-def _windows(instance: Instance, window: int, job: Job) -> Outcome:
-    """Solve `window` vertices, keep the first half of the decisions, and move on."""
+def _windows(instance: Instance, window: int, job: Job) -> BoundedPartition:
+    """Solve in a sliding window of vertices, keeping the first half of each window's decisions."""
     labels = np.zeros(0, dtype=np.int64)
     outcomes, step = [], max(1, window // 2)
     while (start := len(labels)) < instance.size:

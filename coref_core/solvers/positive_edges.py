@@ -1,4 +1,4 @@
-"""Which scored pairs are links."""
+"""The choice of the links among the scored pairs."""
 
 import heapq
 from typing import NamedTuple
@@ -13,13 +13,16 @@ _SURE = 0.9
 
 
 def choose_positive(graph: Graph, passing: Flags, options: Values) -> Flags:
-    """`passing` flags the pairs above the threshold."""
+    """Flag the edges that become links. `passing` flags those above the threshold."""
     ranks = ranks_in_groups(graph, passing, options["cohesion"])
     return passing & (ranks >= 0) & (ranks < (options["antecedents"] or graph.size))
 
 
 def ranks_in_groups(graph: Graph, passing: Flags, cohesion: float) -> Ints:
-    """0 for each mention's best antecedent in its own group, and -1 for a pair between groups."""
+    """Rank each mention's antecedents within its average-link group, from 0 for the best.
+
+    A pair between two groups gets -1.
+    """
     if not cohesion:
         return graph.ranks
     inside = together(groups(graph, passing, cohesion), graph.pairs)
@@ -57,8 +60,8 @@ def groups(graph: Graph, passing: Flags, cohesion: float) -> Ints:
     ties = _ties(graph, passing, start)
     heap = [
         (-tie.strength, a, b)
-        for a, own in enumerate(ties)
-        for b, tie in own.items()
+        for a, neighbours in enumerate(ties)
+        for b, tie in neighbours.items()
         if a < b and tie.strength > cohesion
     ]
     heapq.heapify(heap)
@@ -82,7 +85,7 @@ def groups(graph: Graph, passing: Flags, cohesion: float) -> Ints:
 
 
 def _ties(graph: Graph, passing: Flags, labels: Ints) -> list[dict[int, _Tie]]:
-    """Only between groups that could ever be joined."""
+    """For each group, its scored pairs with every other group that links could join it to."""
     reach = components(graph.size, graph.pairs[passing])
     between = together(reach, graph.pairs) & ~together(labels, graph.pairs)
     size = int(labels.max(initial=0)) + 1

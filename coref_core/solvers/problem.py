@@ -15,10 +15,11 @@ PRONOUN, NAME, NOMINAL = 0, 1, 2
 
 @dataclass(frozen=True, eq=False)
 class Exclusion:
-    """A constraint by classes, with `members` and `classes` of equal shape (n,).
+    """A constraint that limits how many classes, such as genders, one entity may mix.
 
-    An entity may hold `members` of at most `limit` different `classes`. With a limit of 1 this
-    forbids every pair of unlike members, without listing them.
+    `members` are vertices, and `classes` gives the class of each; both have shape (n,). An entity
+    may hold members of at most `limit` classes. A limit of 1 forbids every pair of unlike members,
+    without listing the pairs.
     """
 
     members: Ints
@@ -34,12 +35,15 @@ class Exclusion:
 
 
 def unlike(exclusions: Iterable[Exclusion], pairs: Ints, size: int) -> Flags:
-    """Which pairs have different classes in some exclusion."""
+    """Flag the `pairs` whose two mentions have different classes in one of the exclusions."""
     return _unlike_in(_layered(exclusions, size), pairs)
 
 
 def _layered(exclusions: Iterable[Exclusion], size: int) -> list[tuple[Ints, Ints]]:
-    """Exclusions with no member in common share a layer, which is tested in one pass."""
+    """Pack exclusions that share no member into layers, so that each is tested in one pass.
+
+    A layer is two arrays of shape (size,): each vertex's exclusion, or -1, and its class there.
+    """
     layers: list[tuple[Ints, Ints]] = []
     for number, exclusion in enumerate(exclusions):
         layer = next((layer for layer in layers if (layer[0][exclusion.members] < 0).all()), None)
@@ -58,10 +62,7 @@ def _unlike_in(layers: list[tuple[Ints, Ints]], pairs: Ints) -> Flags:
 
 @dataclass(frozen=True, eq=False)
 class Need:
-    """A demand on an entity.
-
-    The entity of `mention` should hold one of `partners`, if any way to that is open.
-    """
+    """A demand that the entity of `mention` hold one of `partners`, if the constraints allow it."""
 
     mention: int
     partners: Ints
@@ -113,6 +114,7 @@ class Problem:
         return self.soft_pairs[lacking], self.soft_weights[lacking]
 
     def forbids(self, pairs: Ints) -> Flags:
+        """Flag the `pairs` that a cannot-link, or an exclusion with a limit of 1, forbids."""
         codes = np.array([self.size, 1])
         return np.isin(pairs @ codes, self.cannot_link @ codes) | _unlike_in(self._layers, pairs)
 
@@ -181,7 +183,7 @@ class Objective:
 
 @dataclass(frozen=True, kw_only=True)
 class Solver:
-    """The declaration of a solver.
+    """The declaration of a solver: its name, its options and the function that solves.
 
     `objective` gives what the solver maximises. A baseline has `follows` instead, which flags the
     links that make its entities. A plug-in has neither.

@@ -1,4 +1,4 @@
-"""After a repair: putting together the pieces of an entity that need not have been parted."""
+"""The last step of a repair, which joins pieces that were parted without need."""
 
 from itertools import combinations
 

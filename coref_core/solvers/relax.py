@@ -92,7 +92,7 @@ OPTIONS = (
 
 
 def solving_order(problem: Problem, options: Values) -> Ints:
-    """The vertices, first to last."""
+    """The vertices in the order in which relaxation numbers them."""
     if not options["reorder"]:
         return np.arange(problem.size)
     return np.concatenate([np.flatnonzero(problem.kinds == k) for k in (NAME, NOMINAL, PRONOUN)])
@@ -118,7 +118,10 @@ def _pruned(problem: Problem, options: Values) -> tuple[Ints, Floats]:
 
 
 def directed_edges(problem: Problem, options: Values) -> csr_array:
-    """In solving order, from earlier vertices only, with the constraints as heavy weights."""
+    """The weight of each earlier vertex on each later one, in solving order.
+
+    Constraints enter as heavy weights.
+    """
     return _directed(problem, options, *_pruned(problem, options))
 
 

@@ -19,7 +19,10 @@ _POLL_SECONDS = 0.05
 
 
 def in_second_process(work: Callable[[], Result], job: Job) -> Result | None:
-    """None once the job is stopped or out of time. Raises ChildProcessError if the process dies."""
+    """Call a function in a child process, and return its result.
+
+    Returns None once the job is stopped or out of time. Raises ChildProcessError if the child dies.
+    """
     with TemporaryFile() as request:
         pickle.dump(work, request)
         request.seek(0)

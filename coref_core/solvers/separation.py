@@ -32,8 +32,8 @@ class Inequality(NamedTuple):
 
 
 def _row(matrix: csr_array, row: int) -> dict[int, int]:
-    own = slice(*matrix.indptr[row : row + 2])
-    return dict(zip(matrix.indices[own].tolist(), matrix.data[own].tolist(), strict=True))
+    entries = slice(*matrix.indptr[row : row + 2])
+    return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
 
 
 class Separator:
@@ -57,9 +57,9 @@ class Separator:
         return components(self._instance.size, self.ends[kept])
 
     def broken(self, cut: Floats) -> Iterator[Inequality]:
-        """One at a time, as a book can break millions. Some may come twice.
+        """Yield the inequalities that a cut breaks, lazily, as a book can break millions.
 
-        Once the job is out of time, the rest may be left out.
+        Some may come twice. Once the job is out of time, the rest may be left out.
         """
         size = self._instance.size
         open_ = np.flatnonzero(self.joins & (cut[: len(self.ends)] < 1 - TOLERANCE))
@@ -132,7 +132,7 @@ class Separator:
                     yield Inequality(self._path(tree, vertex), (), 1)
 
     def _too_many(self, exclusion: Exclusion, cut: Floats) -> Iterator[Inequality]:
-        """A tree that joins more classes than the limit must lose an edge."""
+        """Inequalities for exclusions: a tree that joins too many classes must lose an edge."""
         crowded = np.isin(self._reach[exclusion.members], exclusion.broken_in(self._reach))
         members, classes = exclusion.members[crowded], exclusion.classes[crowded]
         for source in np.unique(members):
@@ -151,7 +151,7 @@ class Separator:
                     yield Inequality(tuple(edges), (), 1)
 
     def _needs(self, cut: Floats) -> Iterator[Inequality]:
-        """An entity without a needed partner must keep an edge that leaves it, or pay the slack."""
+        """Inequalities for needs: an entity without a partner keeps an edge out, or pays."""
         for below in (TOLERANCE, 0.5, 1 - TOLERANCE) if self._instance.needs else ():
             labels = self.labels(cut, below)
             for slack, need in enumerate(self._instance.needs, len(self.ends)):

@@ -70,7 +70,7 @@ def as_lp(problem: Problem, pairs: Ints, gains: Floats, *, transitivity: bool) -
 
 
 def solve(problem: Problem, pairs: Ints, gains: Floats, job: Job) -> Solution:
-    """Without an optimum, the working solver gives what it can in the time that is left."""
+    """Solve the textbook model. If it finds no optimum, the usual solver gets the time left."""
     if problem.needs or any(exclusion.limit > 1 for exclusion in problem.exclusions):
         raise CorefError("The textbook model holds no rule on whole entities. Switch those off.")
     _check_size(problem.size)
