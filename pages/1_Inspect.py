@@ -5,13 +5,13 @@ import streamlit as st
 from coref_core.errors import CorefError
 from coref_core.workspace import Workspace
 from coref_ui.shell import frame, selection
-from coref_ui.views.inspect import first_run, summary, tabs, text_panel
+from coref_ui.views.inspect import first_run, panel, summary, tabs, text_panel
 from coref_ui.views.inspect.running import current_view
 from coref_ui.widgets import controls, documents
 
 
 def page(workspace: Workspace) -> None:
-    """The sidebar, the summary, and the text beside the tabs."""
+    """The sidebar, the summary, the text beside the panel, and the tabs."""
     opened = None
     tabs.note_click()
     try:
@@ -28,14 +28,18 @@ def page(workspace: Workspace) -> None:
     selection.start(opened.key, view.run.places, view.first_violation)
     # Before the views, which would show the last page's selection until they are told.
     selection.broadcast(view.path_ids(selection.places(view.run.places)))
-    summary.show(view)
     first_run.show()
+    summary.show(view)
 
-    left, right = st.columns([4, 5], gap="medium")
+    with st.container(key="text_and_panel"):
+        left, right = st.columns([6, 5], gap="small")
     with left:
         text_panel.show(view)
-    with right, st.container(key="panel"):
+    # The panel is drawn last, as it may solve again to say what else could have been.
+    with st.container(key="inspect_tabs"):
         tabs.show(view)
+    with right, st.container(key="selection_panel"):
+        panel.show(view)
 
 
 frame.run("Inspect", page)

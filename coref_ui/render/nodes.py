@@ -13,6 +13,7 @@ def node(
     style: str = "",
     selects: Iterable[str] = (),
     picks: str = "",
+    previews: Mapping[str, int] | None = None,
     keys: Iterable[str] = (),
     colour: str | None = None,
     hint: str = "",
@@ -24,12 +25,14 @@ def node(
     `style` names classes of cards.css, and `share` sizes a bar.
 
     A click on it `selects` mentions. A button reports what it `picks` when it is clicked, or when
-    one of its `keys` is pressed anywhere on the page.
+    one of its `keys` is pressed anywhere on the page. Under the pointer or the focus it `previews`
+    other entity numbers for some mentions.
     """
     fields = {
         "class": style,
         "selects": list(selects),
         "picks": picks,
+        "previews": previews,
         "keys": list(keys),
         "colour": colour,
         "hint": hint,

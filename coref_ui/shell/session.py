@@ -40,15 +40,13 @@ class Handover:
     """How Inspect is to show a document that was opened from Errors or Entities.
 
     `start` is what the run starts from. `borrowed` holds the example's settings if they are not
-    the user's own, which they must not overwrite. `text_layer` is the partition to show first,
-    and `tab` the tab.
+    the user's own, which they must not overwrite. `shown` is the partition to show first.
     """
 
     document: str
     start: str | None
     borrowed: PreferenceStore | None = None
-    text_layer: str | None = None
-    tab: str | None = None
+    shown: str | None = None
 
 
 @dataclass

@@ -73,20 +73,18 @@ def for_inspecting(workspace: Workspace, opened: OpenLayer) -> tuple[Settings, b
     return settings, start == REPAIR
 
 
-def hand_over(
-    workspace: Workspace, opened: OpenLayer, settings: Settings | None, tab: str | None = None
-) -> None:
+def hand_over(workspace: Workspace, opened: OpenLayer, settings: Settings | None) -> None:
     """Have Inspect repeat a run on this document or, without one, show the file's entities."""
     state = session.current()
     if settings is None:
-        state.handover = Handover(opened.key, REPAIR, text_layer="Before", tab=tab)
+        state.handover = Handover(opened.key, REPAIR, shown="before")
         return
     own, start = state.preferences.follow(workspace).current, settings.mentions or DETECT
     subject, borrowed = Subject(opened.document, start, _model(own, opened)), None
     if run_settings.settings_of(own, subject) != settings:
         subject = replace(subject, model=settings.model)
         borrowed = PreferenceStore(run_settings.adopting(Preferences(), settings, subject))
-    state.handover = Handover(opened.key, start, borrowed, text_layer="After", tab=tab)
+    state.handover = Handover(opened.key, start, borrowed, shown="after")
 
 
 def _model(preferences: Preferences, opened: OpenLayer, *, edited: bool = False) -> str:

@@ -1,7 +1,7 @@
 // Cards, tables and buttons, built from the plain nodes of render/nodes.py.
 
 import { element, listen, rootOf } from "../shared/dom.js";
-import { extending, select, selection } from "../shared/selection.js";
+import { extending, preview, select, selection } from "../shared/selection.js";
 
 const { document } = window;
 
@@ -19,6 +19,10 @@ function build(node) {
   if (node.selects) {
     made.dataset.selects = node.selects.join(" ");
     made.tabIndex = 0;
+  }
+  if (node.previews) {
+    for (const name of ["pointerenter", "focusin"]) made.addEventListener(name, () => preview(node.previews));
+    for (const name of ["pointerleave", "focusout"]) made.addEventListener(name, () => preview(null));
   }
   if (node.picks) {
     made.dataset.picks = node.picks;

@@ -1,11 +1,18 @@
 // The selection that all components of a page show.
 
 // The selected mentions, the path between two of them, and the widget in which they were picked.
-export const selection = { ids: [], path: [], source: null };
+export const selection = { ids: [], path: [], source: null, preview: null };
 
 export function announce(change) {
   Object.assign(selection, change);
   window.dispatchEvent(new Event("corefscope:selection"));
+}
+
+// Shows another partition until it is called with null. `numbers` has, by id, the entity of each mention that differs.
+export function preview(numbers) {
+  if (numbers === selection.preview) return;
+  selection.preview = numbers;
+  window.dispatchEvent(new Event("corefscope:preview"));
 }
 
 // Shown at once in every widget; the server follows.

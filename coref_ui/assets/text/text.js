@@ -36,14 +36,20 @@ function layOut(root, text) {
   root.page.replaceChildren(content);
 }
 
-function paint(root, numbers, palette) {
-  root.numbers = numbers.split(" ").map(Number);
+// A mention that has moved, or would move in the preview, shows both of its numbers.
+function paint(root) {
+  const { numbers, were, palette } = root.component.data;
+  const settled = numbers.split(" ").map(Number);
+  root.numbers = settled.map((number, place) => selection.preview?.[root.ids[place]] ?? number);
   root.spans.forEach((spans, place) => {
     const number = root.numbers[place];
+    const was = selection.preview ? settled[place] : (were?.[root.ids[place]] ?? number);
+    const label = was === number ? String(number || "") : `${was || "·"}→${number || "·"}`;
     for (const span of spans) {
-      if (span.dataset.number === String(number || "")) continue;
-      span.dataset.number = number || "";
+      if (span.dataset.label === label) continue;
+      Object.assign(span.dataset, { label, number: number || "" });
       span.classList.toggle("alone", !number);
+      span.classList.toggle("moved", was !== number);
       span.style.setProperty("--colour", number ? palette[(number - 1) % palette.length] : "");
     }
   });
@@ -101,12 +107,13 @@ function setUp(root) {
     if (id) select(root, [id], { extend: event.shiftKey });
   });
   listen(root, "corefscope:selection", () => highlight(root));
+  listen(root, "corefscope:preview", () => paint(root));
 }
 
 export default function (component) {
-  const { text, numbers, palette } = component.data;
+  const { text } = component.data;
   const root = rootOf(component, setUp);
   if (root.text !== text) layOut(root, (root.text = text));
-  paint(root, numbers, palette);
+  paint(root);
   highlight(root);
 }

@@ -36,5 +36,5 @@ def _open(workspace: Workspace, key: str, shown: Editing | Reading, wanted: dict
     with shown.lock:
         analysed = shown.current_cast().analysed
     settings = analysed.prepared.settings if analysed.prepared else None
-    controls.hand_over(workspace, documents.opened(workspace, key), settings, tab="Why")
+    controls.hand_over(workspace, documents.opened(workspace, key), settings)
     st.switch_page("pages/1_Inspect.py")

@@ -1,46 +1,51 @@
-"""Inspect's tabs, and which of them is open."""
+"""The tabs below the text, and the choice of the partition that they and the text show."""
 
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
+
+import streamlit as st
 
 from coref_ui.shell import inputs, session
 from coref_ui.views.inspect import (
     compare_tab,
     graph_tab,
+    place,
     relax_tab,
     rules_tab,
     violations_tab,
     weights_tab,
-    why_tab,
 )
 from coref_ui.views.inspect.view import RunView
 
-_CONTENTS = {
-    "Graph": graph_tab.show,
-    "Violations": violations_tab.show,
-    "Before/after": compare_tab.show,
-    "Weights": weights_tab.show,
-    "Why": why_tab.show,
-    "Rules": rules_tab.show,
-}
-
-
-@dataclass
-class State:
-    """The tab that the user last opened."""
-
-    tab: str = "Graph"
+_SHOWN = {"before": "Before", "after": "After", "both": "Both", place.FILE: "File"}
 
 
 def note_click() -> None:
     """Before the page's long work, which may fail or be left."""
-    state, handover = session.part(State), session.current().handover
-    if handover and handover.tab:
-        state.tab, handover.tab = handover.tab, None
-    state.tab = inputs.entered("tab", state.tab)
+    here, handover = place.current(), session.current().handover
+    if handover and handover.shown:
+        here.shown, here.tab, handover.shown = handover.shown, "Graph", None
+    here.tab = inputs.entered("tab", here.tab)
+    here.shown = inputs.entered("shown", here.shown)
 
 
 def show(view: RunView) -> None:
-    contents = _CONTENTS | ({"Relaxation": relax_tab.show} if view.run.solution.trace else {})
-    bound = {label: partial(content, view) for label, content in contents.items()}
-    inputs.tabs("tab", bound, session.part(State).tab)
+    """The tabs that have something to show."""
+    here = place.current()
+    with st.container(key="shown_partition"):
+        here.shown = inputs.segments(
+            "shown",
+            "Entities shown",
+            [name for name in _SHOWN if name != place.FILE or view.gold],
+            here.shown,
+            format_func=_SHOWN.__getitem__,
+            label_visibility="collapsed",
+        )
+    contents: dict[str, Callable[[], None]] = {"Graph": lambda: graph_tab.show(view)}
+    if len(view.run.graph.pairs):
+        contents["Conflicts"] = lambda: violations_tab.show(view)
+        contents["Solvers side by side"] = lambda: compare_tab.show(view)
+        contents["Weights"] = lambda: weights_tab.show(view)
+    contents["Rules"] = lambda: rules_tab.show(view)
+    if view.run.solution.trace:
+        contents["Relaxation"] = lambda: relax_tab.show(view)
+    inputs.tabs("tab", contents, here.tab)

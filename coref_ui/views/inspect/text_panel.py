@@ -2,51 +2,36 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from coref_core.data.display import PALETTE, nested_runs
 from coref_core.data.document import Document, Mention, Partition
 from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.render.paragraphs import block_starts, speaker_heading
-from coref_ui.shell import components, inputs, selection, session
+from coref_ui.shell import components, selection
+from coref_ui.views.inspect import place
 from coref_ui.views.inspect.view import RunView
 
 
-@dataclass
-class _State:
-    """Whose entities colour the text."""
-
-    layer: str = "After"
-
-
 def show(view: RunView) -> None:
-    """The choice of whose entities to show, and the text."""
-    state, handover = session.part(_State), session.current().handover
-    layers = ["After", "Before", *["File"] * bool(view.gold)]
-    if handover and handover.text_layer:
-        state.layer, handover.text_layer = handover.text_layer, None
-    titles = {"After": "After the solver", "Before": "Before", "File": view.gold_label.capitalize()}
-    layer = state.layer = inputs.segments(
-        "entities_shown",
-        "Entities shown",
-        layers,
-        state.layer,
-        format_func=titles.__getitem__,
-        label_visibility="collapsed",
-    )
-    if ("text", layer) not in view.memo:
-        document = view.run.source
-        if layer == "File" and view.gold:
-            data = payload(document, document.mentions, view.numbers.of(view.gold))
-        else:
-            data = payload(
-                document,
-                view.run.mentions,
-                view.number_of if layer == "After" else view.numbers.of(view.before),
-            )
-        view.memo["text", layer] = data
-    components.mount("text", "text", view.memo["text", layer], selection.on_event)
+    """The text, coloured by the partition that is chosen below it."""
+    shown = place.current().shown
+    if ("text", shown) not in view.memo:
+        view.memo["text", shown] = _coloured(view, shown)
+    components.mount("text", "text", view.memo["text", shown], selection.on_event)
+
+
+def _coloured(view: RunView, shown: str) -> dict[str, Any]:
+    document, mentions = view.run.source, view.run.mentions
+    if shown == place.FILE and view.gold:
+        return payload(document, document.mentions, view.numbers.of(view.gold))
+    if shown == "before":
+        return payload(document, mentions, view.numbers.of(view.before))
+    data = payload(document, mentions, view.number_of)
+    if shown == "both":
+        before = view.numbers.of(view.before)
+        data["were"] = {id: n for id, n in before.items() if n != view.number_of[id]}
+    return data
 
 
 def show_unresolved(document: Document, key: str = "plain_text") -> None:
@@ -80,8 +65,8 @@ def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str
         while following < len(mentions) and mentions[following].start < end:
             waiting.append(following)
             following += 1
-        waiting = [place for place in waiting if mentions[place].end > start]
-        runs = nested_runs(document, [mentions[place] for place in waiting], start, end)
+        waiting = [at for at in waiting if mentions[at].end > start]
+        runs = nested_runs(document, [mentions[at] for at in waiting], start, end)
         speaker = document.tokens[start].speaker
         previous = document.tokens[start - 1].speaker if start else None
         result.append(
