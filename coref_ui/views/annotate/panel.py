@@ -9,6 +9,7 @@ import streamlit as st
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ASSISTED, MANUAL, Assistant, can_be_scored
 from coref_core.editing.editor import Editor
+from coref_core.editing.rereading import Helpers
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
@@ -23,7 +24,6 @@ from coref_ui.shell import admission, components, inputs, jobs, markup, selectio
 from coref_ui.views.annotate.editor_session import EditorSession
 from coref_ui.widgets import documents, model_choice
 from coref_ui.widgets.editing import preparing
-from coref_ui.widgets.editing.rereading import Helpers
 
 _READING, _DOUBTFUL, _EMPTY = "reading order", "most doubtful", "still empty"
 

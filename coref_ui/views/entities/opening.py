@@ -7,6 +7,7 @@ import streamlit as st
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_scored
 from coref_core.editing.editor import Editor
+from coref_core.editing.rereading import Helpers
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
@@ -23,7 +24,6 @@ from coref_ui.views.entities.sessions import Editing, Reading
 from coref_ui.widgets import documents
 from coref_ui.widgets.documents import OpenLayer
 from coref_ui.widgets.editing import preparing
-from coref_ui.widgets.editing.rereading import Helpers
 
 
 @dataclass

@@ -19,6 +19,7 @@ from coref_core.editing.contradictions import ContradictionError
 from coref_core.editing.editor import Done, Editor, Follower
 from coref_core.editing.following import follow, follow_everywhere, solve_again
 from coref_core.editing.operations import RefusedError
+from coref_core.editing.rereading import Analyse, Helpers, Rereading
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
@@ -27,7 +28,6 @@ from coref_core.workspace.handle import ConflictError
 from coref_ui.server.cache import CACHE
 from coref_ui.widgets.editing import cast_requests, scheme_requests
 from coref_ui.widgets.editing.requests import FOLLOWED, Request, operation_for
-from coref_ui.widgets.editing.rereading import Analyse, Helpers, Rereading
 
 Answer = dict[str, Any]
 
