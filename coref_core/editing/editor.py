@@ -90,7 +90,10 @@ class Editor:
             raise
         return Done(label, self._save("edit", label, origin), followed)
 
-    def undo(self, origin: str = "") -> Done:
+    def undo(self, origin: str = "", *, step: str = "") -> Done:
+        """Take back the last edit. With a `step` of typing, do so only if it belongs to that."""
+        if step and not (self.undoable and _step_of(self.undoable[-1]) == step):
+            return Done("left it as it was", Changes(), [])
         if not self.undoable:
             raise RefusedError("There is nothing to undo.")
         last = self.undoable[-1]
@@ -120,7 +123,7 @@ class Editor:
     def _effect_on_undoable(self, edit: Edit) -> tuple[int, list[Edit]]:
         """How many edits leave the end of that stack, and which come onto it."""
         if edit.kind != "edit":
-            return int(edit.kind == "undo"), self.redoable[-1:] * (edit.kind == "redo")
+            return int(edit.kind == "undo"), self.redoable[-1:] if edit.kind == "redo" else []
         last = self.undoable[-1] if self.undoable else None
         if not (last and _step_of(edit) and _step_of(edit) == _step_of(last)):
             return 0, [edit]

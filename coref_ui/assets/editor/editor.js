@@ -42,6 +42,7 @@ class Editor {
     if (reply.assisted !== this.advice?.assisted || reply.doubtful !== this.advice?.doubtful || reply.emptyFirst !== this.advice?.emptyFirst) {
       this.text.page.focus({ preventScroll: true });
     }
+    const isNewProblem = reply.problem && reply.problem !== this.advice?.problem;
     Object.assign(this, { advice: reply, title: reply.title });
     if (reply.quotations) Object.assign(this.store, { quotations: new Map(reply.quotations.map((own) => [own.start, own])), speech: reply.speech });
     const position = this.position();
@@ -49,6 +50,7 @@ class Editor {
     if (reopening && this.side.search.value) this.preview(this.side.search.value);
     if (isNews && reply.elsewhere && !this.side.search.value && !this.mode && !this.linking) this.side.tell(`Caught up with ${counted(reply.elsewhere, "edit")} from another tab.`);
     for (const edit of answered) this.onAnswer(edit);
+    if (isNewProblem) this.side.warn(reply.problem);
     if (this.leaving && answered.length) link.send();
     if (this.leaving && (!reply.next || link.failure)) this.leaving = this.root.inert = false;
     if (link.questions.length && this.side.question !== link.questions[0]) this.side.ask(link.questions[0]);

@@ -35,6 +35,7 @@ class Entities {
     if (reply.turn !== this.turn) this.adopt(reply);
     const isNews = link.base && reply.base.revision !== link.base.revision;
     const answered = link.acknowledge(reply);
+    const isNewProblem = reply.problem && reply.problem !== this.advice?.problem;
     Object.assign(this, { advice: reply, title: reply.title });
     if (reply.roster) {
       this.store.receive(reply.roster);
@@ -49,6 +50,7 @@ class Entities {
     }
     if (isNews && reply.elsewhere) this.side.tell("Caught up with another tab.");
     for (const edit of answered) this.side.report(edit);
+    if (isNewProblem) this.side.warn(reply.problem);
     if (this.opens && answered.length) link.send();
     this.side.update();
   }

@@ -27,7 +27,7 @@ class EditorSession(Exchange):
         if message["cursor"] in self.editor.layer.mentions:
             self.cursor = message["cursor"]
         self._position = (
-            self._start_of(self.cursor) if message["position"] is None else message["position"]
+            self.start_of(self.cursor) if message["position"] is None else message["position"]
         )
         return {
             "declaredFinished": self.entry.declared_finished,
@@ -61,15 +61,15 @@ class EditorSession(Exchange):
             reply["identities"] = editor.workspace.identities.in_use()
         return reply
 
-    def _start_of(self, id: str | None) -> int:
+    def start_of(self, id: str | None) -> int:
         """Of a mention, else of the cursor, else where the user last was."""
         layer = self.editor.layer
-        known = [own for own in (id, self.cursor) if own is not None and own in layer.mentions]
+        known = [near for near in (id, self.cursor) if near is not None and near in layer.mentions]
         return layer.position(known[0])[0] if known else self._position
 
-    def _candidates(self, id: str) -> list[review.Candidate]:
+    def candidates(self, id: str) -> list[review.Candidate]:
         layer = self.editor.layer
-        run = self.assistant.look(layer, self._start_of(id)) if self.assistant else None
+        run = self.assistant.look(layer, self.start_of(id)) if self.assistant else None
         return review.candidates(layer, self.editor.source, run, id)
 
     def _current_advice(self) -> dict[str, Any]:

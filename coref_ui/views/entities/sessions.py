@@ -4,13 +4,13 @@ import threading
 from typing import Any
 
 from coref_core.editing.editor import Done, Editor
+from coref_core.editing.requests import Request
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.layers.layer import Changes, Layer
 from coref_core.pipeline.settings import Settings
 from coref_ui.views.entities.contents import Contents, what_followed
 from coref_ui.widgets.editing.exchange import Answer, Exchange
-from coref_ui.widgets.editing.requests import Request
 
 
 class Editing(Exchange):

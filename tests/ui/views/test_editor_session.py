@@ -1,9 +1,11 @@
 import shutil
+import time
 
 import pytest
 
 from coref_core import CorefError
 from coref_core.editing.editor import Editor
+from coref_core.editing.rereading import Helpers
 from coref_core.workspace import Workspace
 from coref_core.workspace.edits import Edits
 from coref_ui.views.annotate.editor_session import EditorSession
@@ -136,3 +138,29 @@ def test_a_links_target_may_be_a_candidate_that_the_page_has_yet_to_show(tab):
         tab.ask("link", BEA, kind="copula", label="", rank=rank)
     assert tab.send() == ["done", "refused"]
     assert list(editor.layer.arcs) == [("copula", BEA, ANN)]
+
+
+@pytest.mark.parametrize("error", [KeyError("m1"), CorefError("The model is gone.")])
+def test_a_failed_analysis_of_changed_tokens_is_reported_and_editing_goes_on(tab, error):
+    def analyse(*_):
+        raise error
+
+    tab.session.take(tab.session.editor.source, Helpers(None, None), analyse)
+    tab.ask("break", at=2).send()
+    while tab.reply["rereading"]:
+        time.sleep(0.05)
+        tab.send()
+    assert str(error) in tab.reply["problem"]
+    assert tab.ask("accept", ANN).send() == ["done"]
+
+
+def test_taking_back_a_step_of_typing_touches_no_other_edit(tab):
+    layer = tab.session.editor.layer
+    tab.ask("note", ANN, text="kept").ask("undo", step="typing").send()
+    for text in ("B", "Bee"):
+        tab.ask("name", BEA, text=text).pending[-1]["id"] += "/typing"
+    tab.ask("undo", step="typing").send()
+    assert (layer.mentions[ANN].note, layer.entities[layer.mentions[BEA].entity].name) == (
+        "kept",
+        "",
+    )
