@@ -210,6 +210,8 @@ def test_an_export_differs_from_the_import_only_by_the_edit(tmp_path):
 
     move(editor, "2-2", "1-1")
     expected = text.replace("(e1-place-1)|Gloss", "(e2-object-1)|Gloss")
+    # The key's link would otherwise come back on "it", which is now the door's last mention.
+    expected = expected.replace("(e3-object-1)", "(e3-object-1)|MentionLink=bridging:e2[-1]<e3")
     assert exported(editor.id) == (expected.encode(), [])
     editor.edit(partial(operations.delete, ids=["0-0"]))
     data, warnings = exported(editor.id)
