@@ -22,7 +22,10 @@ def passages(cast: Cast, entities: Collection[int], link: str) -> dict[tuple[int
     if link == SPEAKS:
         for quotation in cast.quotations:
             voices = (v for v in (quotation.speaker, quotation.addressee) if v)
-            ends = [v.entity for v in voices if v.entity and v.probability >= _LEAST_CERTAINTY]
+            likely = (
+                v for v in voices if v.probability is None or v.probability >= _LEAST_CERTAINTY
+            )
+            ends = [voice.entity for voice in likely if voice.entity]
             if len(set(ends).intersection(entities)) == 2:
                 found[ends[0], ends[1]].append((quotation.start, quotation.end))
         return found

@@ -1,9 +1,12 @@
 """A layer's quotations and labelled turns, with the entities that speak and are spoken to."""
 
 import re
+from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from coref_core.data.document import Document, Span
+from coref_core.data.kinds import Kind
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
@@ -15,21 +18,26 @@ class Voice(NamedTuple):
     """A speaker or an addressee, how surely, and why.
 
     `entity` is None if the mention that stands for them is not in the layer. Then `words` are
-    all that is known.
+    all that is known. An addressee who is read off the quotation's "you" has no `probability`.
     """
 
     entity: int | None
     words: str
-    probability: float
+    probability: float | None
     grounds: str
 
 
 class Quotation(NamedTuple):
-    """One speaker's turn. `selves` are the ids of its "I", and `hearers` those of its "you"."""
+    """One speaker's turn. `selves` are the ids of its "I", and `hearers` those of its "you".
+
+    `addressee` is the entity that holds its "you", unless the user has named another or that
+    entity is only pronouns. `guessed_addressee` is what the conversation alone suggests.
+    """
 
     spans: tuple[Span, ...]
     speaker: Voice | None
     addressee: Voice | None
+    guessed_addressee: Voice | None
     selves: tuple[str, ...]
     hearers: tuple[str, ...]
     has_label: bool
@@ -45,7 +53,7 @@ class Quotation(NamedTuple):
 
     @property
     def certainty(self) -> float:
-        return self.speaker.probability if self.speaker else 0.0
+        return (self.speaker and self.speaker.probability) or 0.0
 
 
 def _label_of(utterance: Utterance, source: Document) -> str:
@@ -81,19 +89,39 @@ def quotations_of(layer: Layer, analysed: LayerAnalysis) -> list[Quotation]:
         words, why = analysis.text(party.place), grounds.described(party.grounds)
         return Voice(state.entity if state else None, words, party.probability, why)
 
+    @cache
+    def is_identified(entity: int) -> bool:
+        kinds = (analysed.wording(layer, id).kind for id in layer.members[entity])
+        return bool(layer.entities[entity].name) or any(kind != Kind.PRONOUN for kind in kinds)
+
+    def addressee_of(hearers: tuple[str, ...], guess: Voice | None) -> Voice | None:
+        if any(layer.mentions[id].reviewed for id in hearers):
+            return guess
+        homes = Counter(layer.mentions[id].entity for id in hearers).most_common()
+        entity = next((entity for entity, _ in homes if is_identified(entity)), None)
+        if entity is None or (guess and guess.entity == entity):
+            return guess
+        return Voice(entity, "", None, "as its “you” is")
+
     def quotation(turn: Utterance) -> Quotation:
         selves, hearers = ids(turn.selves), ids(turn.hearers)
-        speaker, addressee = voice(turn.speaker, selves, "I"), voice(turn.addressee, hearers, "you")
+        speaker, guess = voice(turn.speaker, selves, "I"), voice(turn.addressee, hearers, "you")
         if turn.start in layer.speakers:
             speaker = Voice(layer.speakers[turn.start], "", 1.0, grounds.described(grounds.TOLD))
         if speaker is None and (label := _label_of(turn, analysed.source)):
             speaker = Voice(None, label, STATED, grounds.described(grounds.LABEL))
-        if speaker and addressee and _is_one(speaker, addressee) and not turn.to_self:
-            addressee = None
+        addressee = addressee_of(hearers, guess)
+        if speaker and not turn.to_self:
+            addressee, guess = (
+                v if v and not _is_one(speaker, v) else None for v in (addressee, guess)
+            )
+        if turn.start in layer.addressees:
+            told = Voice(layer.addressees[turn.start], "", 1.0, grounds.described(grounds.TOLD))
+            addressee = guess = told
         has_label = turn.kind == LABELLED
         is_nested = not has_label and depths[turn.start] > 1
         return Quotation(
-            tuple(turn.spans), speaker, addressee, selves, hearers, has_label, is_nested
+            tuple(turn.spans), speaker, addressee, guess, selves, hearers, has_label, is_nested
         )
 
     found = (

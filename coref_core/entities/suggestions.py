@@ -198,10 +198,10 @@ class Advice:
                 found[a][b] += score
                 found[b][a] += score
         for turn in self._cast.quotations:
-            for voice, ids in ((turn.speaker, turn.selves), (turn.addressee, turn.hearers)):
+            for voice, ids in ((turn.speaker, turn.selves), (turn.guessed_addressee, turn.hearers)):
                 for entity in (mentions[id].entity for id in ids):
                     if voice and voice.entity not in (None, entity):
-                        found[entity][voice.entity] += voice.probability
+                        found[entity][voice.entity] += voice.probability or 0.0
         return found
 
     def likely_speakers(self, number: int) -> list[int]:

@@ -49,7 +49,8 @@ def _quotations(cast: Cast) -> Iterator[Row]:
     def cells(voice: Voice | None) -> Row:
         if voice is None:
             return "", "", ""
-        return voice.entity or "", cast.label_of(voice), round(voice.probability, 2)
+        probability = "" if voice.probability is None else round(voice.probability, 2)
+        return voice.entity or "", cast.label_of(voice), probability
 
     for quotation in cast.quotations:
         yield [

@@ -103,7 +103,14 @@ def test_a_plain_text_is_resolved_and_corrected_in_a_new_layer(page, served):
     page.get_by_role("button", name="Start correcting").click()
     wait_until_saved(page)
     row_of(page, "Paul").get_by_role("button").click()
-    page.get_by_label("Name", exact=True).fill("<i>Paul</i> *Kent*")
+    name = page.get_by_label("Name", exact=True)
+    name.fill("Saul")
+    expect(page.locator(".notice")).to_contain_text("Saul")
+    name.press("Escape")
+    wait_until_saved(page)
+    expect(name).to_have_value("")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
+    name.fill("<i>Paul</i> *Kent*")
     page.get_by_role("tab", name="Cast").click()
     expect(row_of(page, "<i>Paul</i> *Kent*")).to_be_visible()
     page.get_by_label("Search the cast").fill("reed")
@@ -137,6 +144,17 @@ def test_rows_are_accepted_and_moved_together_and_open_elsewhere(story):
     expect(page.locator(".mention.selected")).to_have_text("Tom")
     page.get_by_role("link", name="Entities").click()
     expect(page.locator(".line")).to_have_count(5)
+
+
+def test_an_addressee_is_corrected_and_takes_the_you_along(story):
+    story.get_by_role("tab", name="Quotations").click()
+    story.get_by_label("Order").select_option("position")
+    expect(story.locator(".quotation mark").first).to_contain_text("found a key")
+    story.keyboard.press("ArrowDown")
+    story.keyboard.type("thale\n")
+    expect(story.locator(".selected .said .chip")).to_have_text(["the Duchess", "Mr. Hale"])
+    story.get_by_role("link", name="Annotate").click()
+    assert any(own.startswith("you|") and own.endswith("Mr. Hale|He") for own in entities(story))
 
 
 def test_a_stale_tab_is_refused_by_name_and_catches_up(story):

@@ -45,7 +45,7 @@ export function describe(store, request) {
     dismiss: () => `Leave ${entity} as it is`,
     rename: () => `Rename ${entity} to “${text}”`,
     retype: () => `Set the type of ${entity} to “${text}”`,
-    speaker: () => `Give the quotation ${request.words} to ${entity}`,
+    speaker: () => `${request.role === "addressee" ? "Address" : "Give"} the quotation ${request.words} to ${entity}`,
     cast: () => `Load the cast file ${request.file}`,
     finish: () => (request.on ? "Mark as finished" : "Reopen"),
     solve: () => "Solve again",

@@ -66,13 +66,14 @@ function holdOf(page, { reviewed, score, rival, rival_score: against, rule }) {
   return rival && against >= 0.1 ? [own, ` · ${against.toFixed(2)} `, chip(page, rival)] : [own];
 }
 
-// What is typed needs no Enter, and is undone as one step.
+// What is typed needs no Enter, and is undone as one step. Esc takes it back.
 function field(page, label, op, entity) {
   const { link } = page;
   const input = Object.assign(element("input", op), { ariaLabel: label, dir: "auto", spellcheck: false });
   let pause;
+  input.onfocus = () => (input.saved = input.value);
   input.oninput = () => {
-    input.typing ??= { base: link.base, step: `${link.tab}-${link.serial}` };
+    input.typing ??= { base: link.base, step: `${link.tab}-${link.serial}`, before: input.saved };
     link.setDraft({ op, entity, text: input.value }, {}, input.typing);
     clearTimeout(pause);
     pause = setTimeout(() => link.commitDraft(), TYPING_PAUSE_MS);
@@ -82,7 +83,16 @@ function field(page, label, op, entity) {
     input.typing = null;
     link.commitDraft();
   };
-  input.onsubmit = input.oncancel = () => page.side.main.focus();
+  input.onsubmit = () => page.side.main.focus();
+  input.oncancel = () => {
+    if (input.typing) {
+      const { step, before } = input.typing;
+      link.draft = null;
+      input.value = before;
+      page.edit({ op: "undo", step });
+    }
+    page.side.main.focus();
+  };
   input.show = (value, placeholder) => {
     Object.assign(input, { placeholder, readOnly: !page.editable });
     if (!input.typing && !link.unsaved.some(({ request }) => request.op === op)) input.value = value;

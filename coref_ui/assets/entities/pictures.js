@@ -67,7 +67,7 @@ export function networkTab(page) {
   const link = menu("Edges", (link) => page.change({ link, picked: undefined }));
   const edges = menu("Which edges", (edges) => page.change({ edges }));
   const pair = menu("Read the passages of", (id) => page.change({ picked: id ? id.split(" ").map(Number) : undefined }));
-  const hint = () => `An edge joins two who ${page.view.link === "speaks" ? "speak to each other, where speaker and addressee each have a probability of 0.5 or more" : "are mentioned in one sentence"}. Click it to read the passages, or a dot to open that entity.`;
+  const hint = () => `An edge joins two who ${page.view.link === "speaks" ? "speak to each other, leaving out guesses with a probability below 0.5" : "are mentioned in one sentence"}. Click it to read the passages, or a dot to open that entity.`;
   const { box, picture, update } = pictureTab(page, "network", hint, [link, edges, pair]);
   let [network, drawn] = [null, ""];
 

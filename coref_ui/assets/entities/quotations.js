@@ -1,4 +1,4 @@
-// The tab Quotations: who says each, and the keys that change that.
+// The tab Quotations: who says each to whom, and the keys that change that.
 
 import { element } from "../shared/dom.js";
 import { shortened } from "../editor/store.js";
@@ -6,8 +6,8 @@ import { action, chip, coloured, inContext, menu, more, openers } from "./parts.
 
 const ORDERS = [["doubt", "Most doubtful first"], ["position", "In reading order"]];
 
-export function giveTo(page, { start, words }, entity) {
-  page.edit({ op: "speaker", start, entity, words: shortened(words) });
+export function giveTo(page, { start, words }, entity, role = "speaker") {
+  page.edit({ op: "speaker", role, start, entity, words: shortened(words) });
 }
 
 export function pickSpeaker(page, quotation) {
@@ -20,16 +20,23 @@ export function speakerLine(page, speaker) {
   return speaker ? [who(page, speaker), element("small", "", ` ${speaker.probability.toFixed(2)}, ${speaker.grounds}`)] : [element("small", "", "No speaker was found")];
 }
 
-// The entities, other than the speaker, that hold the quotation's "I".
-export function astray(page, { speaker, selves }) {
-  return selves.length ? [element("span", "flag", speaker ? "but its “I” is" : "its “I” is"), ...selves.map((entity) => chip(page, entity))] : [];
+// The `entities` that hold a quotation's "I" or "you", and are not the `voice` that the page names.
+export function astray(page, word, voice, entities) {
+  return entities.length ? [element("span", "flag", `${voice ? "but " : ""}its “${word}” is`), ...entities.map((entity) => chip(page, entity))] : [];
+}
+
+function addresseeLine(page, addressee) {
+  if (!addressee) return [];
+  const { probability, grounds } = addressee;
+  const sureness = Object.assign(element("small", "", ` ${probability?.toFixed(2) ?? grounds}`), { title: grounds });
+  return [" · to ", who(page, addressee), sureness];
 }
 
 export function quotationsTab(page) {
   const list = element("div", "list");
   const reorder = (changes) => ((at = 0), (list.scrollTop = 0), page.change({ ...changes, kept: undefined }), page.side.main.focus());
   const [order, speaker] = [menu("Order", (order) => reorder({ order })), menu("Speaker", (speaker) => reorder({ speaker: +speaker || undefined }))];
-  const keys = element("small", "action", "A digit gives the quotation to that speaker, Space confirms, G finds another, ↑ ↓ move.");
+  const keys = element("small", "action", "A digit gives the quotation to that speaker, Space confirms, G finds another, T says to whom, ↑ ↓ move.");
   let [rows, at] = [[], 0];
 
   function select(place) {
@@ -42,10 +49,16 @@ export function quotationsTab(page) {
   // A corrected quotation is no longer doubtful, but must not jump away from under the user.
   const starts = () => (page.view.order === "position" && !page.view.speaker ? undefined : rows.map(({ start }) => start));
 
-  function give(place, entity) {
+  function give(place, entity, role = "speaker") {
     page.view = JSON.parse(JSON.stringify({ ...page.view, kept: starts() }));
-    giveTo(page, rows[place], entity);
-    select(place + 1);
+    giveTo(page, rows[place], entity, role);
+    if (role === "speaker") select(place + 1);
+  }
+
+  function address(place) {
+    const { words, speaker, addressee, candidates } = rows[place];
+    const likely = [addressee?.entity, ...candidates.filter((entity) => entity !== speaker?.entity)];
+    page.side.pick(`Who is spoken to in ${shortened(words)}`, { likely }, (entity) => give(place, entity, "addressee"));
   }
 
   function find(place) {
@@ -54,17 +67,17 @@ export function quotationsTab(page) {
   }
 
   function row(quotation, place) {
-    const { addressee, candidates } = quotation;
-    const to = addressee ? [" · to ", who(page, addressee), element("small", "", ` ${addressee.probability.toFixed(2)}`)] : [];
+    const { speaker, addressee, selves, hearers, candidates } = quotation;
+    const voices = [...speakerLine(page, speaker), ...astray(page, "I", speaker, selves), ...addresseeLine(page, addressee), ...astray(page, "you", addressee, hearers)];
     const choices = candidates.map((entity, rank) => {
       const choice = coloured(action("", () => give(place, entity), `Entity ${entity}`), page, entity);
       choice.append(element("kbd", "", rank + 1), " ", element("bdi", "", shortened(page.store.labelOf(entity))));
       return choice;
     });
-    const head = element("div", "said", element("span", "", ...speakerLine(page, quotation.speaker), ...to, ...astray(page, quotation)), element("small", "where", quotation.where), ...openers(page, quotation.id));
-    const made = element("div", place === at ? "quotation selected" : "quotation", head, inContext(quotation, "example"), element("div", "answers", ...choices, action("Other… (G)", () => find(place))));
+    const head = element("div", "said", element("span", "", ...voices), element("small", "where", quotation.where), ...openers(page, quotation.id));
+    const made = element("div", place === at ? "quotation selected" : "quotation", head, inContext(quotation, "example"), element("div", "answers", ...choices, action("Other… (G)", () => find(place)), action("To whom… (T)", () => address(place))));
     made.onclick = ({ target }) => target.closest("button") || select(place);
-    return coloured(made, page, quotation.speaker?.entity);
+    return coloured(made, page, speaker?.entity);
   }
 
   return {
@@ -87,6 +100,7 @@ export function quotationsTab(page) {
       if (entity) give(at, entity);
       else if (digit) page.side.warn(`There is no candidate ${digit}.`);
       else if (confirms || key.toLowerCase() === "g") page.editable && find(at);
+      else if (key.toLowerCase() === "t") page.editable && address(at);
       else if (["ArrowDown", "ArrowUp"].includes(key)) select(at + (key === "ArrowDown" ? 1 : -1));
       else return false;
       return true;

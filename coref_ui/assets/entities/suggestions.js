@@ -32,7 +32,7 @@ const CARDS = {
     ],
   ],
   "doubtful speaker": (page, { quotation }) => [
-    ["Who says this? ", ...speakerLine(page, quotation.speaker), ...astray(page, quotation)],
+    ["Who says this? ", ...speakerLine(page, quotation.speaker), ...astray(page, "I", quotation.speaker, quotation.selves)],
     [...quotation.candidates.slice(0, CANDIDATES).map((entity) => action(page.store.labelOf(entity), () => giveTo(page, quotation, entity))), action("Other…", () => pickSpeaker(page, quotation))],
   ],
 };

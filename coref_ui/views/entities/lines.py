@@ -129,17 +129,23 @@ def _turn_in_queue(own: Quotation) -> tuple[float, int]:
 def quotation(cast: Cast, advice: Advice, at: int) -> Data:
     own = cast.quotations[at]
     found = _in_context(cast, (own.start, own.end), 3 * _AROUND)
-    homes = {cast.layer.mentions[id].entity for id in own.selves}
     near = own.selves or cast.layer.within(own.start, own.end + _LONGEST_PASSAGE)
     return found | {
         "start": own.start,
         "words": shortened(found["words"], 600),
         "speaker": _voice(own.speaker),
         "addressee": _voice(own.addressee),
-        "selves": sorted(homes - {own.speaker and own.speaker.entity}),
+        "selves": _astray(cast, own.selves, own.speaker),
+        "hearers": _astray(cast, own.hearers, own.addressee),
         "candidates": advice.likely_speakers(at),
         "id": near[0] if near else None,
     }
+
+
+def _astray(cast: Cast, pronouns: Sequence[str], voice: Voice | None) -> list[int]:
+    """The entities, other than the voice's, that hold these pronouns."""
+    homes = {cast.layer.mentions[id].entity for id in pronouns}
+    return sorted(entity for entity in homes if not voice or entity != voice.entity)
 
 
 def _voice(voice: Voice | None) -> Data | None:

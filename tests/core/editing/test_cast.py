@@ -206,6 +206,25 @@ def test_a_speaker_takes_the_i_and_the_answering_you_along(story):
     assert homes == [[HALE, EDITH], [EDITH, HALE]]
 
 
+def test_the_addressee_is_whoever_holds_the_you_and_can_be_corrected(tmp_path):
+    story = Story(story_editor(tmp_path, text=SACR.replace("from {C1 you}", "from {C3 you}")))
+    quotation = story.cast.quotations[2]
+    assert (quotation.addressee.entity, quotation.guessed_addressee.entity) == (HALE, EDITH)
+    row = rows(tables.table_of([story.cast], "quotations"))[2]
+    assert (row["addressee_name"], row["addressee_probability"]) == ("Mr. Hale", "")
+    assert (TOM, HALE) in network.passages(story.cast, {TOM, HALE}, network.SPEAKS)
+
+    done = story.do("attribute", quotation.start, EDITH, ADDRESSEE)
+    assert done.label == "addressed “I want nothing from you.” to “the Duchess”"
+    assert story.cast.quotations[2].addressee == (EDITH, "", 1.0, "as you have said")
+    assert story.layer.mentions[quotation.hearers[0]].entity == EDITH
+
+
+def test_a_you_that_is_nobody_leaves_the_guess_at_the_addressee(tmp_path):
+    story = Story(story_editor(tmp_path, text=SACR.replace("from {C1 you}", "from {C9 you}")))
+    assert story.cast.quotations[2].addressee.entity == EDITH
+
+
 def test_the_alternation_follows_a_speaker(story):
     story.do("split", EDITH, ["duchess"])
     assert story.speakers() == ["Tom", "Edith", "Tom", "Edith"]
