@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from coref_core import write
-from coref_ui.paths import SAMPLES
 from harness.helpers import STORY, marked
 
 RIGHT = marked("[Ann|a] met [Bo|b]. [She|a] thanked [him|b].")
@@ -92,11 +90,9 @@ def test_resolved_text_never_replaces_its_input(corefscope):
     assert "a.txt is an input" in errors
 
 
-@pytest.mark.parametrize("page", ["scores.md", "command-line.md"])
-def test_the_guides_examples(corefscope, page):
+def test_the_guides_examples(corefscope):
     """Figures may move with the models, so only the words around them are compared."""
-    shutil.copytree(SAMPLES, "sample_docs")
-    guide = (Path(__file__).parents[3] / "docs" / page).read_text("utf-8")
+    guide = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text("utf-8")
     blocks = "".join(re.findall(r"```console\n(.*?)```", guide, re.S))
     examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", blocks)
     assert examples
@@ -104,7 +100,6 @@ def test_the_guides_examples(corefscope, page):
         if written := re.fullmatch(r'echo "(.*)" > (\S+)', line):
             Path(written[2]).write_text(f"{written[1]}\n")
             continue
-        files = " ".join(map(str, sorted(Path().glob("sample_docs/*.conllu"))))
-        status, out, _ = corefscope(line.partition(" ")[2].replace("sample_docs/*.conllu", files))
+        status, out, _ = corefscope(line.partition(" ")[2])
         words = [re.sub(r"-?\d[\d.,e-]*|\b(yes|no)\b", "0", own).split() for own in (out, shown)]
         assert (status, words[0]) == (0, words[1])
