@@ -29,7 +29,7 @@ class Component:
             del doc.spans[key]
         places = [token.i for token in doc if not token.is_space]  # We have no tokens of space.
         entities = document.partition.entities if document.partition else ()
-        for number, entity in enumerate((own for own in entities if len(own) > 1), 1):
+        for number, entity in enumerate((entity for entity in entities if len(entity) > 1), 1):
             doc.spans[f"{PREFIX}{number}"] = [
                 Span(doc, places[mention.start], places[mention.end - 1] + 1)
                 for mention in map(document.mention, entity)

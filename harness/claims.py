@@ -195,7 +195,7 @@ def second_choice(c):
 def chain(c, length, kind, weakest):
     places = [c.path[0].start, *(step.end for step in c.path)]
     steps = [pair_of(*step) for step in pairwise(places)]
-    scores = [c.score[own] for own in steps if own not in c.fixed or not c.solver.objective]
+    scores = [c.score[step] for step in steps if step not in c.fixed or not c.solver.objective]
     return (
         (places[0], places[-1], len(steps)) == (*c.pair, int(length))
         and len(set(c.labels[places])) == 1
@@ -208,7 +208,7 @@ def chain(c, length, kind, weakest):
 
 @claim(r", although no chain of links holds them\.")
 def no_chain(c):
-    held = [own for own in c.pairs if c.pulls(own) and len(set(c.labels[[*own]])) == 1]
+    held = [pair for pair in c.pairs if c.pulls(pair) and len(set(c.labels[[*pair]])) == 1]
     return len(set(components(c.size, as_pairs(held))[[*c.pair]])) == 2
 
 

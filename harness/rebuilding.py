@@ -132,4 +132,6 @@ def differences(original: Document, data: bytes) -> list[str]:
     found = [part for part in before if before[part] != after[part]]
     # For a CoNLL-U original this is its file, byte for byte.
     file, _ = to_bytes([original], WRITABLE["conllu"])
-    return found + ["links as udapi reads them"] * (links_by_udapi(file) != links_by_udapi(data))
+    return found + (
+        ["links as udapi reads them"] if links_by_udapi(file) != links_by_udapi(data) else []
+    )

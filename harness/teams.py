@@ -61,8 +61,10 @@ class Annotator:
 
 
 def measured(*annotators):
-    names = (own.editor.workspace.entry(own.editor.id).name for own in annotators)
-    return measure({name: [own.document] for name, own in zip(names, annotators, strict=True)})
+    names = (annotator.editor.workspace.entry(annotator.editor.id).name for annotator in annotators)
+    return measure(
+        {name: [annotator.document] for name, annotator in zip(names, annotators, strict=True)}
+    )
 
 
 def adjudicated(*annotators):

@@ -39,7 +39,7 @@ WORDS = [
 def documents(draw, format):
     """With all that the format can hold."""
     gaps = [" ", " ", "\n", "\r\n", "\n\n", "\t", "  "] if format in STANDOFF else [" "]
-    words = WORDS + ["#", "{"] * (format != "sacr")
+    words = WORDS + (["#", "{"] if format != "sacr" else [])
     pieces = st.tuples(st.sampled_from(words), st.sampled_from(gaps))
     text = "".join(map("".join, draw(st.lists(pieces, min_size=1, max_size=12))))
     document = document_from_text(text, "doc")

@@ -127,8 +127,8 @@ def _hashable(decision: Decision) -> Decision:
 def _entity_of(votes: list[Vote]) -> Entity:
     """With the first name that a vote gives, and with the type if they all give the same."""
     attributes = [dict(vote.attributes) for vote in votes]
-    name = next(filter(None, (own.get("entity_name") for own in attributes)), "")
-    types = {own.get("etype", "") for own in attributes}
+    name = next(filter(None, (values.get("entity_name") for values in attributes)), "")
+    types = {values.get("etype", "") for values in attributes}
     return Entity(name, types.pop() if len(types) == 1 else "")
 
 
@@ -169,17 +169,17 @@ def _in_layer(
     taken = {(), *(state.spans for id, state in layer.mentions.items() if id not in proposed)}
     found = {}
     for item, vote in proposal.marked.items():
-        own = mention_on(
+        placed = mention_on(
             Mention("", vote.spans, head=vote.head, attributes=vote.attributes), covers
         )
         if ids[item] not in proposed:
             if ids[item] in layer.mentions:
                 found[item] = vote
-        elif own.spans in taken:
+        elif placed.spans in taken:
             layer.put_mention(ids[item], None)
         else:
-            taken.add(own.spans)
-            found[item] = Vote(own.spans, vote.entity, own.head, own.attributes)
+            taken.add(placed.spans)
+            found[item] = Vote(placed.spans, vote.entity, placed.head, placed.attributes)
     return found
 
 
@@ -194,7 +194,9 @@ def _place(layer: Layer, proposal: Proposal, marked: dict[int, Vote]) -> None:
     for items in sorted(entities.values(), key=len, reverse=True):
         placed = (ids[i] for i in items if (LINK, i) not in by_hand)
         held = Counter(layer.mentions[id].entity for id in placed if id in layer.mentions)
-        number = next((own for own, _ in held.most_common() if own not in used), None)
+        number = next(
+            (candidate for candidate, _ in held.most_common() if candidate not in used), None
+        )
         if number is None:
             number = highest = highest + 1
             layer.put_entity(number, _entity_of([marked[item] for item in items]))
@@ -209,9 +211,9 @@ def _place(layer: Layer, proposal: Proposal, marked: dict[int, Vote]) -> None:
                 if state and proposal.votes.links is not None:  # Its attributes may be by hand.
                     offsets = rest.items() - set(without_offsets(vote.attributes))
                     rest = dict((*without_offsets(state.attributes), *sorted(offsets)))
-                own = state.entity if state else number
+                present = state.entity if state else number
                 state = MentionState(
-                    vote.spans, own, False, False, note, vote.head, tuple(rest.items())
+                    vote.spans, present, False, False, note, vote.head, tuple(rest.items())
                 )
             if (LINK, item) not in by_hand:
                 state = state._replace(entity=number)

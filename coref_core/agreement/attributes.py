@@ -51,13 +51,15 @@ def attribute_agreement(
                 by_spans[spans][annotator] = dict(mention.attributes)
         items += [item for item in by_spans.values() if len(item) > 1]
     found = []
-    for name in compared_names(own.items() for item in items for own in item.values()):
-        values = [{who: own.get(name, "") for who, own in item.items()} for item in items]
+    for name in compared_names(said.items() for item in items for said in item.values()):
+        values = [{who: said.get(name, "") for who, said in item.items()} for item in items]
         pairs = [
-            Confusion(a, b, Counter((own[a], own[b]) for own in values if a in own and b in own))
+            Confusion(
+                a, b, Counter((said[a], said[b]) for said in values if a in said and b in said)
+            )
             for a, b in combinations(annotators, 2)
         ]
         # Between sets of one value, the MASI distance is the nominal one.
-        nominal = alpha([frozenset([value]) for value in own.values()] for own in values)
-        found.append(AttributeAgreement(name, [own for own in pairs if own.counts], nominal))
+        nominal = alpha([frozenset([value]) for value in said.values()] for said in values)
+        found.append(AttributeAgreement(name, [pair for pair in pairs if pair.counts], nominal))
     return found

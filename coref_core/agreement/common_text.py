@@ -29,16 +29,16 @@ def on_one_text(host: Document, documents: Sequence[Document]) -> list[Document]
     """
     if all(same_tokens(host, d) and d.sentence_starts == host.sentence_starts for d in documents):
         return list(documents)
-    text = revised(host, {(CUT, at): True for own in documents for at in _cuts(host, own)})
+    text = revised(host, {(CUT, at): True for version in documents for at in _cuts(host, version)})
     text, covers = _with_zeros(text, documents)
     laid = [_laid(text, *both) for both in zip(documents, covers, strict=True)]
     starts = set(text.sentence_starts)
-    for document, own in zip(documents, laid, strict=True):
-        for mention in own.mentions:
+    for document, aligned in zip(documents, laid, strict=True):
+        for mention in aligned.mentions:
             original = document.mention(mention.id)
             if document.sentence_of(original.start) == document.sentence_of(original.end - 1):
                 starts.difference_update(range(mention.start + 1, mention.end))
-    return [replace(own, sentence_starts=tuple(sorted(starts))) for own in laid]
+    return [replace(aligned, sentence_starts=tuple(sorted(starts))) for aligned in laid]
 
 
 def _cuts(host: Document, other: Document) -> set[int]:
@@ -46,8 +46,8 @@ def _cuts(host: Document, other: Document) -> set[int]:
     if same_tokens(host, other) or letters_of(host) != letters_of(other):
         return set()
     ours, theirs = (
-        [0, *accumulate(0 if t.empty else len("".join(t.text.split())) for t in own.tokens)]
-        for own in (host, other)
+        [0, *accumulate(0 if t.empty else len("".join(t.text.split())) for t in side.tokens)]
+        for side in (host, other)
     )
     edges = {theirs[edge] for m in other.mentions for span in m.spans for edge in span}
     cuts = set()
@@ -76,7 +76,11 @@ def _partners(zeros: Sequence[Token], known: Sequence[Token]) -> list[int | None
     free, found = dict(enumerate(known)), {}
     for is_strict in (True, False):
         for at, zero in enumerate(zeros):
-            fits = (n for n, own in free.items() if not is_strict or _kind(own) == _kind(zero))
+            fits = (
+                n
+                for n, candidate in free.items()
+                if not is_strict or _kind(candidate) == _kind(zero)
+            )
             if at not in found and (place := next(fits, None)) is not None:
                 found[at] = place
                 del free[place]
@@ -98,13 +102,16 @@ def _with_zeros(text: Document, documents: Sequence[Document]) -> tuple[Document
         aligned: Covers = [[at] for at in range(len(document.tokens))]
         if not same_tokens(text, document):
             aligned = align_tokens(text, document, [])
-        names = [[(word, -1) for word in own] for own in aligned]
+        names = [[(word, -1) for word in token_words] for token_words in aligned]
         latest, before = -1, {-1: -1}
         for at, token in enumerate(document.tokens):
             if not token.empty:
                 before[at] = latest = max(aligned[at], default=latest)
         for word, run in _gaps(document, before.__getitem__).items():
-            zeros, end = [document.tokens[at] for at in run], text.tokens[word].end * (word >= 0)
+            zeros, end = (
+                [document.tokens[at] for at in run],
+                (text.tokens[word].end if word >= 0 else 0),
+            )
             for at, zero, place in zip(run, zeros, _partners(zeros, gaps[word]), strict=True):
                 if place is None:
                     place = len(gaps[word])
@@ -123,7 +130,7 @@ def _with_zeros(text: Document, documents: Sequence[Document]) -> tuple[Document
         tokens=tuple(_reattached(tokens[name], moved) for name in places),
         sentence_starts=(0, *(moved[at] for at in text.sentence_starts[1:])),
     )
-    return joined, [[[places[name] for name in own] for own in names] for names in named]
+    return joined, [[[places[name] for name in group] for group in names] for names in named]
 
 
 def _reattached(token: Token, moved: Sequence[int]) -> Token:
@@ -134,8 +141,10 @@ def _reattached(token: Token, moved: Sequence[int]) -> Token:
 
 def spans_on(spans: Spans, covers: Covers) -> Spans:
     """The same words in the other text. Each span takes in whatever lies between its ends."""
-    found = ([at for own in covers[start:end] for at in own] for start, end in spans)
-    return spans_of(sorted({at for own in found if own for at in range(min(own), max(own) + 1)}))
+    found = ([at for covered in covers[start:end] for at in covered] for start, end in spans)
+    return spans_of(
+        sorted({at for covered in found if covered for at in range(min(covered), max(covered) + 1)})
+    )
 
 
 def mention_on(mention: Mention, covers: Covers) -> Mention:
@@ -148,7 +157,7 @@ def mention_on(mention: Mention, covers: Covers) -> Mention:
 
 
 def _laid(text: Document, document: Document, covers: Covers) -> Document:
-    mentions = {m.id: own for m in document.mentions if (own := mention_on(m, covers)).spans}
+    mentions = {m.id: moved for m in document.mentions if (moved := mention_on(m, covers)).spans}
     entities = document.partition.entities if document.partition else ()
     kept = (tuple(id for id in ids if id in mentions) for ids in entities)
     return document.with_mentions(
@@ -168,7 +177,9 @@ def revisions_towards(imported: Document, text: Document) -> Revisions:
         for kind, starts in (CUT, _word_starts), (BREAK, _sentence_starts):
             ours, theirs = starts(imported), starts(text)
             found |= {(kind, offset): offset in theirs for offset in sorted(ours ^ theirs)}
-        found |= {(ZEROS, offset): own for offset, own in _zeros_towards(imported, text).items()}
+        found |= {
+            (ZEROS, offset): zeros for offset, zeros in _zeros_towards(imported, text).items()
+        }
     if len(revised(imported, found).tokens) != len(text.tokens):
         raise CorefError(f"{text.id}: the annotators' tokens do not fit this layer's text.")
     return found
@@ -180,21 +191,29 @@ def _word_starts(document: Document) -> set[int]:
 
 def _sentence_starts(document: Document) -> set[int]:
     words = ([t for t in document.tokens[a:b] if not t.empty] for a, b in document.sentences)
-    return {own[0].start for own in words if own}
+    return {token_words[0].start for token_words in words if token_words}
 
 
 def _zeros_towards(imported: Document, text: Document) -> dict[int, list[int]]:
     """The runs that differ. A file's zero stays where it is if it can, and is used only once."""
 
     def runs(document: Document) -> dict[int, list[int]]:
-        return _gaps(document, lambda word: document.tokens[word].end * (word >= 0))
+        return _gaps(document, lambda word: document.tokens[word].end if word >= 0 else 0)
 
     ours, theirs = runs(imported), runs(text)
     free, origins = sorted(imported.empty_nodes), {}
     for stays in (True, False):
         for offset, at in ((offset, at) for offset, run in theirs.items() for at in run):
-            near = [own for own in ours.get(offset, ()) if own in free] if stays else free
-            alike = (own for own in near if _kind(imported.tokens[own]) == _kind(text.tokens[at]))
+            near = (
+                [candidate for candidate in ours.get(offset, ()) if candidate in free]
+                if stays
+                else free
+            )
+            alike = (
+                candidate
+                for candidate in near
+                if _kind(imported.tokens[candidate]) == _kind(text.tokens[at])
+            )
             if at not in origins and (origin := next(alike, None)) is not None:
                 origins[at] = origin
                 free.remove(origin)

@@ -68,22 +68,26 @@ class Details:
         of_entity = votes.is_of_entity(name, items)
         for group in [items] if of_entity else [[item] for item in items]:
             if not (
-                own := [i for i in group if (name, votes.ids[i]) not in self._by_hand.attributes]
+                open_items := [
+                    i for i in group if (name, votes.ids[i]) not in self._by_hand.attributes
+                ]
             ):
                 continue
             if name == NONREFERRING and size > 1:  # The question of its entity has settled that.
                 value = ""
-            elif decided := self._decision(ATTRIBUTE, name, own):
+            elif decided := self._decision(ATTRIBUTE, name, open_items):
                 value = decided.value
             else:
-                said = self._said(name, own, of_entity)
+                said = self._said(name, open_items, of_entity)
                 options = [
-                    Option(Decision(ATTRIBUTE, own[0], name=name, value=said[voters[0]]), voters)
+                    Option(
+                        Decision(ATTRIBUTE, open_items[0], name=name, value=said[voters[0]]), voters
+                    )
                     for voters in _ranked(said)
                 ]
-                self._ask(options, own[1:], of_entity)
+                self._ask(options, open_items[1:], of_entity)
                 value = options[0].decision.value
-            yield _Value(name, value, own, of_entity)
+            yield _Value(name, value, open_items, of_entity)
 
     def _said(self, name: str, items: Sequence[int], of_entity: bool) -> dict[int, str]:
         """Each annotator's value, at the first of these mentions that they marked."""
@@ -116,8 +120,10 @@ class Details:
             }
             if not (decided := self._decision(ARC, kind, [item])):
                 said = {
-                    annotator: frozenset((self.entity_of[end], label) for end, label in own.items())
-                    for annotator, own in ends.items()
+                    annotator: frozenset(
+                        (self.entity_of[end], label) for end, label in targets.items()
+                    )
+                    for annotator, targets in ends.items()
                 }
                 options = [
                     Option(
@@ -168,13 +174,13 @@ class Details:
         votes, on_entities = self._votes, {TYPE, IDENTITY, *self._votes.of_entities}
         for name, value, items, of_entity in self._values:
             if name in on_entities:
-                number, own = self.entity_of[items[0]], value * of_entity
+                number, of_value = self.entity_of[items[0]], value * of_entity
                 entity = layer.entities[number]
                 if name == TYPE:
-                    layer.put_entity(number, entity._replace(type=own))
+                    layer.put_entity(number, entity._replace(type=of_value))
                 else:
                     layer.put_entity(
-                        number, entity._replace(attributes=_with(entity.attributes, name, own))
+                        number, entity._replace(attributes=_with(entity.attributes, name, of_value))
                     )
             on_mentions = "" if of_entity and name in on_entities else value
             for id in map(votes.ids.__getitem__, items):
@@ -202,4 +208,6 @@ def _ranked(said: Mapping[int, Hashable]) -> list[list[int]]:
     voters = defaultdict(list)
     for annotator, answer in said.items():
         voters[answer].append(annotator)
-    return [voters[own] for own in sorted(voters, key=lambda own: (-len(voters[own]), not own))]
+    return [
+        voters[vote] for vote in sorted(voters, key=lambda vote: (-len(voters[vote]), not vote))
+    ]

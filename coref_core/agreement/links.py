@@ -61,7 +61,7 @@ def link_agreement(panels: Sequence[Panel], annotators: Sequence[str]) -> list[L
             LinkAgreement(kind, *names, of_first[kind], of_second[kind], shared[kind])
             for kind in shared
         ]
-    return sorted(found, key=lambda own: own.kind)
+    return sorted(found, key=lambda row: row.kind)
 
 
 def _targets(panel: Panel, name: str) -> dict[tuple[str, Spans], dict[int, _Target]]:

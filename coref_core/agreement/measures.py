@@ -72,8 +72,8 @@ def measure(corpora: Mapping[str, Sequence[Document]]) -> Agreement:
     for names in combinations(corpora, 2):
         shared = [panel for panel in panels if (panel, names) in aligned]
         counts = [_on_common_text(panel, *names) or aligned[panel, names] for panel in shared]
-        for panel, own in zip(shared, counts, strict=True):
-            conlls[panel].append(scores_from([own]).conll)
+        for panel, tally in zip(shared, counts, strict=True):
+            conlls[panel].append(scores_from([tally]).conll)
         if shared:
             sides = [[panel.annotations[name] for name in names] for panel in shared]
             size = sum(len(annotation) for both in sides for annotation in both)
@@ -130,10 +130,10 @@ def _overlapping(first: Annotation, second: Annotation) -> int:
         np.array([(place, at) for place, (m, _) in enumerate(side.values()) for at in m.positions])
         for side in (first, second)
     ]
-    width = 1 + max(own[:, 1].max() for own in cells)
+    width = 1 + max(indices[:, 1].max() for indices in cells)
     ours, theirs = (
-        csr_array((np.ones(len(own)), own.T.astype(np.int32)), shape=(len(side), width))
-        for own, side in zip(cells, (first, second), strict=True)
+        csr_array((np.ones(len(indices)), indices.T.astype(np.int32)), shape=(len(side), width))
+        for indices, side in zip(cells, (first, second), strict=True)
     )
     return int((maximum_bipartite_matching(csr_array(ours @ theirs.T)) >= 0).sum())
 

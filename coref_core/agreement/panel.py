@@ -68,7 +68,7 @@ class Panel:
 
 def compared_names(attributes: Iterable[Iterable[tuple[str, str]]]) -> list[str]:
     """The attributes that annotators can agree on, in order of first use."""
-    names = dict.fromkeys(name for own in attributes for name, value in own if value)
+    names = dict.fromkeys(name for values in attributes for name, value in values if value)
     return [name for name in names if name not in _NOT_COMPARED]
 
 
@@ -79,14 +79,16 @@ def panels_of(corpora: Mapping[str, Sequence[Document]], warnings: list[str]) ->
     texts: list[Document] = []
     places: list[dict[str, int]] = []
     for name, documents in corpora.items():
-        text_of = {own: text for text, own in partners_of(texts, documents).items()}
-        for own, document in enumerate(documents):
-            if own in text_of:
-                places[text_of[own]][name] = own
+        text_of = {place: text for text, place in partners_of(texts, documents).items()}
+        for place, document in enumerate(documents):
+            if place in text_of:
+                places[text_of[place]][name] = place
             else:
                 texts.append(document)
-                places.append({name: own})
-    panels = [Panel({n: corpora[n][at] for n, at in own.items()}, own) for own in places]
+                places.append({name: place})
+    panels = [
+        Panel({n: corpora[n][at] for n, at in positions.items()}, positions) for positions in places
+    ]
     shared = [panel for panel in panels if len(panel.documents) > 1]
     if not shared:
         raise CorefError("No document is in two of the annotations, by name or by text.")

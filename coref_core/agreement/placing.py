@@ -45,14 +45,14 @@ def make_room(
         elif spare:
             ends = [0, *(piece.token.end for piece in pieces)]
             # Where the user has joined the words on either side, a zero has no place.
-            for _ in range(-spare * (gap in ends)):
+            for _ in range(-spare if gap in ends else 0):
                 extents.insert_zero(layer, imported, _PLACEHOLDER, bisect_right(ends, gap) - 1)
                 operations.delete(layer, [_PLACEHOLDER])
     pieces, free = free_zeros()
     covers = _by_origin(voted, pieces)
     for gap, run in needed.items():
-        for at, own in zip(run, free[gap], strict=False):
-            covers[at] = [own]
+        for at, host in zip(run, free[gap], strict=False):
+            covers[at] = [host]
     return covers
 
 
@@ -87,9 +87,9 @@ def _by_origin(voted: Sequence[Piece], pieces: Sequence[Piece]) -> list[list[int
             at
             for origin in origins
             for at in made_of[origin]
-            if (own := pieces[at].token).empty
-            or own.start == token.start
-            or (own.start < token.end and token.start < own.end)
+            if (candidate := pieces[at].token).empty
+            or candidate.start == token.start
+            or (candidate.start < token.end and token.start < candidate.end)
         ]
         for token, origins in voted
     ]

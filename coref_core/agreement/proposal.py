@@ -211,7 +211,7 @@ class Proposal:
         """The accepted spans that a version of an item would cross: overlap without nesting."""
         if vote is None:
             return []
-        own, (start, end) = _positions(vote), (vote.spans[0][0], vote.spans[-1][1])
+        covered, (start, end) = _positions(vote), (vote.spans[0][0], vote.spans[-1][1])
         unsettled = {question.item for question in self.questions if question.kind == SPAN}
         near = (
             other
@@ -222,7 +222,7 @@ class Proposal:
         return [
             other
             for other in near
-            if own & (theirs := _positions(other)) and own - theirs and theirs - own
+            if covered & (theirs := _positions(other)) and covered - theirs and theirs - covered
         ]
 
     def _span_questions(self) -> Iterable[Question]:
@@ -231,7 +231,10 @@ class Proposal:
             if item in settled or (SPAN, item) in self.answered:
                 continue
             if len(choices := self.votes.span_choices(item)) > 1:
-                options = [Option(Decision(SPAN, item, own[0]), own, vote) for vote, own in choices]
+                options = [
+                    Option(Decision(SPAN, item, voters[0]), voters, vote)
+                    for vote, voters in choices
+                ]
                 yield Question(SPAN, item, options)
 
     def _link_questions(self) -> Iterable[Question]:
@@ -262,15 +265,17 @@ class Proposal:
         for group in contested:
             if not (asked := [i for i in items[group] if (LINK, i) not in self.answered]):
                 continue
-            question = self._link_question(asked, [items[own] for own in sorted(partners[group])])
+            question = self._link_question(
+                asked, [items[partner] for partner in sorted(partners[group])]
+            )
 
             # If all would choose the proposal's entity, they differ only on an earlier mention.
             if any(option.annotators for option in question.options[1:]):
                 yield question
 
-    def _link_question(self, own: list[int], partners: list[list[int]]) -> Question:
+    def _link_question(self, sources: list[int], partners: list[list[int]]) -> Question:
         """Which of the `partners`' entities the items `own` join, or none."""
-        item, entities = own[0], self.votes.entities
+        item, entities = sources[0], self.votes.entities
         by_entity: dict[int, list[list[int]]] = {}
         for group in partners:
             by_entity.setdefault(self.labels[group[0]], []).append(group)
@@ -280,7 +285,7 @@ class Proposal:
             joining = [
                 annotator
                 for annotator in range(entities.shape[1])
-                if set(entities[own, annotator]) & set(entities[members, annotator]) - {ABSENT}
+                if set(entities[sources, annotator]) & set(entities[members, annotator]) - {ABSENT}
             ]
             firsts = [group[0] for group in groups]
             others = [group[0] for group in partners if group[0] not in firsts]
@@ -293,5 +298,8 @@ class Proposal:
         proposed = options.pop(self.labels[item], alone)
         others_ = sorted(options.values(), key=lambda option: -len(option.annotators))
         return Question(
-            LINK, item, [proposed, *others_, *[alone] * (proposed is not alone)], own[1:]
+            LINK,
+            item,
+            [proposed, *others_, *([alone] if proposed is not alone else [])],
+            sources[1:],
         )

@@ -77,8 +77,8 @@ class Votes:
         }
         links = (
             LinkVote(annotator, kind, item_of[annotator, source], item_of[annotator, target], label)
-            for annotator, own in enumerate(panel.links.values())
-            for kind, source, target, label in own
+            for annotator, drawn in enumerate(panel.links.values())
+            for kind, source, target, label in drawn
         )
         return cls(tuple(panel.annotations), items, tuple(links), text=panel.text)
 
@@ -97,7 +97,7 @@ class Votes:
 
         items = (tuple(map(vote, item)) for item in data["items"])
         stored = data.get("links")
-        links = None if stored is None else tuple(LinkVote(**own) for own in stored)
+        links = None if stored is None else tuple(LinkVote(**fields) for fields in stored)
         return cls(tuple(data["annotators"]), tuple(items), links, (*data.get("of_entities", ()),))
 
     @cached_property
@@ -113,7 +113,7 @@ class Votes:
         A file does not say which attributes are an entity's, so that is told from the values.
         """
         mixed = self._mixed.get(name)
-        owners = (own for item in items for own in enumerate(self.entities[item].tolist()))
+        owners = (vote for item in items for vote in enumerate(self.entities[item].tolist()))
         return mixed is not None and (not mixed or mixed.isdisjoint(owners))
 
     @cached_property
@@ -126,9 +126,11 @@ class Votes:
                     entities[annotator, vote.entity].append(dict(vote.attributes))
         found = {}
         for name in self.attributes:
-            values = {key: [one.get(name, "") for one in own] for key, own in entities.items()}
-            mixed = {key for key, own in values.items() if len(set(own)) > 1}
-            is_repeated = not mixed and any(len(own) > 1 and own[0] for own in values.values())
+            values = {
+                key: [one.get(name, "") for one in marked] for key, marked in entities.items()
+            }
+            mixed = {key for key, said in values.items() if len(set(said)) > 1}
+            is_repeated = not mixed and any(len(said) > 1 and said[0] for said in values.values())
             if name in (TYPE, IDENTITY, *self.of_entities) or (
                 is_repeated and name != NONREFERRING
             ):
@@ -193,7 +195,9 @@ def _variants(by_spans: dict[Spans, dict[int, Vote]], size: int) -> list[tuple[S
         lengths[spans] = len(positions := Mention("", spans).positions)
         for position in positions:
             at_token[position].append(spans)
-    shared = Counter(both for own in at_token.values() for both in combinations(sorted(own), 2))
+    shared = Counter(
+        both for covering in at_token.values() for both in combinations(sorted(covering), 2)
+    )
     likeness = {(a, b): count / (lengths[a] + lengths[b]) for (a, b), count in shared.items()}
     owner, joined = {spans: spans for spans in voters}, []
     for a, b in sorted(likeness, key=lambda both: (-likeness[both], both)):
@@ -203,6 +207,6 @@ def _variants(by_spans: dict[Spans, dict[int, Vote]], size: int) -> list[tuple[S
         kept, gone = owner[a], owner[b]
         if voters[kept].isdisjoint(voters[gone]):
             voters[kept] |= voters[gone]
-            owner.update({spans: kept for spans, own in owner.items() if own == gone})
+            owner.update({spans: kept for spans, holder in owner.items() if holder == gone})
             joined.append((kept, gone))
     return joined

@@ -54,7 +54,7 @@ def nested_runs(
     for position in range(start, end):
         token = tokens[position]
         if position > start:
-            pending += text[tokens[position - 1].end : token.start] or " " * token.empty
+            pending += text[tokens[position - 1].end : token.start] or (" " if token.empty else "")
         if opening.get(position):
             yield pending
             pending = ""

@@ -64,13 +64,13 @@ def pieces_of(source: Document, revisions: Revisions) -> list[Piece]:
             zeros.setdefault(end, []).append(at)
         else:
             end = token.end
-    zeros |= {offset: own for (kind, offset), own in revisions.items() if kind == ZEROS}
+    zeros |= {offset: zeros for (kind, offset), zeros in revisions.items() if kind == ZEROS}
 
     def after(word: Token, offset: int) -> Iterator[Piece]:
         for at in zeros.pop(offset, ()):
-            own = Token("_", 0, 0, empty=True) if at == NEW_ZERO else source.tokens[at]
-            own = replace(own, start=offset, end=offset, speaker=word.speaker)
-            yield Piece(own, () if at == NEW_ZERO else (at,))
+            zero = Token("_", 0, 0, empty=True) if at == NEW_ZERO else source.tokens[at]
+            zero = replace(zero, start=offset, end=offset, speaker=word.speaker)
+            yield Piece(zero, () if at == NEW_ZERO else (at,))
 
     words = _words(source, revisions)
     pieces = list(after(words[0].token, 0)) if words else []
@@ -85,12 +85,12 @@ def _words(source: Document, revisions: Revisions) -> list[Piece]:
     for at, token in enumerate(source.tokens):
         inside = cuts[bisect_right(cuts, token.start) : bisect_right(cuts, token.end - 1)]
         for start, end in () if token.empty else pairwise([token.start, *inside, token.end]):
-            own = _part(source, token, start, end) if inside else token
+            part = _part(source, token, start, end) if inside else token
             origins: tuple[int, ...] = (at,)
             if words and start == token.start and revisions.get((CUT, start)) is False:
                 first, earlier = words.pop()
-                own, origins = _part(source, first, first.start, own.end), (*earlier, at)
-            words.append(Piece(own, origins))
+                part, origins = _part(source, first, first.start, part.end), (*earlier, at)
+            words.append(Piece(part, origins))
     return words
 
 
@@ -149,10 +149,10 @@ def main_origin(
     trees: Trees, pieces: Sequence[Piece], places: Mapping[int, int], at: int
 ) -> int | None:
     """Of the file's tokens that begin in a piece, the highest in the tree."""
-    own = [origin for origin in pieces[at].origins if places[origin] == at]
-    if len(own) < 2:
-        return next(iter(own), None)
-    return min(own, key=lambda origin: (not trees[origin], _depth(trees, origin)))
+    held = [origin for origin in pieces[at].origins if places[origin] == at]
+    if len(held) < 2:
+        return next(iter(held), None)
+    return min(held, key=lambda origin: (not trees[origin], _depth(trees, origin)))
 
 
 def mended(trees: Trees, pieces: Sequence[Piece], starts: Sequence[int]) -> list[Syntax | None]:

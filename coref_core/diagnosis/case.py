@@ -34,10 +34,10 @@ class Case:
         return mentions
 
     def _stand_in(self, place: int) -> Mention:
-        own, covers = self.pairing.response.mentions[place], self.pairing.covers or []
-        before = (token for at in reversed(range(own.start)) for token in reversed(covers[at]))
+        mention, covers = self.pairing.response.mentions[place], self.pairing.covers or []
+        before = (token for at in reversed(range(mention.start)) for token in reversed(covers[at]))
         near = next((token for token in before if token >= 0), 0)
-        return Mention(own.id, ((near, near + 1),))
+        return Mention(mention.id, ((near, near + 1),))
 
     @cached_property
     def _unplaced_zeros(self) -> dict[int, str]:
@@ -46,10 +46,10 @@ class Case:
         if pairing.covers is None or not response.document.empty_nodes:
             return {}
         return {
-            number: response.document.text_of(own)
-            for number, own in zip(pairing.numbers, response.mentions, strict=True)
-            if number < 0 and is_zero(response.document, own)
-            if pairing.covers[own.start if own.head is None else own.head][0] < 0
+            number: response.document.text_of(spans)
+            for number, spans in zip(pairing.numbers, response.mentions, strict=True)
+            if number < 0 and is_zero(response.document, spans)
+            if pairing.covers[spans.start if spans.head is None else spans.head][0] < 0
         }
 
     @cached_property

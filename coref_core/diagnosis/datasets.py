@@ -38,7 +38,10 @@ def datasets_of(keys: Sequence[Document], division: str = AUTO) -> list[str]:
 def by_dataset(study: CorpusErrors, datasets: Sequence[str]) -> dict[str, float]:
     """Each one's CoNLL F1."""
     counts, places = study.counts, grouped(range(len(datasets)), datasets.__getitem__)
-    return {str(name): scores_from(counts[at] for at in own).conll for name, own in places.items()}
+    return {
+        str(name): scores_from(counts[at] for at in members).conll
+        for name, members in places.items()
+    }
 
 
 def macro_average(study: CorpusErrors, datasets: Sequence[str]) -> float:

@@ -93,7 +93,7 @@ class Experiment:
             pairs = run.graph.pairs[run.problem.positive]
             kept = pairs[together(gold, pairs) & ~run.problem.forbids(pairs)]
             counts[blame.SOLVER].append(self._counts(run, components(len(gold), kept)))
-        return {stage: scores_from(own) for stage, own in counts.items()}
+        return {stage: scores_from(tally) for stage, tally in counts.items()}
 
     def ledger(
         self, describers: Sequence[Describer], job: Job, *, all_rules: bool = False
@@ -207,7 +207,7 @@ class Experiment:
 def _enter(account: RuleAccount, on: Run, off: Run, gold: Ints, case: Case) -> None:
     """Add one document's runs with and without a rule to that rule's account."""
     ids = (mention.id for mention in case.pairing.response.mentions)
-    number = {on.places[id]: own for id, own in zip(ids, case.pairing.numbers, strict=True)}
+    number = {on.places[id]: number for id, number in zip(ids, case.pairing.numbers, strict=True)}
 
     def examples(kind: str, pairs: Ints) -> list[Example]:
         return [Example(case, Error(kind, (number[j],), number[i])) for i, j in pairs.tolist()]
@@ -227,13 +227,13 @@ def _enter(account: RuleAccount, on: Run, off: Run, gold: Ints, case: Case) -> N
     joined = np.flatnonzero(now & ~before)
     joined = joined[np.argsort(-scores[joined], kind="stable")]
     firsts = np.unique(np.sort(off.after[pairs[joined]]), axis=0, return_index=True)[1]
-    for kind, own in (
+    for kind, changed in (
         ("cut", pairs[links & before & ~now]),
         ("added", pairs[joined[firsts]]),
     ):
-        right = together(gold, own) == (kind == "added")
-        account.repaired += examples(kind, own[right])
-        account.broken += examples(kind, own[~right])
+        right = together(gold, changed) == (kind == "added")
+        account.repaired += examples(kind, changed[right])
+        account.broken += examples(kind, changed[~right])
 
 
 def _forbidden(rules: Iterable[AppliedRule], graph: Graph) -> Ints:

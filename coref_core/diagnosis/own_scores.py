@@ -35,6 +35,8 @@ def _as_run(case: Case) -> Run:
     run = run_pipeline(response, settings)
     entity_of = response.partition.entity_of if response.partition else {}
     loose = len(entity_of)
-    labels = [entity_of.get(own.id, loose + place) for place, own in enumerate(run.mentions)]
+    labels = [
+        entity_of.get(mention.id, loose + place) for place, mention in enumerate(run.mentions)
+    ]
     run = run.with_singletons(kept=len(entity_of) >= len(run.mentions))
     return replace(run, solution=Solution(np.array(labels, dtype=np.int64)))

@@ -26,7 +26,7 @@ _CAUSES = {
 """The kinds of error of which a failed link can be a part."""
 
 
-class Row(NamedTuple):
+class ErrorRow(NamedTuple):
     """A row's cells by column, and the examples that show it."""
 
     cells: Cells
@@ -77,13 +77,13 @@ class _Words:
     def of_pair(self, example: Example) -> Cells:
         """A span error's other mention is the response's version of it."""
         case, (kind, numbers, anchor) = example
-        own = self.of(case, numbers[0])
-        cells = {"id": id_of(example), **self.of_document, "kind": kind, **own}
+        first = self.of(case, numbers[0])
+        cells = {"id": id_of(example), **self.of_document, "kind": kind, **first}
         if anchor is None:
             return cells
         other = self.of(case, anchor)
         cells |= {f"other_{name}": other[name] for name in ("text", "head", "type", "start", "end")}
-        return cells | {"distance": own["sentence"] - other["sentence"]}
+        return cells | {"distance": first["sentence"] - other["sentence"]}
 
 
 class RowMaker:
@@ -94,29 +94,29 @@ class RowMaker:
         keys = (case.key for case in next(iter(systems.studies.values())).cases)
         self._words = [_Words(*both) for both in zip(keys, systems.datasets, strict=True)]
 
-    def rows(self, table: str) -> Iterator[Row]:
-        make: Callable[[Case, list[Error], _Words], Iterator[Row]] = getattr(self, f"_{table}")
+    def rows(self, table: str) -> Iterator[ErrorRow]:
+        make: Callable[[Case, list[Error], _Words], Iterator[ErrorRow]] = getattr(self, f"_{table}")
         for name, study in self._systems.studies.items():
-            for own in zip(study.cases, study.errors, self._words, strict=True):
-                for cells, examples in make(*own):
-                    yield Row({"system": name} | cells, examples)
+            for parts in zip(study.cases, study.errors, self._words, strict=True):
+                for cells, examples in make(*parts):
+                    yield ErrorRow({"system": name} | cells, examples)
 
-    def _errors(self, case: Case, errors: list[Error], words: _Words) -> Iterator[Row]:
+    def _errors(self, case: Case, errors: list[Error], words: _Words) -> Iterator[ErrorRow]:
         for example in (Example(case, error) for error in errors):
             more = {
                 "mentions": len(example.error.mentions),
                 "blame": self._systems.blamed.get(example, ""),
                 "systems": self._systems.makers[example.signature],
             }
-            yield Row(words.of_pair(example) | more, (example,))
+            yield ErrorRow(words.of_pair(example) | more, (example,))
 
-    def _links(self, case: Case, errors: list[Error], words: _Words) -> Iterator[Row]:
+    def _links(self, case: Case, errors: list[Error], words: _Words) -> Iterator[ErrorRow]:
         """A failed link has the blame of the error that its mentions are in."""
         stages = {
-            (error.kind, own): self._systems.blamed.get(Example(case, error), "")
+            (error.kind, alias): self._systems.blamed.get(Example(case, error), "")
             for error in errors
             for number in error.mentions
-            for own in (number, case.misspanned.get(number, number))
+            for alias in (number, case.misspanned.get(number, number))
         }
         for side, anaphor, antecedent, fails in sorted(
             find_links(case), key=lambda link: case.position(link.anaphor)
@@ -127,9 +127,9 @@ class RowMaker:
                 (cause, end) for end in (anaphor, antecedent) for cause in _CAUSES[side] if fails
             )
             blame = next((stages[end] for end in ends if end in stages), "")
-            yield Row(words.of_pair(example) | {"blame": blame}, (example,))
+            yield ErrorRow(words.of_pair(example) | {"blame": blame}, (example,))
 
-    def _mentions(self, case: Case, errors: list[Error], words: _Words) -> Iterator[Row]:
+    def _mentions(self, case: Case, errors: list[Error], words: _Words) -> Iterator[ErrorRow]:
         """A mention with a wrong span has one row, with the key's words."""
         key, response = case.pairing.key, case.pairing.response
         faults = {
@@ -161,9 +161,9 @@ class RowMaker:
                 "blame": self._systems.blamed.get(Example(case, fault), "") if fault else "",
             }
             cells = {"id": id_of(example), **words.of_document, "kind": error.kind}
-            yield Row(cells | words.of(case, number) | more, (example,))
+            yield ErrorRow(cells | words.of(case, number) | more, (example,))
 
-    def _documents(self, case: Case, errors: list[Error], words: _Words) -> Iterator[Row]:
+    def _documents(self, case: Case, errors: list[Error], words: _Words) -> Iterator[ErrorRow]:
         scores, counts = scores_from([case.pairing.counts]), Counter(error.kind for error in errors)
         cells = {
             **words.of_document,
@@ -175,4 +175,4 @@ class RowMaker:
             "errors": len(errors),
             **{kind: counts[kind] for kind in KINDS},
         }
-        yield Row(cells, [Example(case, error) for error in errors])
+        yield ErrorRow(cells, [Example(case, error) for error in errors])

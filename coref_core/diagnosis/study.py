@@ -138,8 +138,8 @@ def examine(
         job.checkpoint("Costing errors", done / len(KINDS))
         examples = [
             Example(case, error)
-            for case, own in zip(cases, errors, strict=True)
-            for error in own
+            for case, case_errors in zip(cases, errors, strict=True)
+            for error in case_errors
             if error.kind == kind
         ]
         costs.append(Cost(kind, examples, conll_without([kind]) - scores.conll))

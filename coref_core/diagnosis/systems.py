@@ -33,16 +33,18 @@ class Systems:
     @cached_property
     def tests(self) -> dict[str, Test]:
         (_, first), *others = self.studies.items()
-        found = {name: uncertainty.difference(first.counts, own.counts) for name, own in others}
-        tested = {name: own.p for name, own in found.items() if own.p is not None}
+        found = {name: uncertainty.difference(first.counts, other.counts) for name, other in others}
+        tested = {
+            name: difference.p for name, difference in found.items() if difference.p is not None
+        }
         corrected = dict(zip(tested, uncertainty.holm(list(tested.values())), strict=True))
-        return {name: Test(own, corrected.get(name)) for name, own in found.items()}
+        return {name: Test(difference, corrected.get(name)) for name, difference in found.items()}
 
     @cached_property
     def makers(self) -> Counter[tuple[object, ...]]:
         """By an error's signature, how many systems make it."""
         signatures = ({e.signature for e in study.examples} for study in self.studies.values())
-        return Counter(signature for own in signatures for signature in own)
+        return Counter(signature for system in signatures for signature in system)
 
     def made_by(self, name: str, count: int) -> list[Example]:
         """A system's errors that so many systems make, itself included."""
@@ -57,7 +59,7 @@ class Systems:
             rows.append(
                 {"system": name, "conll": study.scores.conll, "conll_low": low, "conll_high": high}
                 | {"macro_average": macro_average(study, self.datasets)}
-                | {f"{metric}_f1": own.f1 for metric, own in study.scores.metrics.items()}
+                | {f"{metric}_f1": result.f1 for metric, result in study.scores.metrics.items()}
                 | {"difference": test.difference.conll if test else None}
                 | {
                     "p": test.difference.p if test else None,

@@ -46,7 +46,7 @@ def table_of(maker: RowMaker, name: str) -> RowTable:
     """Its columns are there even without rows. The file's own attributes come last."""
     rows = list(maker.rows(name))
     frame, known = pd.DataFrame([row.cells for row in rows]), _COLUMNS[name].split()
-    frame = frame.reindex(columns=[*known, *(own for own in frame if own not in known)])
+    frame = frame.reindex(columns=[*known, *(column for column in frame if column not in known)])
     for column in frame:
         if column in _WHOLE_NUMBERS:
             frame[column] = frame[column].astype("Int64")
@@ -134,7 +134,7 @@ def analyse(
 
 def _listed(documents: Documents, side: str) -> list[Document]:
     listed = list(documents) if isinstance(documents, Iterable) else [documents]
-    if strange := [own for own in listed if not isinstance(own, Document)]:
+    if strange := [entry for entry in listed if not isinstance(entry, Document)]:
         kind = "str" if isinstance(documents, str) else type(strange[0]).__name__
         raise CorefError(f"The {side} must be documents, as `read` gives them, and not a {kind}.")
     return listed

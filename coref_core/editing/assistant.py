@@ -85,7 +85,7 @@ class Assistant:
         """A run, unsolved, over the mentions around a token. Kept while they stay the same."""
         mentions = tuple(_as_seen(layer, id) for id in self._in_view(layer, position))
         ids, listed = {mention.id for mention in mentions}, layer.links()
-        links = tuple(own for own in listed if {own.source, *own.targets} <= ids)
+        links = tuple(link for link in listed if {link.source, *link.targets} <= ids)
         if self._run is None or (self._run.mentions, self._run.source.links) != (mentions, links):
             # The layer's own corrections take the place of the file's constraints.
             own: dict[str, Any] = {"must_link": (), "cannot_link": (), "links": links}

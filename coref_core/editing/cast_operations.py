@@ -83,8 +83,10 @@ class CastOperations:
         return f"confirmed the names of {self._quoted(entity)}"
 
     def dismiss(self, entity: int, kind: str) -> str:
-        own = self._layer.entities[entity]
-        self._layer.put_entity(entity, own._replace(checked=tuple(sorted({*own.checked, kind}))))
+        state = self._layer.entities[entity]
+        self._layer.put_entity(
+            entity, state._replace(checked=tuple(sorted({*state.checked, kind})))
+        )
         return f"left {self._quoted(entity)} as it is"
 
     def rename(self, entity: int, name: str) -> str:
@@ -187,13 +189,13 @@ class CastOperations:
         loose = [id for id in ids if not layer.mentions[id].reviewed]
         if target is None:
             target = operations.new_entity(layer)
-        self._move(loose or ids[:1] * (target not in layer.members), target)
+        self._move(loose or ([] if target in layer.members else ids[:1]), target)
         return target
 
     def hold(self, entity: int, forms: Iterable[str]) -> None:
-        own = self._layer.entities[entity]
-        held = tuple(dict.fromkeys([*own.forms, *forms]))
-        self._layer.put_entity(entity, own._replace(forms=held))
+        state = self._layer.entities[entity]
+        held = tuple(dict.fromkeys([*state.forms, *forms]))
+        self._layer.put_entity(entity, state._replace(forms=held))
 
     def _hold_main_name(self, entity: int) -> None:
         names = profile_of(self._layer, self._analysed, entity).of_kind(Kind.NAME)
@@ -205,11 +207,11 @@ class CastOperations:
         for id in ids:
             operations.place(layer, id, target)
         for entity in sources & layer.members.keys():
-            own = layer.entities[entity]
+            state = layer.entities[entity]
             left = {self._analysed.wording(layer, id).key for id in layer.members[entity]}
-            own = own._replace(forms=tuple(key for key in own.forms if key in left))
-            named_on = self._anchor(entity) if own.named_on in ids else own.named_on
-            layer.put_entity(entity, own._replace(named_on=named_on))
+            state = state._replace(forms=tuple(key for key in state.forms if key in left))
+            named_on = self._anchor(entity) if state.named_on in ids else state.named_on
+            layer.put_entity(entity, state._replace(named_on=named_on))
 
     def _part(self, first: int, second: int) -> None:
         self._layer.put_correction(self._anchor(first), self._anchor(second), False)
@@ -224,5 +226,5 @@ class CastOperations:
 
 def no_mention_has(names: Sequence[str]) -> str:
     shown = ", ".join(f"“{shortened(name)}”" for name in names[:8])
-    more = f" or {len(names) - 8:,} more" * (len(names) > 8)
+    more = f" or {len(names) - 8:,} more" if len(names) > 8 else ""
     return f"No mention in the text has the name {shown}{more}."

@@ -44,7 +44,7 @@ def chain_of(layer: Layer, earlier: Corrections, correction: Correction) -> list
         for other in neighbours.get(id, ()):
             if other not in paths:
                 was_there = earlier.get((min(id, other), max(id, other)))
-                paths[other] = paths[id] + [Correction(id, other, True)] * bool(was_there)
+                paths[other] = paths[id] + ([Correction(id, other, True)] if was_there else [])
                 reached.append(other)
     return [correction, *paths.get(correction.second, [])]
 
@@ -63,9 +63,9 @@ def against_links(layer: Layer, source: Document) -> dict[Hashable, str]:
         return source.text_of(layer.mention(id))
 
     found: dict[Hashable, str] = {
-        own: own.reason(words)
-        for own in links.parted_by(layer.links())
-        if mentions[own.source].entity == mentions[own.target].entity
+        apart: apart.reason(words)
+        for apart in links.parted_by(layer.links())
+        if mentions[apart.source].entity == mentions[apart.target].entity
     }
     joined = (id for id in alone_in(layer) if len(layer.members[mentions[id].entity]) > 1)
     return found | {id: links.nonreferring_reason(words(id)) for id in joined}

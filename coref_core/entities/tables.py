@@ -9,13 +9,13 @@ from coref_core.entities.quotations import Voice
 from coref_core.formats.records.spreadsheet import as_csv
 from coref_core.language.labels import Form
 
-Row = Sequence[object]
+Cells = Sequence[object]
 
 _COMMONEST = 5
 _PLACE = "text", "start", "end", "sentence", "chapter"
 
 
-def _entities(cast: Cast) -> Iterator[Row]:
+def _entities(cast: Cast) -> Iterator[Cells]:
     for number, profile in cast.profiles.items():
         is_predicted = cast.type_of(number) and not cast.layer.entities[number].type
         yield [
@@ -31,7 +31,7 @@ def _counts(forms: Iterable[Form]) -> str:
     return "; ".join(f"{form.text} ({len(form.ids)})" for form in forms)
 
 
-def _mentions(cast: Cast) -> Iterator[Row]:
+def _mentions(cast: Cast) -> Iterator[Cells]:
     kinds = {
         id: f.kind for profile in cast.profiles.values() for f in profile.forms for id in f.ids
     }
@@ -45,8 +45,8 @@ def _mentions(cast: Cast) -> Iterator[Row]:
         ]
 
 
-def _quotations(cast: Cast) -> Iterator[Row]:
-    def cells(voice: Voice | None) -> Row:
+def _quotations(cast: Cast) -> Iterator[Cells]:
+    def cells(voice: Voice | None) -> Cells:
         if voice is None:
             return "", "", ""
         probability = "" if voice.probability is None else round(voice.probability, 2)
@@ -60,7 +60,7 @@ def _quotations(cast: Cast) -> Iterator[Row]:
         ]
 
 
-def _place(cast: Cast, first: int, last: int) -> Row:
+def _place(cast: Cast, first: int, last: int) -> Cells:
     """Sentences and chapters count from 1. Before the first chapter the cell is empty."""
     source = cast.source
     start, end = source.tokens[first].start, source.tokens[last - 1].end

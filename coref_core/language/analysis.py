@@ -53,8 +53,10 @@ class Analysis:
 
     def _exchanges(self) -> Iterator[tuple[Bearer, Bearer]]:
         """The named speakers of each two turns in a row whose speakers are both stated."""
-        speakers = (own.speaker for own in self.utterances)
-        stated = (own.place if own and own.probability >= STATED else -1 for own in speakers)
+        speakers = (utterance.speaker for utterance in self.utterances)
+        stated = (
+            party.place if party and party.probability >= STATED else -1 for party in speakers
+        )
         return ((a, b) for a, b in pairwise(map(self.bearer_at.get, stated)) if a and b)
 
     @cached_property
@@ -106,7 +108,7 @@ class Analysis:
     @cached_property
     def utterance_at(self) -> dict[int, Utterance]:
         """For the place of each mention whose speaker's words can be told from the others'."""
-        return {place: own for own in self.utterances for place in own.places}
+        return {place: utterance for utterance in self.utterances for place in utterance.places}
 
     @cached_property
     def by_head(self) -> dict[int, int]:

@@ -78,8 +78,9 @@ def _hint(text: str, error: str) -> str:
     """The line that the parser names, as the app's field has no line numbers."""
     place, lines = re.search(r"at line (\d+)", error), text.split("\n")
     line = lines[int(place[1]) - 1].strip() if place else ""
-    remedy = ' (Use straight quotes: ".)' * bool(re.search("[“”„‘’]", line))
-    remedy += " (It has a no-break space. Type a plain one.)" * ("\xa0" in line)
+    remedy = ' (Use straight quotes: ".)' if re.search("[“”„‘’]", line) else ""
+    if "\xa0" in line:
+        remedy += " (It has a no-break space. Type a plain one.)"
     return f" The line is: {shortened(line, 80)}{remedy}" if line else ""
 
 

@@ -81,12 +81,12 @@ class Usage:
         self.mentions += len(mentions)
         self._referring += len(referring)
         for name in dict.fromkeys(n for mention in mentions for n in mention if n not in RESERVED):
-            own, values = self._attributes[name], [mention.get(name, "") for mention in mentions]
-            own.counts.update(filter(None, values))
-            own.on_first.update(filter(None, values[:1]))
-            own.on_referring += sum(bool(mention.get(name)) for mention in referring)
-            own.differing += len(set(values)) > 1
-            own.agreeing += len(values) > 1 and len(set(values)) == 1
+            use, values = self._attributes[name], [mention.get(name, "") for mention in mentions]
+            use.counts.update(filter(None, values))
+            use.on_first.update(filter(None, values[:1]))
+            use.on_referring += sum(bool(mention.get(name)) for mention in referring)
+            use.differing += len(set(values)) > 1
+            use.agreeing += len(values) > 1 and len(set(values)) == 1
 
     def proposal(self) -> Scheme:
         """A scheme that asks for what the documents have. Names that none can hold are left out."""
@@ -104,9 +104,9 @@ class Usage:
         )
 
     def _attribute(self, name: str) -> Attribute:
-        own = self._attributes[name]
-        counts, total = own.counts, own.counts.total()
-        is_shared = name in (TYPE, IDENTITY) or (own.agreeing >= _EVIDENCE and not own.differing)
+        use = self._attributes[name]
+        counts, total = use.counts, use.counts.total()
+        is_shared = name in (TYPE, IDENTITY) or (use.agreeing >= _EVIDENCE and not use.differing)
         if name == TYPE:
             is_closed = len(counts) <= _MOST_TYPES
         else:
@@ -116,13 +116,13 @@ class Usage:
         never_first = tuple(
             value
             for value in values
-            if not own.on_first[value] and counts[value] * own.on_first.total() >= _EVIDENCE * total
+            if not use.on_first[value] and counts[value] * use.on_first.total() >= _EVIDENCE * total
         )
         return Attribute(
             name=name,
             of=ENTITY if is_shared else MENTION,
             values=values,
-            required=name != IDENTITY and own.on_referring == self._referring,
+            required=name != IDENTITY and use.on_referring == self._referring,
             not_first=() if is_shared else never_first,
         )
 
@@ -130,11 +130,11 @@ class Usage:
         """The attributes, values, links and labels in use that the scheme does not list."""
         found = []
         attributes = {attribute.name: attribute.values for attribute in scheme.attributes}
-        for name, own in self._attributes.items():
+        for name, use in self._attributes.items():
             if name not in attributes:
-                found.append(Unlisted("attribute", name, "", own.counts.total()))
+                found.append(Unlisted("attribute", name, "", use.counts.total()))
             elif attributes[name]:
-                found += _beyond("attribute", name, own.counts, attributes[name])
+                found += _beyond("attribute", name, use.counts, attributes[name])
         links = {kind.name: kind.labels for kind in scheme.links}
         for kind, labels in self._links.items():
             if kind in links:

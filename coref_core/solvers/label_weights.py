@@ -138,8 +138,8 @@ class Sparse:
 
     def step(self, stretch: range) -> float:
         # A vertex at rest among neighbours at rest would only repeat itself.
-        rows = slice(stretch.start, stretch.stop)
-        stirred = self._moved[rows] | self._moved[self._neighbours[rows]].any(axis=1)
+        vertices = slice(stretch.start, stretch.stop)
+        stirred = self._moved[vertices] | self._moved[self._neighbours[vertices]].any(axis=1)
         live = stretch.start + np.flatnonzero(stirred)
         if not len(live):
             return 0.0

@@ -72,7 +72,9 @@ def nonsense(given: object, wanted: str) -> Exception:
 
 def _cause(error: BaseException, file: str) -> str:
     """The exception, after the last line of `file` through which it passed."""
-    frames = [own for own in traceback.extract_tb(error.__traceback__) if own.filename == file]
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file
+    ]
     where = f" at {Path(file).name}, line {frames[-1].lineno}" if frames else ""
     what = error if isinstance(error, CorefError) else f"{type(error).__name__}: {error}"
     return f"{where}: {what}".removesuffix(": ")

@@ -64,17 +64,17 @@ def make_examples(
 ) -> tuple[Lexicon, list[Example]]:
     """Whole documents come first in `texts`. The lexicon adds to the `known` one."""
     gold = [Analysis(text.parse, text.parse.document.mentions) for text in texts]
-    own = [
+    kept = [
         Counter(Lexicon.learn(read(a), gold_labels(a.parse.document, a.mentions).tolist()).counts)
         for a in gold[: max(text.source for text in texts) + 1]
     ]
     total = Counter(known.counts if known else {})
-    for counts in own:
+    for counts in kept:
         total.update(counts)
     # A document's own words would make the lexicon look better than it will be on new text.
     lexicons = [
         Lexicon(ChainMap({key: total[key] - n for key, n in counts.items()}, total))
-        for counts in own
+        for counts in kept
     ]
     examples = []
     for place, (text, detection) in enumerate(zip(texts, detections, strict=True)):

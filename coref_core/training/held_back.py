@@ -54,8 +54,8 @@ def held_back_scores(
     treatment = "keep" if singletons else "drop"
     return [
         {
-            label: score(documents, own[mode], singletons=treatment).conll
+            label: score(documents, by_mode[mode], singletons=treatment).conll
             for mode, label in MODES.items()
         }
-        for own in found
+        for by_mode in found
     ]

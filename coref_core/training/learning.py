@@ -14,7 +14,7 @@ from coref_core.training.held_back import held_back_scores
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Learnt:
     """A new model, with its scores and the old one's on the held-back documents.
 
     `before` is None without held-back documents, or if no old model could read them.
@@ -34,7 +34,7 @@ def learn(
     *,
     base: str | None = None,
     kind: str | None = None,
-) -> Outcome:
+) -> Learnt:
     """Adapt `base`, or else fit a model of some `kind`: by default the best that can be had."""
     if base and kind not in (None, "neural"):
         raise CorefError(f"An adapted model is of the kind neural, so it cannot be {kind}.")
@@ -58,7 +58,7 @@ def learn(
     else:
         model = training.train(documents, kind or "neural", job)
     if not held_back:
-        return Outcome(model, old_name, None, None, tuple(notes))
+        return Learnt(model, old_name, None, None, tuple(notes))
     compared = [model, old] if old.own_syntax == model.own_syntax else [model]
     after, *before = held_back_scores(compared, held_back, model.singletons, job)
-    return Outcome(model, old_name, before[0] if before else None, after, tuple(notes))
+    return Learnt(model, old_name, before[0] if before else None, after, tuple(notes))

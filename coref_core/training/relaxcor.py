@@ -29,12 +29,12 @@ def fit_relaxcor(examples: Sequence[Example], job: Job) -> RuleClassifier:
     rules: list[LearnedRule] = []
     for kind in Kind:
         job.checkpoint("Learning rules", kind / len(Kind))
-        own = np.flatnonzero(rows[:, features.index("J_TYPE")] == kind)
-        if not len(own):
+        of_kind = np.flatnonzero(rows[:, features.index("J_TYPE")] == kind)
+        if not len(of_kind):
             continue
-        sample = np.random.default_rng(0).permutation(own)[:_TREE_ROWS]
+        sample = np.random.default_rng(0).permutation(of_kind)[:_TREE_ROWS]
         paths = leaf_conditions(rows[sample], targets[sample], features, leaves=_LEAVES)
-        evidence = Evidence(np.asfortranarray(rows[own]), targets[own], features)
+        evidence = Evidence(np.asfortranarray(rows[of_kind]), targets[of_kind], features)
         general = dict.fromkeys(tuple(sorted(generalised(path, evidence))) for path in paths)
         anaphor = Condition("J_TYPE", "=", kind)
         rules += [

@@ -73,9 +73,11 @@ def _choice(
     text: Attributed, candidates: Mapping[Hashable, Candidate], entity: Hashable, weight: float = 1
 ) -> _Choice:
     options = list(candidates.values())
-    right = [own.place is not None and text.entities[own.place] == entity for own in options]
-    right = right if any(right) else [own.place is None for own in options]
-    return _Choice([own.features for own in options], right, weight)
+    right = [
+        option.place is not None and text.entities[option.place] == entity for option in options
+    ]
+    right = right if any(right) else [option.place is None for option in options]
+    return _Choice([option.features for option in options], right, weight)
 
 
 def _speakers(text: Attributed, weights: Weights) -> Iterator[_Choice]:

@@ -41,16 +41,18 @@ def agree(
     warn(found.warnings)
     if as_json:
         pairs = [_as_json(found, pair) for pair in found.pairs]
-        attributes = {own.name: {"alpha": own.alpha} for own in found.attributes}
+        attributes = {attribute.name: {"alpha": attribute.alpha} for attribute in found.attributes}
         print(json.dumps({"pairs": pairs, "alpha": found.alpha, "attributes": attributes}))
         return
     say(f"Krippendorff's alpha with the MASI distance: {tables.alpha_of(found)}")
-    confusions = ((own.name, pair) for own in found.attributes for pair in own.pairs)
+    confusions = (
+        (attribute.name, pair) for attribute in found.attributes for pair in attribute.pairs
+    )
     for table in (
         tables.pairs(found),
-        *[tables.attributes(found)] * bool(found.attributes),
+        *([tables.attributes(found)] if found.attributes else []),
         *(tables.confusion(name, pair) for name, pair in confusions if pair.observed < 1),
-        *[tables.links(found)] * bool(found.links),
+        *([tables.links(found)] if found.links else []),
         tables.documents(found, _WORST),
         tables.entities(found, _WORST),
     ):
@@ -61,20 +63,22 @@ def _as_json(found: Agreement, pair: Pairwise) -> dict[str, Any]:
     names = pair.first, pair.second
     attributes = {
         attribute.name: {
-            "mentions": own.counts.total(),
-            "observed": own.observed,
-            "kappa": own.kappa,
-            "confusion": [{"a": a, "b": b, "count": n} for (a, b), n in sorted(own.counts.items())],
+            "mentions": pair.counts.total(),
+            "observed": pair.observed,
+            "kappa": pair.kappa,
+            "confusion": [
+                {"a": a, "b": b, "count": n} for (a, b), n in sorted(pair.counts.items())
+            ],
         }
         for attribute in found.attributes
-        for own in attribute.pairs
-        if (own.first, own.second) == names
+        for pair in attribute.pairs
+        if (pair.first, pair.second) == names
     }
     links = {
-        own.kind: {"a": own.of_first, "b": own.of_second, "same": own.shared}
-        | {"recall": own.recall, "precision": own.precision, "f1": own.f1}
-        for own in found.links
-        if (own.first, own.second) == names
+        row.kind: {"a": row.of_first, "b": row.of_second, "same": row.shared}
+        | {"recall": row.recall, "precision": row.precision, "f1": row.f1}
+        for row in found.links
+        if (row.first, row.second) == names
     }
     return {
         "a": pair.first,

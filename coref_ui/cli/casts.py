@@ -38,6 +38,6 @@ def without_cast(files: list[Path], cast: Path | None) -> list[Path]:
 
 def warn_of_missing(path: Path | None, names: Names, missing: Sequence[set[str]]) -> None:
     """One list serves a series, so only a name that every document lacks is worth a word."""
-    listed = (name for own in names.values() for name in own)
-    if missing and (absent := [name for name in listed if all(name in own for own in missing)]):
+    listed = (name for group in names.values() for name in group)
+    if missing and (absent := [name for name in listed if all(name in group for group in missing)]):
         warn([f"{path}: {no_mention_has(absent)}"])

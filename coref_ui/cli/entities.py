@@ -125,7 +125,7 @@ def _cast_of(
     if names and is_annotated:
         edits = CastOperations(layer, analysed)
         missing.append(set(edits.missing(names)))
-        if len(missing[-1]) < len({name for own in names.values() for name in own}):
+        if len(missing[-1]) < len({name for group in names.values() for name in group}):
             edits.load(names, [])
     if not analysed.english:
         warn([f"{document.id}: quotations and predicted types are found only in English."])

@@ -103,12 +103,14 @@ def errors(
     say_sides(sides | {"CoNLL F1": f"{100 * analysis.study.scores.conll:.2f}"})
     links = analysis.links["mention type"], analysis.links["distance"]
     by_dataset = (
-        [own for own in analysis.scores if own.name == "datasets"] if len({*divided}) > 1 else []
+        [table for table in analysis.scores if table.name == "datasets"]
+        if len({*divided}) > 1
+        else []
     )
-    for own in (analysis.kinds, *analysis.comparison, *by_dataset, *links):
-        say(f"\n{own.title}\n{as_text(own)}")
-        if own.remark and own is not links[0]:
-            say(fill(f"{own.lead} {own.remark}".strip(), 100))
+    for section in (analysis.kinds, *analysis.comparison, *by_dataset, *links):
+        say(f"\n{section.title}\n{as_text(section)}")
+        if section.remark and section is not links[0]:
+            say(fill(f"{section.lead} {section.remark}".strip(), 100))
 
 
 def _named(paths: list[Path], names: list[str] | None) -> list[str]:

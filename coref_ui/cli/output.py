@@ -63,7 +63,9 @@ class Output:
         if self.path and self.format is RESOLVED and self.path.is_dir():
             # `save` would take each .txt file for a brat file's text, and never replace it.
             warnings: list[str] = []
-            files = writing.separate_files(((own, RESOLVED) for own in documents), warnings)
+            files = writing.separate_files(
+                ((document, RESOLVED) for document in documents), warnings
+            )
             self.guard.check(self.path / name for name in files)
             write_folder(self.path, files)
             warn(warnings)

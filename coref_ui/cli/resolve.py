@@ -38,7 +38,7 @@ from coref_ui.cli.settings import (
 )
 from coref_ui.cli.terminal import note, progress, warn
 
-_Outcome = tuple[Result, set[str]] | CorefError
+_Resolved = tuple[Result, set[str]] | CorefError
 """A document's result with the cast's names that it lacks, or why it failed."""
 
 
@@ -130,8 +130,11 @@ def resolve(
 
 
 def _resolve_all(
-    documents: list[Document], work: Callable[[Document, Job | None], _Outcome], jobs: int, job: Job
-) -> Iterator[_Outcome]:
+    documents: list[Document],
+    work: Callable[[Document, Job | None], _Resolved],
+    jobs: int,
+    job: Job,
+) -> Iterator[_Resolved]:
     if len(documents) == 1:
         yield work(documents[0], job)
         return
@@ -145,7 +148,7 @@ def _resolve_all(
 
 def _resolve_one(
     settings: Settings, names: Names, plugins: list[Path], document: Document, job: Job | None
-) -> _Outcome:
+) -> _Resolved:
     load_plugins(plugins)  # Under --jobs, this is another process.
     try:
         run = run_pipeline(document, settings, job=job)

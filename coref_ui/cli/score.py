@@ -110,11 +110,11 @@ def score(
     if is_alone:
         say(f"\n{as_text(tables.of_corpus(systems[0].scores, systems[0].scores.intervals))}")
         return
-    for own in (
+    for table in (
         tables.of_systems(names, [system.scores for system in systems]),
         tables.of_tests(names, paired_tests([system.counts for system in systems])),
     ):
-        say(f"\n{own.title}\n{as_text(own)}\n{fill(own.remark, 100)}")
+        say(f"\n{table.title}\n{as_text(table)}\n{fill(table.remark, 100)}")
 
 
 def _short_names(paths: list[Path]) -> list[str]:
@@ -172,7 +172,9 @@ def _compared(names: list[str], systems: list[_System], keys: list[Document]) ->
                 "p": found.p,
                 "p_holm": corrected,
             }
-            for first, second, found, corrected in paired_tests([own.counts for own in systems])
+            for first, second, found, corrected in paired_tests(
+                [system.counts for system in systems]
+            )
         ],
     }
 

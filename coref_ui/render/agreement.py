@@ -72,7 +72,7 @@ def entities(agreement: Agreement, most: int) -> Table:
             if count := len(differing.intersection(items)):
                 words = [panel.text.text_of(votes.mention(item)) for item in items]
                 # The commonest mention that is too long for a pronoun says most.
-                name = max(words, key=lambda own: (len(own) > 5, words.count(own)))
+                name = max(words, key=lambda word: (len(word) > 5, words.count(word)))
                 pieces = max(len(set(column) - {-1}) for column in votes.entities[items].T.tolist())
                 rows.append((shortened(name), panel.text.id, len(items), count, pieces))
     return Table(
@@ -92,11 +92,18 @@ def attributes(agreement: Agreement) -> Table:
         ("Attribute", "First", "Second", "Mentions", "Same, %", "Kappa", "Alpha"),
         [
             [
-                *(name, own.first, own.second, own.counts.total(), 100 * own.observed, own.kappa),
-                alpha if own is pairs[0] else None,
+                *(
+                    name,
+                    pair.first,
+                    pair.second,
+                    pair.counts.total(),
+                    100 * pair.observed,
+                    pair.kappa,
+                ),
+                alpha if pair is pairs[0] else None,
             ]
             for name, pairs, alpha in agreement.attributes
-            for own in pairs
+            for pair in pairs
         ],
         "On the spans that both marked; having no value counts as a value. Kappa is Cohen's for "
         "the pair, and alpha Krippendorff's for all. They are empty where only one value occurs.",
@@ -123,7 +130,8 @@ def confusion(name: str, found: Confusion) -> Table:
         (f"{shortened(found.first, 16)} / {shortened(found.second, 16)}", *labels),
         [[label, *row] for label, row in zip(labels, cells, strict=True)],
         f"Mentions, with a row for what {found.first} chose and a column for what {found.second} "
-        "chose." + " Two rare values both count as others, even if they differ." * is_pooled,
+        "chose."
+        + (" Two rare values both count as others, even if they differ." if is_pooled else ""),
     )
 
 
@@ -133,7 +141,7 @@ def links(agreement: Agreement) -> Table:
         "links",
         "Links",
         ("Kind", "First", "Second", "Of first", "Of second", "Same", "Precision", "Recall", "F1"),
-        [[*own, 100 * own.precision, 100 * own.recall, 100 * own.f1] for own in agreement.links],
+        [[*row, 100 * row.precision, 100 * row.recall, 100 * row.f1] for row in agreement.links],
         "Two links are the same if they have the same source and point to the same entity. "
         "The first annotator is the key.",
     )

@@ -64,7 +64,11 @@ class ErrorReport:
         others = zip(names, list(self.systems.studies.values())[1:], strict=False)
         return [
             *self.study.scores.warnings,
-            *(f"{name}: {warning}" for name, own in others for warning in own.scores.warnings),
+            *(
+                f"{name}: {warning}"
+                for name, system in others
+                for warning in system.scores.warnings
+            ),
             *self.notes,
         ]
 
@@ -77,8 +81,8 @@ class ErrorReport:
             }
         if example.case not in self._places:
             return {"With the rule": example.case}
-        (own, place), studies = self._places[example.case], self.systems.studies
-        names = studies if len(studies) <= 2 else [own]
+        (system, place), studies = self._places[example.case], self.systems.studies
+        names = studies if len(studies) <= 2 else [system]
         return {name: studies[name].cases[place] for name in names}
 
     def system_of(self, example: Example) -> str | None:
@@ -88,7 +92,7 @@ class ErrorReport:
     @cached_property
     def _places(self) -> dict[Case, tuple[str, int]]:
         named = self.systems.studies.items()
-        return {case: (name, at) for name, own in named for at, case in enumerate(own.cases)}
+        return {case: (name, at) for name, system in named for at, case in enumerate(system.cases)}
 
     def figures(self) -> list[Node]:
         study = self.study
@@ -97,12 +101,12 @@ class ErrorReport:
         figures = [
             figure(
                 f"{100 * study.scores.conll:.1f}",
-                "CoNLL F1" + f" ({interval})" * bool(interval),
+                "CoNLL F1" + (f" ({interval})" if interval else ""),
                 "The mean F1 of MUC, B-cubed and CEAF-e, with its 95% bootstrap interval.",
             ),
             figure(f"{100 * mentions:.1f}", "mention F1", "How well the spans match."),
             figure(f"{sum(map(len, study.errors)):,}", "errors"),
-            figure(f"{len(study.cases):,}", "document" + "s" * (len(study.cases) > 1)),
+            figure(f"{len(study.cases):,}", "documents" if len(study.cases) > 1 else "document"),
         ]
         if len(self.systems.studies) > 2:
             figures.append(figure(f"{len(self.systems.studies)}", "systems"))

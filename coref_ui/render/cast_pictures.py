@@ -50,19 +50,19 @@ def timeline(cast: Cast, entities: Sequence[int]) -> str:
     for column, part in enumerate(parts):
         place = f"translate({_LABELS + step * (column + 0.5):.1f} {_HEADINGS - 6}) rotate(-45)"
         _add(root, "text", shortened(part.title, 22), transform=place, font_size=11)
-    most = max((own.max() for own in counts.values()), default=1)
-    for row, (number, own) in enumerate(counts.items()):
+    most = max((stretches.max() for stretches in counts.values()), default=1)
+    for row, (number, stretches) in enumerate(counts.items()):
         y, label = _HEADINGS + _ROW * (row + 0.5), cast.profiles[number].label
         end = _LABELS + step * len(parts)
         _add(root, "text", shortened(label, 24), x=_LABELS - 8, y=y + 4, text_anchor="end")
         _add(root, "line", x1=_LABELS, x2=end, y1=y, y2=y, stroke="#8b949e", stroke_opacity=0.3)
-        _add(root, "text", f"{own.sum():,}", x=end + 8, y=y + 4, font_size=11)
-        for column in np.flatnonzero(own).tolist():
-            radius = max(2.0, _ROW * 0.55 * math.sqrt(own[column] / most))
+        _add(root, "text", f"{stretches.sum():,}", x=end + 8, y=y + 4, font_size=11)
+        for column in np.flatnonzero(stretches).tolist():
+            radius = max(2.0, _ROW * 0.55 * math.sqrt(stretches[column] / most))
             x = _LABELS + step * (column + 0.5)
             dot = _add(root, "circle", cx=x, cy=y, r=radius, fill=colour(number))
             dot.attrib.update({"data-entity": str(number), "data-part": str(column)})
-            count = counted(int(own[column]), "mention")
+            count = counted(int(stretches[column]), "mention")
             _add(dot, "title", f"{label}, {parts[column].title}: {count}")
     return str(etree.tostring(root, encoding="unicode"))
 
@@ -87,18 +87,20 @@ def layout(graph: nx.Graph) -> Places:
     places = {n: (float(x) * _WIDTH / 2, float(y) * _HEIGHT / 2) for n, (x, y) in found.items()}
     for at, node in enumerate(node for node in graph if node not in places):
         row, column = divmod(at, 6)
-        places[node] = (column - 2.5) * _WIDTH / 5, _HEIGHT / 2 * bool(found) + 70 * (row + 1)
+        places[node] = (column - 2.5) * _WIDTH / 5, (_HEIGHT / 2 if found else 0) + 70 * (row + 1)
     return places
 
 
 def radii(graph: nx.Graph) -> dict[int, float]:
     counts = dict(graph.nodes(data="mentions"))
-    return {node: 6 + 20 * math.sqrt(own / max(counts.values())) for node, own in counts.items()}
+    return {
+        node: 6 + 20 * math.sqrt(count / max(counts.values())) for node, count in counts.items()
+    }
 
 
 def widths(graph: nx.Graph) -> dict[tuple[int, int], float]:
     weights = {(a, b): weight for a, b, weight in graph.edges(data="weight")}
-    return {pair: 1 + 7 * own / max(weights.values()) for pair, own in weights.items()}
+    return {pair: 1 + 7 * weight / max(weights.values()) for pair, weight in weights.items()}
 
 
 def network(graph: nx.Graph, places: Places, title: str) -> str:

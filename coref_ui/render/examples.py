@@ -27,7 +27,7 @@ def card(example: Example, responses: Mapping[str, Case], *actions: Node, remark
     spans = surroundings(case.key, mentions)
     at_fault = {case.mentions[n].spans for m in numbers for n in (m, case.misspanned.get(m, m))}
     sides = {"Gold": (case, dict(enumerate(case.pairing.key.entity_of)))} | {
-        name: (own, own.in_response) for name, own in responses.items()
+        name: (response, response.in_response) for name, response in responses.items()
     }
     sentence = case.key.sentence_of(case.mentions[numbers[0]].start) + 1
     heading = node(
@@ -44,10 +44,10 @@ def card(example: Example, responses: Mapping[str, Case], *actions: Node, remark
         node(
             "div",
             node("small", name),
-            node("blockquote", *_side(own, entity_of, mentions, spans, at_fault)),
+            node("blockquote", *_side(view, entity_of, mentions, spans, at_fault)),
             style="side",
         )
-        for name, (own, entity_of) in sides.items()
+        for name, (view, entity_of) in sides.items()
     ]
     return node(
         "div",
@@ -79,9 +79,9 @@ def _side(
     marked = [mention for mention, entity in near if entity in numbers]
 
     def mark(place: int, words: list[Node]) -> Node:
-        own = marked[place].spans
-        number = numbers.get(entities[own], 0)
-        style = "at-fault" * (own in at_fault)
+        extent = marked[place].spans
+        number = numbers.get(entities[extent], 0)
+        style = "at-fault" if extent in at_fault else ""
         colour = PALETTE[number % len(PALETTE)]
         return node("mark", *words, node("sub", str(number + 1)), colour=colour, style=style)
 
@@ -111,7 +111,9 @@ def _in_words(example: Example) -> str:
         return f"“{words}” in sentence {case.key.sentence_of(case.mentions[number].start) + 1}"
 
     focus, other = quoted(numbers[0]), "" if anchor is None else quoted(anchor)
-    group = focus + f" (with {counted(len(numbers) - 1, 'more mention')})" * (len(numbers) > 1)
+    group = focus + (
+        f" (with {counted(len(numbers) - 1, 'more mention')})" if len(numbers) > 1 else ""
+    )
     if named is None:
         in_gold = "Gold does not mark it."
     elif anchor is not None and anchor in entity:

@@ -75,10 +75,10 @@ def corpus_scores(study: CorpusErrors) -> Table:
     opened += [Cell("", study.examples, "All errors.")] * (len(table.rows) - 1)
     rows = [
         [
-            own._replace(value=cell.value) if at in table.bars else cell
+            origin._replace(value=cell.value) if at in table.bars else cell
             for at, cell in enumerate(row)
         ]
-        for row, own in zip(table.cells, opened, strict=True)
+        for row, origin in zip(table.cells, opened, strict=True)
     ]
     return replace(table, rows=rows)
 
@@ -144,7 +144,7 @@ def verdict(found: uncertainty.Difference, documents: int) -> str:
             "to be too narrow."
         )
     significant, (low, high) = found.p < uncertainty.LEVEL, found.interval
-    said = f"{differs}, which is {'not ' * (not significant)}significant at 5%: {test}. "
+    said = f"{differs}, which is {'' if significant else 'not '}significant at 5%: {test}. "
     if significant == (low <= 0 <= high):
         return f"{said}Its {interval}; that is an approximation, so go by the test."
     return f"{said}Its {interval}."
@@ -231,12 +231,12 @@ def ledger(accounts: Sequence["RuleAccount"]) -> Table:
             _count(a.broken, f"Links that {a.name} gets wrong."),
             *(
                 Cell(
-                    100 * own.scores.conll,
-                    only_in(own.examples, other.examples),
+                    100 * side.scores.conll,
+                    only_in(side.examples, other.examples),
                     f"Errors made only {word} {a.name}.",
                     trials,
                 )
-                for word, own, other in (("with", a.on, a.off), ("without", a.off, a.on))
+                for word, side, other in (("with", a.on, a.off), ("without", a.off, a.on))
             ),
         ]
 

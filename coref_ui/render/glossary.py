@@ -78,6 +78,6 @@ def explained(text: str, seen: set[str] | None = None) -> list[Node]:
 def paragraphs(text: str, style: str = "") -> list[Node]:
     seen: set[str] = set()
     return [
-        node("p", *explained(" ".join(own.split()), seen), style=f"explained {style}".strip())
-        for own in text.split("\n\n")
+        node("p", *explained(" ".join(paragraph.split()), seen), style=f"explained {style}".strip())
+        for paragraph in text.split("\n\n")
     ]

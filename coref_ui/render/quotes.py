@@ -38,7 +38,7 @@ def quote(
     start, end = span
     first = document.sentences[document.sentence_of(start)][0]
     last = document.sentences[document.sentence_of(end - 1)][1]
-    stack: list[list[Node]] = [["…\N{NO-BREAK SPACE}" * (start > first)]]
+    stack: list[list[Node]] = [["…\N{NO-BREAK SPACE}" if start > first else ""]]
     opened: list[int] = []
     for run in nested_runs(document, mentions, start, end):
         if isinstance(run, str):
@@ -49,4 +49,4 @@ def quote(
         else:
             stack.append([])
             opened.append(run)
-    return [*stack[0], "\N{NO-BREAK SPACE}…" * (end < last)]
+    return [*stack[0], "\N{NO-BREAK SPACE}…" if end < last else ""]

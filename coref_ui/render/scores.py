@@ -55,10 +55,10 @@ def of_systems(names: Sequence[str], systems: Sequence[Scores]) -> Table:
     """Each system's F1 in each metric, with the intervals in a row below to keep it narrow."""
     metrics = [*systems[0].metrics, "conll"]
     rows: list[list[str | float | None]] = []
-    for name, own in zip(names, systems, strict=True):
-        rows.append([name, *(100 * f1 for f1 in _f1s(own).values())])
-        if own.intervals:
-            ends = map(own.intervals.__getitem__, metrics)
+    for name, system in zip(names, systems, strict=True):
+        rows.append([name, *(100 * f1 for f1 in _f1s(system).values())])
+        if system.intervals:
+            ends = map(system.intervals.__getitem__, metrics)
             rows.append([None, *(f"{100 * low:.1f}–{100 * high:.1f}" for low, high in ends)])
     return Table(
         "systems",

@@ -60,7 +60,8 @@ def by_kind(systems: Systems) -> Table:
         found = {cost.kind: cost.examples for cost in study.costs}
         about = (f"Errors of {name} of the kind “{label(kind)}”." for kind in KINDS)
         cells = (
-            Cell(len(found[kind]), found[kind], own) for kind, own in zip(KINDS, about, strict=True)
+            Cell(len(found[kind]), found[kind], description)
+            for kind, description in zip(KINDS, about, strict=True)
         )
         rows.append([_name(systems, name), *cells])
     header = "System", *(label(kind).capitalize() for kind in KINDS)
@@ -93,10 +94,10 @@ def shared(systems: Systems) -> Table:
 def datasets(systems: Systems) -> Table:
     columns = [by_dataset(study, systems.datasets) for study in systems.studies.values()]
     rows: list[list[str | int | float]] = [
-        [name, systems.datasets.count(name), *(100 * own[name] for own in columns)]
+        [name, systems.datasets.count(name), *(100 * column[name] for column in columns)]
         for name in columns[0]
     ]
-    averages = (100 * macro_average(own, systems.datasets) for own in systems.studies.values())
+    averages = (100 * macro_average(study, systems.datasets) for study in systems.studies.values())
     return Table(
         "datasets",
         "CoNLL F1 by data set",

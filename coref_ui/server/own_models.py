@@ -54,7 +54,7 @@ def store(workspace: Workspace, name: str, model: Model) -> None:
 
 def remove(workspace: Workspace, name: str) -> None:
     try:
-        for path in (path for path, own in listed(workspace).items() if own == name):
+        for path in (path for path, title in listed(workspace).items() if title == name):
             Path(path).unlink()
     except OSError as error:
         raise CorefError(f"The model cannot be deleted ({error.strerror}).") from None

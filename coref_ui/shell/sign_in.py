@@ -61,7 +61,7 @@ def _form(handle: Workspace) -> None:
 def show_member(handle: Workspace) -> None:
     if (member := handle.member()) and handle.session:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="member"):
-            markup.message(member.name + " (lead)" * member.lead, "quiet")
+            markup.message(member.name + (" (lead)" if member.lead else ""), "quiet")
             st.button(
                 "Sign out",
                 type="tertiary",

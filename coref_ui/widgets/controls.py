@@ -62,9 +62,9 @@ def for_inspecting(workspace: Workspace, opened: OpenLayer) -> tuple[Settings, b
     settings, start = _Sidebar(
         state.inspected_with,
         opened,
-        [GIVEN] * bool(document.mentions or document.candidates)
+        ([GIVEN] if document.mentions or document.candidates else [])
         + [DETECT]
-        + [REPAIR] * bool(document.partition),
+        + ([REPAIR] if document.partition else []),
         "Mentions that the model detects, or the file's, whose entities the resolver then never "
         "sees. Or the file's entities as they are, to list and repair their violations; the model "
         "then only decides which links are cheapest to cut.",

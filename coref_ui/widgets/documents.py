@@ -63,8 +63,8 @@ def chosen_key(workspace: Workspace, show_address: Callable[[], None]) -> str:
     entries = {str(entry.id): entry for entry in workspace.entries()}
     layers = by_document(entries.values())
     key = _select_box(_wanted(entries, leads), entries, layers)
-    if key in entries and len(own := layers[entries[key].document]) > 1:
-        markup.chips("layer_chips", "Layer", {str(e.id): e.name for e in own}, key, switch_to)
+    if key in entries and len(siblings := layers[entries[key].document]) > 1:
+        markup.chips("layer_chips", "Layer", {str(e.id): e.name for e in siblings}, key, switch_to)
     show_address()
     if leads:
         _add_menu(workspace)

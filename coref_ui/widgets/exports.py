@@ -73,7 +73,7 @@ def _choose_layers(entries: Sequence[Entry], layers: list[Entry], default: str) 
         state.layer = picked
 
     if len(names) > 1:
-        options = ({"": default} if default else {}) | {own: own for own in names}
+        options = ({"": default} if default else {}) | {name: name for name in names}
         markup.chips("export_layers", "Layer", options, name, pick)
     ids = {entry.id for entry in entries}
     return export.chosen_layers(layers, name) if name else [e for e in layers if e.id in ids]

@@ -85,7 +85,7 @@ def select_box(model: str, choose: Callable[[str], None], *, unused: bool, help:
     inputs.select(
         inputs.stored("model"),
         "Model",
-        [*offered, *[_OTHER] * (mode() == LOCAL)],
+        [*offered, *([_OTHER] if mode() == LOCAL else [])],
         name,
         disabled=unused,
         help="The file brings its own pair scores." if unused else help,

@@ -69,7 +69,7 @@ def open_options(preferences: Preferences, start: str) -> list[Option]:
     """Those that bear on the run and that the user may set."""
     modes = modes_of(preferences)
     of_rules = (o for name, rule in RULES.items() if modes[name] != OFF for o in rule.options)
-    closed = {*fixed_options(), *[THRESHOLD.name] * (start == REPAIR)}
+    closed = {*fixed_options(), *([THRESHOLD.name] if start == REPAIR else [])}
     options = (*SOLVERS[solver_of(preferences)].options, *GENERAL_OPTIONS, *of_rules)
     return list({option.name: option for option in options if option.name not in closed}.values())
 

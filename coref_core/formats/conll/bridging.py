@@ -72,9 +72,11 @@ class Ends:
 
     def __init__(self, marks: Iterable[Mark]) -> None:
         self.entities = {
-            entity: [mark.spans for mark in own] for entity, own in by_entity(marks).items()
+            entity: [mark.spans for mark in group] for entity, group in by_entity(marks).items()
         }
-        self.entity_of = {spans: name for name, own in self.entities.items() for spans in own}
+        self.entity_of = {
+            spans: name for name, members in self.entities.items() for spans in members
+        }
 
     def source(self, item: Item, position: int) -> Spans | None:
         return _at(self._starting(item.source, position), item.outwards)
@@ -95,9 +97,9 @@ class Ends:
         return self._starting(self.entity_of[source], _start(source)).index(source)
 
     def _starting(self, entity: str, position: int) -> list[Spans]:
-        own = self.entities.get(entity, [])
-        first, last = (bisect_left(own, at, key=_start) for at in (position, position + 1))
-        return sorted(own[first:last])
+        mentions = self.entities.get(entity, [])
+        first, last = (bisect_left(mentions, at, key=_start) for at in (position, position + 1))
+        return sorted(mentions[first:last])
 
     def _targets(self, entity: str, source: Spans) -> tuple[list[Spans], int]:
         others = self.entities.get(entity, [])

@@ -85,7 +85,7 @@ def _with_whole_names(table: list[list[str]]) -> list[list[str]]:
     """A name with spaces is put in one cell. It is what all rows have before the token's number."""
     rows = table[:_SAMPLE]
     columns = list(zip(*rows, strict=False))
-    counter = next((at for at, own in enumerate(columns) if len(set(own)) > 1), 0)
+    counter = next((at for at, cells in enumerate(columns) if len(set(cells)) > 1), 0)
     if not 1 < counter < len(columns) - 1 or not all(map(str.isdecimal, columns[counter])):
         return table
     width = counter - rows[0][counter - 1].isdecimal()  # The part's number is no part of the name.

@@ -87,9 +87,11 @@ def _read_document(
     )
     source = replace(source, genre=stated_genre(lines))
     document = Document(name=name, text=text, tokens=tokens, sentence_starts=tuple(starts))
-    own = [lines[row] for row in rows]
-    passage = Passage(file, document, own, lambda position: first_line + rows[position], fields)
-    if dialect := dialect or dialect_of(own, fields):
+    row_lines = [lines[row] for row in rows]
+    passage = Passage(
+        file, document, row_lines, lambda position: first_line + rows[position], fields
+    )
+    if dialect := dialect or dialect_of(row_lines, fields):
         try:
             read = dialect.read(passage)
             return replace(read, source=replace(source, dialect=dialect, as_read=read))
@@ -100,7 +102,7 @@ def _read_document(
         listed = _without_placeholder_heads(listed, document)
     document = replace(document, source=replace(source, listed=listed))
     document = with_marks(document, (entry.mark for entry in listed))
-    return read_attributions(replace(document, links=read_links(document, own)), own)
+    return read_attributions(replace(document, links=read_links(document, row_lines)), row_lines)
 
 
 def _rows_and_starts(

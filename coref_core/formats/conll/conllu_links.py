@@ -103,11 +103,11 @@ class LinkWriter:
                 continue
             if arc not in waiting:  # A link that was given another target keeps its place.
                 heirs = [
-                    own
-                    for own in fresh
-                    if own in waiting and (*own[:2], own[3]) == (*arc[:2], arc[3])
+                    candidate
+                    for candidate in fresh
+                    if candidate in waiting and (*candidate[:2], candidate[3]) == (*arc[:2], arc[3])
                 ]
-                same = (own for own in heirs if ends.entity_of.get(own[2] or ()) == item.target)
+                same = (heir for heir in heirs if ends.entity_of.get(heir[2] or ()) == item.target)
                 arc = next(same, heirs[0] if heirs else arc)
             if arc in waiting:
                 del waiting[arc]

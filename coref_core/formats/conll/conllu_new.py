@@ -20,9 +20,16 @@ def not_held(document: Document) -> list[str]:
     speakers = ({token.speaker for token in tokens[a:b]} for a, b in document.sentences)
     has_text = source is None or source.has_text
     return [
-        *["changes of speaker within a sentence"] * any(len(found) > 1 for found in speakers),
-        *["line breaks and runs of spaces"]
-        * bool(has_text and re.search(r"[^\S ]|  ", document.text.strip().replace("\n\n", " "))),
+        *(
+            ["changes of speaker within a sentence"]
+            if any(len(found) > 1 for found in speakers)
+            else []
+        ),
+        *(
+            ["line breaks and runs of spaces"]
+            if has_text and re.search(r"[^\S ]|  ", document.text.strip().replace("\n\n", " "))
+            else []
+        ),
     ]
 
 
@@ -90,7 +97,8 @@ def starts_outside_mentions(
         first, last = map(document.sentence_of, (mention.start, mention.end - 1))
         crossed = [at for at in document.sentence_starts[first + 1 : last + 1] if at not in fixed]
         inside.update(crossed)
-        long += [mention] * bool(crossed)
+        if crossed:
+            long.append(mention)
     what = "sentences were joined, as no mention may run over a sentence's end"
     losses.note_loss(warnings, document, what, map(document.text_of, long))
     return [start for start in document.sentence_starts if start not in inside]

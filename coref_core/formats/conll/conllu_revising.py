@@ -55,9 +55,9 @@ class Revised:
             return spans
         kept = (at for span in spans for at in range(*span) if at in self.places)
         found = {
-            own
+            position
             for at in kept
-            for own in range(self.places[at], self.lasts.get(at, self.places[at]) + 1)
+            for position in range(self.places[at], self.lasts.get(at, self.places[at]) + 1)
         }
         return spans_of(sorted(found))
 
@@ -120,7 +120,9 @@ def _pieces(tokens: Sequence[Token], read: Sequence[Token]) -> list[Piece]:
     for may_move in (False, True):
         for at, token in enumerate(tokens):
             if token.empty and at not in zeros and (free := alike[token.text, token.attachments]):
-                distance, origin = min((abs(read[own].start - token.start), own) for own in free)
+                distance, origin = min(
+                    (abs(read[candidate].start - token.start), candidate) for candidate in free
+                )
                 if may_move or not distance:
                     free.remove(origin)
                     zeros[at] = (origin,)
@@ -166,8 +168,8 @@ class _Reviser:
             previous = self._block(numbers[0] - 1)[1] if numbers[0] else 0
             lines += self._copied(previous, first) if is_opening else [("", self._newline)]
             if self._is_as_read(numbers[0], start, end):
-                own = self._source.rows[slice(*self._read[numbers[0]])]
-                rows += [row - first + len(lines) for row in own]
+                rows_read = self._source.rows[slice(*self._read[numbers[0]])]
+                rows += [row - first + len(lines) for row in rows_read]
                 lines += self._copied(first, last)
                 continue
             sentence = self._writer.sentence(start, end, self._paragraphs(numbers[1:]))
@@ -193,8 +195,8 @@ class _Reviser:
 
     def _sentences_in(self, start: int, end: int) -> list[int]:
         """The numbers of the file's sentences that have words among these tokens."""
-        own = self._pieces[start:end]
-        words = [piece for piece in own if not piece.token.empty] or own
+        pieces = self._pieces[start:end]
+        words = [piece for piece in pieces if not piece.token.empty] or pieces
         starts = self._source.starts
         return sorted({bisect_right(starts, o) - 1 for p in words for o in p.origins}) or [0]
 
@@ -258,6 +260,6 @@ class _Reviser:
     def _new_id(self, old: str) -> str:
         # A slash starts the name of a language or a version, which stays last.
         name, slash, zone = old.partition("/")
-        id = next(own for n in count(2) if (own := f"{name}.{n}{slash}{zone}") not in self._ids)
+        id = next(fresh for n in count(2) if (fresh := f"{name}.{n}{slash}{zone}") not in self._ids)
         self._ids.add(id)
         return id

@@ -51,7 +51,7 @@ class RowWriter:
                 first, dash, last = (line.split(None, 1) or [""])[0].partition("-")
                 if dash and first in ids and last in ids:
                     self._ranges[ids[first]] = _Range(ids[last], conllu_cells(line))
-        self._closing = {own.last: own.cells for own in self._ranges.values()}
+        self._closing = {row.last: row.cells for row in self._ranges.values()}
         # Not the tokens' syntax, which a word without a relation lacks though it may have a head.
         self._read = [
             Syntax(cells[2], cells[3], cells[4], cells[5], ids.get(cells[_HEAD]), cells[_RELATION])
@@ -78,7 +78,7 @@ class RowWriter:
             if at <= covered or last > at:  # The range has the spacing.
                 cells[_MISC] = "|".join(i for i in cells[_MISC].split("|") if i != _GLUED) or "_"
             if at > covered and "." not in id:
-                text += surface[_FORM] + " " * (_GLUED not in surface[_MISC].split("|"))
+                text += surface[_FORM] + (" " if _GLUED not in surface[_MISC].split("|") else "")
                 covered = last
             rows.append(len(lines))
             lines.append("\t".join(cells))
@@ -102,11 +102,11 @@ class RowWriter:
         starts = {token.start: at for at, token in words.items()}
         ends = {token.end: at for at, token in words.items()}
         return {
-            starts[tokens[first].start]: _Range(ends[tokens[own.last].end], own.cells)
+            starts[tokens[first].start]: _Range(ends[tokens[multiword.last].end], multiword.cells)
             for first in origins
-            if (own := self._ranges.get(first))
+            if (multiword := self._ranges.get(first))
             and tokens[first].start in starts
-            and tokens[own.last].end in ends
+            and tokens[multiword.last].end in ends
         }
 
     def _row(
@@ -156,7 +156,8 @@ class RowWriter:
             edges += [] if edges else self._edge_of_zero(at, main, ids)
         elif tree and is_enhanced and (is_torn or is_promoted):
             head = "0" if tree.parent is None else ids[tree.parent]
-            edges += [(head, tree.relation)] * all(own != head for own, _ in edges)
+            if all(parent != head for parent, _ in edges):
+                edges.append((head, tree.relation))
         edges = sorted(set(edges), key=lambda edge: ([*map(int, edge[0].split("."))], edge[1]))
         return "|".join(map(":".join, edges)) or "_"
 
@@ -164,11 +165,11 @@ class RowWriter:
         self, at: int, main: int | None, ids: Mapping[int, str]
     ) -> list[tuple[str, str]]:
         """A new one hangs on its neighbour. A file's may have that below it, and takes the root."""
-        words = [own for own in ids if not self._pieces[own].token.empty]
-        roots = [own for own in words if (tree := self._trees[own]) and tree.parent is None]
+        words = [piece for piece in ids if not self._pieces[piece].token.empty]
+        roots = [word for word in words if (tree := self._trees[word]) and tree.parent is None]
         if main is not None and roots:
             return [(ids[roots[0]], "dep")]
-        return [(str(max(int(ids[at].partition(".")[0]), 1)), "dep")] * bool(words)
+        return [(str(max(int(ids[at].partition(".")[0]), 1)), "dep")] if words else []
 
     def _misc(self, at: int, ids: Mapping[int, str]) -> list[str]:
         """The items of the file's tokens that begin in a token, and the spacing at its end."""

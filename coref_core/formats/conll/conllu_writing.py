@@ -79,7 +79,8 @@ def write(documents: Sequence[Document], warnings: list[str]) -> str:
             document = replace(document, sentence_starts=tuple(starts))
         if (origin := document.origin) and dialect:
             note = f"{origin.file}: it came in {dialect.label}, and is written as CorefUD CoNLL-U."
-            warnings += [note] * (note not in warnings)
+            if note not in warnings:
+                warnings.append(note)
         keeps_ids = bool(own) and not dialect
         fields = source.fields
         source = _widened(source, with_room_for(attributes[fields], fields, heads=fields in headed))

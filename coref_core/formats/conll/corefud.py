@@ -134,8 +134,8 @@ def attributes_in(values: Mapping[str, str]) -> dict[str, str]:
 
 def _field_of(name: str, fields: Sequence[str]) -> str | None:
     """The field that holds an attribute. A type has its own, where others look for it."""
-    own = (field for field in fields[1:] if field != "head" and unquote(field) == name)
-    return next(own, _OTHER if _OTHER in fields and name != TYPE else None)
+    matching = (field for field in fields[1:] if field != "head" and unquote(field) == name)
+    return next(matching, _OTHER if _OTHER in fields and name != TYPE else None)
 
 
 def with_room_for(
@@ -145,10 +145,15 @@ def with_room_for(
     names = [name for name in (TYPE, *_OURS) if name in attributes]
     names += sorted(set(attributes) - set(names))
     missing = [name for name in names if not _field_of(name, fields)]
-    head = ["head"] * (heads and "head" not in fields)
+    head = ["head"] if heads and "head" not in fields else []
     # udapi fails on an `other` that follows a corpus's own fields, such as GUM's.
     if set(fields[1:]) <= set(DEFAULT_FIELDS):
-        return *fields, *[TYPE] * (TYPE in missing), *head, *[_OTHER] * bool({*missing} - {TYPE})
+        return (
+            *fields,
+            *([TYPE] if TYPE in missing else []),
+            *head,
+            *([_OTHER] if {*missing} - {TYPE} else []),
+        )
     # The validator allows only small letters in a field's name, and `other` only as the fourth.
     are_plain = all(re.fullmatch("[a-z]+", _new_field(name)) for name in missing)
     if fields[:3] == DEFAULT_FIELDS[:3] and _OTHER not in fields and not are_plain:

@@ -44,8 +44,10 @@ def completed(lines: Sequence[str], label: str, *, trees: bool, enhanced: bool) 
             continue
         number += 1
         keys = {comment[1:].partition("=")[0].strip() for comment in comments}
-        comments += [f"# sent_id = {label}-{number}"] * ("sent_id" not in keys)
-        comments += [f"# text = {''.join(_surface(rows)).rstrip()}"] * ("text" not in keys)
+        if "sent_id" not in keys:
+            comments.append(f"# sent_id = {label}-{number}")
+        if "text" not in keys:
+            comments.append(f"# text = {''.join(_surface(rows)).rstrip()}")
         if trees:
             _plant(rows, enhanced)
         result += *comments, *map("\t".join, rows), ""
@@ -67,7 +69,7 @@ def _surface(rows: Sequence[Sequence[str]]) -> Iterator[str]:
         last = id.rpartition("-")[2]
         if "." not in id and int(last) > covered:
             covered = int(last)
-            yield form + " " * ("SpaceAfter=No" not in misc.split("|"))
+            yield form + (" " if "SpaceAfter=No" not in misc.split("|") else "")
 
 
 def _plant(rows: Sequence[list[str]], enhanced: bool) -> None:

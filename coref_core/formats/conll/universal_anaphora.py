@@ -85,13 +85,19 @@ def _read(passage: Passage) -> Document:
     table = [_cells(lines[passage.line_of(at) - 1]) for at in range(len(passage.rows))]
     markables = _markables(passage, ["".join(cells[_IDENTITY:][:1]) for cells in table])
     words = [at for at, token in enumerate(passage.document.tokens) if not token.empty]
-    document = with_marks(passage.document, (_mark(own, words) for own in markables.values()))
+    document = with_marks(
+        passage.document, (_mark(markable, words) for markable in markables.values())
+    )
     bridges = ["".join(cells[_IDENTITY + 1 :][:1]) for cells in table]
     unread = [
-        *["trees"] * any(cells[7] != "_" for cells in table),
-        *["the columns after BRIDGING"] * any({*cells[_IDENTITY + 2 :]} - {"_"} for cells in table),
+        *(["trees"] if any(cells[7] != "_" for cells in table) else []),
+        *(
+            ["the columns after BRIDGING"]
+            if any({*cells[_IDENTITY + 2 :]} - {"_"} for cells in table)
+            else []
+        ),
     ]
-    notes = [f"{document.id}: not read: {' and '.join(unread)}."] * bool(unread)
+    notes = [f"{document.id}: not read: {' and '.join(unread)}."] if unread else []
     links = tuple(dict.fromkeys(_links(markables, bridges)))
     return replace(document, links=links, warnings=(*document.warnings, *notes))
 
@@ -105,11 +111,11 @@ def _markables(passage: Passage, cells: Sequence[str]) -> dict[str, _Markable]:
             opening, closing, _ = found.groups()
             values = _values(opening or "")
             if closing is not None:
-                own = [at for at, (id, _) in enumerate(waiting) if closing in ("", id)]
-                if not own:
+                closable = [at for at, (id, _) in enumerate(waiting) if closing in ("", id)]
+                if not closable:
                     cause = f"unbalanced brackets: “{closing})” closes no open mention."
                     raise passage.error(position, cause)
-                id, start = waiting.pop(own[-1])
+                id, start = waiting.pop(closable[-1])
                 markables[id].pieces.append((start, position + 1))
             elif values.get("EntityID") and (id := values.get("MarkableID", "")):
                 markables.setdefault(id, _Markable(values))
@@ -127,7 +133,8 @@ def _mark(markable: _Markable, words: Sequence[int]) -> Mark:
     """`Min` counts the document's words from 1. If it is one word, that is the head."""
     values, spans = markable.values, markable.spans
     attributes = [pair for pair in values.items() if all(pair) and pair[0] not in _STRUCTURE]
-    attributes += [(NONREFERRING, "yes")] * values["EntityID"].endswith("-Pseudo")
+    if values["EntityID"].endswith("-Pseudo"):
+        attributes.append((NONREFERRING, "yes"))
     found = re.fullmatch(r"([1-9]\d{0,8})(,\1)?", values.get("Min", ""))
     heads = words[int(found[1]) - 1 : int(found[1])] if found else ()
     head = next((at for at in heads for start, end in spans if start <= at < end), None)
@@ -141,9 +148,13 @@ def _links(markables: Mapping[str, _Markable], bridges: Sequence[str]) -> Iterat
         for whole in filter(None, markable.values.get("ElementOf", "").split(",")):
             parts[whole][ids[name]] = None
     for name, markable in markables.items():
-        if own := [id for id in parts.pop(markable.values["EntityID"], ()) if id != ids[name]]:
-            yield Link(SPLIT_ANTECEDENT, ids[name], tuple(own))
-    for values in (_values(own) for cell in bridges for own in re.findall(r"\(([^()]*)", cell)):
+        if antecedents := [
+            id for id in parts.pop(markable.values["EntityID"], ()) if id != ids[name]
+        ]:
+            yield Link(SPLIT_ANTECEDENT, ids[name], tuple(antecedents))
+    for values in (
+        _values(bridge) for cell in bridges for bridge in re.findall(r"\(([^()]*)", cell)
+    ):
         source, target = (ids.get(values.get(key, "")) for key in ("MarkableID", "MentionAnchor"))
         if source and target and source != target:
             yield Link(BRIDGING, source, (target,), values.get("Rel", ""))

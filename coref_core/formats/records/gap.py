@@ -6,7 +6,7 @@ from dataclasses import replace
 from coref_core.data.document import Document, Source
 from coref_core.errors import FormatError
 from coref_core.formats.base import Format, TextFile, with_warnings
-from coref_core.formats.records.table_rows import Header, Row, header_with, numbers_in, rows_of
+from coref_core.formats.records.table_rows import Header, TableRow, header_with, numbers_in, rows_of
 from coref_core.formats.standoff.spans import Stretch, assemble
 
 _COLUMNS = ("Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "B", "B-offset")
@@ -28,7 +28,7 @@ def _read(file: TextFile) -> list[Document]:
     return with_warnings(documents, [f"{file.name}: {_PARTIAL}"])
 
 
-def _document(file: TextFile, row: Row, position: int) -> Document:
+def _document(file: TextFile, row: TableRow, position: int) -> Document:
     text, stretches = row.cells.get("Text", ""), []
     for column in "Pronoun", "A", "B":
         words, start = row.cells.get(column, ""), numbers_in(file, row, f"{column}-offset")[0]
@@ -42,7 +42,7 @@ def _document(file: TextFile, row: Row, position: int) -> Document:
     return replace(document, source=Source("gap", has_text=True))
 
 
-def _corefers(file: TextFile, row: Row, column: str) -> bool:
+def _corefers(file: TextFile, row: TableRow, column: str) -> bool:
     cell = row.cells.get(f"{column}-coref", "")
     if cell.lower() not in _TRUTH:
         cause = f"“{column}-coref” should be TRUE or FALSE, not “{cell}”."

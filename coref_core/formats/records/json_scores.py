@@ -86,7 +86,8 @@ def _listed(record: Record, kind: str, ids: tuple[str, ...], among: str) -> Scor
             wanted = "number], with a number of at most a million."
             if kind == PROBABILITY:
                 wanted = "probability], with a probability from 0 to 1."
-                wanted += ' For logits, add "score_kind": "logit" or "ranking".' * shaped
+                if shaped:
+                    wanted += ' For logits, add "score_kind": "logit" or "ranking".'
             raise RecordError(f"{quoted(value)} in “scores” must be [mention, mention, {wanted}")
         pair = pair_at(value[:2], "scores", ids, among)
         if scores.setdefault(frozenset(pair), (*pair, float(value[2])))[2] != value[2]:

@@ -43,7 +43,7 @@ from coref_core.formats.records.table_rows import (
     LATE_COLUMNS,
     ROLE_COLUMNS,
     Header,
-    Row,
+    TableRow,
     header_in,
     numbers_in,
     rows_of,
@@ -80,7 +80,7 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFD", name).casefold()
 
 
-def _rows_by_document(file: TextFile, rows: list[Row]) -> dict[str, list[Row]]:
+def _rows_by_document(file: TextFile, rows: list[TableRow]) -> dict[str, list[TableRow]]:
     """Each document's rows, under the commonest spelling of its name.
 
     Names that are spelled nearly alike are one document, unless their rows have different texts.
@@ -94,14 +94,14 @@ def _rows_by_document(file: TextFile, rows: list[Row]) -> dict[str, list[Row]]:
             if passages.setdefault(place, words) != words:
                 apart.add(_folded(name))
     commonest = {_folded(name): name for name, _ in reversed(Counter(names).most_common())}
-    documents: dict[str, list[Row]] = {}
+    documents: dict[str, list[TableRow]] = {}
     for name, row in zip(names, rows, strict=True):
         is_exact = file.reading.is_verbatim or _folded(name) in apart
         documents.setdefault(name if is_exact else commonest[_folded(name)], []).append(row)
     return documents
 
 
-def _documents(file: TextFile, header: Header, rows: list[Row]) -> list[Document]:
+def _documents(file: TextFile, header: Header, rows: list[TableRow]) -> list[Document]:
     documents = _rows_by_document(file, rows)
     if "context_start" in header.columns:
         return [_with_context(file, name, rows) for name, rows in documents.items()]
@@ -112,7 +112,7 @@ def _documents(file: TextFile, header: Header, rows: list[Row]) -> list[Document
     return [_with_text(file, file.companion.text, header, name, rows)]
 
 
-def _attributes(row: Row) -> Attributes:
+def _attributes(row: TableRow) -> Attributes:
     own = link_columns(row).union(_OWN_COLUMNS)
     return tuple(pair for pair in row.cells.items() if pair[1] and pair[0] not in own)
 
@@ -123,21 +123,21 @@ def _is_taken(attribute: str) -> bool:
     return key in LATE_COLUMNS or attribute in _OWN_COLUMNS or is_link_column(attribute)
 
 
-def _edges(file: TextFile, row: Row) -> list[Span]:
+def _edges(file: TextFile, row: TableRow) -> list[Span]:
     starts, ends = numbers_in(file, row, "start"), numbers_in(file, row, "end")
     if len(starts) != len(ends) or any(map(int.__gt__, starts, ends)):
         raise FormatError(file.name, row.line, "each start needs an end that is not before it.")
     return list(zip(starts, ends, strict=True))
 
 
-def _entity(file: TextFile, row: Row) -> str:
+def _entity(file: TextFile, row: TableRow) -> str:
     entity = row.cells.get("entity") or f"row{row.line}"
     return entity if file.reading.is_verbatim else unicodedata.normalize("NFKC", entity)
 
 
-def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
+def _with_context(file: TextFile, name: str, rows: list[TableRow]) -> Document:
     """A document from our own table, whose `context` cells hold its tokens."""
-    passages: dict[int, Row] = {}
+    passages: dict[int, TableRow] = {}
     for row in (row for row in rows if row.cells.get("context")):
         first = passages.setdefault(numbers_in(file, row, "context_start")[0], row)
         if first.cells["context"].split() != row.cells["context"].split():
@@ -200,7 +200,7 @@ def _with_context(file: TextFile, name: str, rows: list[Row]) -> Document:
 
 
 def _attributions(
-    file: TextFile, row: Row, mention: str, places: Mapping[int, int]
+    file: TextFile, row: TableRow, mention: str, places: Mapping[int, int]
 ) -> Iterator[Attribution]:
     """Those of a row. `places` has the document's token for each offset that the table has."""
     for role, column in ROLE_COLUMNS.items():
@@ -209,7 +209,9 @@ def _attributions(
                 yield Attribution(places[start], role, mention)
 
 
-def _with_text(file: TextFile, text: str, header: Header, name: str, rows: list[Row]) -> Document:
+def _with_text(
+    file: TextFile, text: str, header: Header, name: str, rows: list[TableRow]
+) -> Document:
     """A document from another program's table and the text beside it.
 
     It tries each way of counting that the options and the header allow against the quoted words.

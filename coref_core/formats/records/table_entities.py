@@ -5,7 +5,7 @@ import re
 from coref_core.data.display import counted, shortened
 from coref_core.formats.base import TextFile
 from coref_core.formats.reading import remedy
-from coref_core.formats.records.table_rows import Row
+from coref_core.formats.records.table_rows import TableRow
 
 # A spreadsheet's errors in several languages, and the usual marks of a missing value.
 _MISSING = re.compile(
@@ -22,7 +22,7 @@ def id_in(cell: str) -> str:
     return "" if _MISSING.fullmatch(cell) else cell
 
 
-def with_entity_ids(file: TextFile, rows: list[Row]) -> tuple[list[Row], list[str]]:
+def with_entity_ids(file: TextFile, rows: list[TableRow]) -> tuple[list[TableRow], list[str]]:
     """The rows with an id or nothing in each entity cell, and warnings of what that changes."""
     if file.reading.cells == "literal":
         return rows, []
@@ -40,5 +40,5 @@ def with_entity_ids(file: TextFile, rows: list[Row]) -> tuple[list[Row], list[st
     if twin := next((cell for cell, id in changed.items() if id and id in ids), None):
         causes.append(f"entities such as {twin} and {ids[twin]} are read as one.")
     pairs = zip(rows, cells, strict=True)
-    rows = [Row(row.line, row.cells | {"entity": ids[cell]}) for row, cell in pairs]
+    rows = [TableRow(row.line, row.cells | {"entity": ids[cell]}) for row, cell in pairs]
     return rows, [f"{file.name}: {cause} {remedy('cells=literal')}" for cause in causes]

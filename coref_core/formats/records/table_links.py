@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from coref_core.data.document import APPOSITION, BRIDGING, COPULA, SPLIT_ANTECEDENT, Document, Spans
 from coref_core.errors import FormatError
 from coref_core.formats.base import TextFile
-from coref_core.formats.records.table_rows import Row
+from coref_core.formats.records.table_rows import TableRow
 from coref_core.formats.standoff.relations import Tie, labels_of, links_of
 
 _ID, _PREFIX = "link_id", "link:"
@@ -29,7 +29,7 @@ def is_link_column(name: str) -> bool:
     return _is_id(name) or name.lower().startswith(_PREFIX)
 
 
-def link_columns(row: Row) -> set[str]:
+def link_columns(row: TableRow) -> set[str]:
     """Without ids to point at, such columns are another program's attributes."""
     found = {*filter(is_link_column, row.cells)}
     return found if any(map(_is_id, found)) and not all(map(_is_id, found)) else set()
@@ -42,7 +42,7 @@ def _kind_in(column: str) -> str:
 
 
 def with_links(
-    file: TextFile, document: Document, rows: Sequence[Row], spans: Mapping[int, Spans]
+    file: TextFile, document: Document, rows: Sequence[TableRow], spans: Mapping[int, Spans]
 ) -> Document:
     """`spans` has the mention of each row, by its line."""
     rows = [row for row in rows if row.line in spans]
@@ -64,7 +64,7 @@ def with_links(
                 else:
                     cause = f"no row has the {_ID} {found[1]}, so a link to it is left out."
                     warnings.append(f"{file.name}, line {row.line}: {cause}")
-    links = links_of(ties, {str(line): own for line, own in spans.items()})
+    links = links_of(ties, {str(line): extent for line, extent in spans.items()})
     return replace(document, links=links, warnings=(*document.warnings, *warnings))
 
 
@@ -74,8 +74,10 @@ def link_cells(document: Document) -> dict[str, dict[str, str]]:
     cells: dict[str, dict[str, str]] = {}
     for (kind, source, target), label in labels_of(document).items():
         cells.setdefault(target, {_ID: numbers[target]})
-        own = cells.setdefault(source, {_ID: numbers[source]})
+        source_cells = cells.setdefault(source, {_ID: numbers[source]})
         spelled = re.sub(r"[%;\r\n]", lambda found: quote(found[0]), label)
-        item = numbers[target] + f" ({spelled})" * bool(label)
-        own[_PREFIX + kind] = "; ".join(filter(None, (own.get(_PREFIX + kind), item)))
+        item = numbers[target] + (f" ({spelled})" if label else "")
+        source_cells[_PREFIX + kind] = "; ".join(
+            filter(None, (source_cells.get(_PREFIX + kind), item))
+        )
     return cells

@@ -55,7 +55,7 @@ class Header(NamedTuple):
     spelled: list[str]
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A row's line number, and its cells by column name."""
 
     line: int
@@ -83,7 +83,7 @@ def header_with(lines: Sequence[str], needed: set[str], names: Mapping[str, str]
     return None
 
 
-def rows_of(file: TextFile, header: Header) -> Iterator[Row]:
+def rows_of(file: TextFile, header: Header) -> Iterator[TableRow]:
     """Without empty rows, and without the header where it is repeated."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES.most))
     body = io.StringIO("\n".join(file.lines[header.place :]))
@@ -98,13 +98,15 @@ def rows_of(file: TextFile, header: Header) -> Iterator[Row]:
                 raise FormatError(file.name, line, cause)
             if any(map(str.strip, cells)) and cells != titles:
                 named = zip(header.columns, cells, strict=False)
-                yield Row(line, {name: unguarded(cell.strip()) for name, cell in named if name})
+                yield TableRow(
+                    line, {name: unguarded(cell.strip()) for name, cell in named if name}
+                )
             line = header.place + reader.line_num + 1
     except csv.Error as error:
         raise FormatError(file.name, line, f"not valid CSV ({error}).") from None
 
 
-def numbers_in(file: TextFile, row: Row, column: str) -> list[int]:
+def numbers_in(file: TextFile, row: TableRow, column: str) -> list[int]:
     """A discontinuous mention has one for each piece. A spreadsheet may have written 3 as 3.0."""
     cell = row.cells.get(column, "")
     found = [re.fullmatch(r"(\d{1,10})(?:[.,]0{1,2})?", piece.strip()) for piece in cell.split("&")]

@@ -11,7 +11,13 @@ from coref_core.data.document import Document, Span
 from coref_core.errors import FormatError
 from coref_core.formats import limits
 from coref_core.formats.base import TYPE, Format, Mark, Segmentation, TextFile, with_line_feeds
-from coref_core.formats.standoff.token_tables import ReadOnlySource, Row, annotated, part, rows
+from coref_core.formats.standoff.token_tables import (
+    ReadOnlySource,
+    TokenLine,
+    annotated,
+    part,
+    rows,
+)
 from coref_core.formats.text import segmented
 
 _ENTITIES = ("COREF", "start_token", "end_token")
@@ -58,7 +64,7 @@ def _read(file: TextFile) -> list[Document]:
     return annotated(file, document, source, marks, warnings=warnings)
 
 
-def _span(row: Row, first: str, last: str, tokens: int) -> Span:
+def _span(row: TokenLine, first: str, last: str, tokens: int) -> Span:
     start, end = row.number(first), row.number(last)
     if not start <= end < tokens:
         raise row.error(f"{start} to {end} is not a span of the {tokens:,} tokens.")
@@ -80,7 +86,11 @@ def _tokens(file: TextFile, warnings: list[str]) -> tuple[str, Segmentation]:
             raise row.error(f"expected the word of token {len(ranges)}.")
         place = row.cells["paragraph_ID"], row.cells["sentence_ID"]
         gap = (
-            "" if not before else "\n\n" if place[0] != before[0] else " " * (onset != given[-1][1])
+            ""
+            if not before
+            else "\n\n"
+            if place[0] != before[0]
+            else (" " if onset != given[-1][1] else "")
         )
         if place != before:
             sentences.append(len(ranges))
@@ -104,7 +114,9 @@ def _names(marks: Sequence[Mark], words: Sequence[str]) -> dict[str, str]:
     for mark in marks:
         rank = {"PROP": 2, "NOM": 1}.get(dict(mark.attributes).get("form", ""), 0)
         counts[mark.entity][rank, " ".join(words[slice(*mark.spans[0])])] += 1
-    names = {id: max(own, key=lambda key: (key[0], own[key]))[1] for id, own in counts.items()}
+    names = {
+        id: max(tally, key=lambda key: (key[0], tally[key]))[1] for id, tally in counts.items()
+    }
     bearers = Counter(name.casefold() for name in names.values())
     return {id: n if bearers[n.casefold()] == 1 else f"{n} ({id})" for id, n in names.items()}
 

@@ -84,11 +84,11 @@ class Configuration:
     def text(self) -> str:
         lines = []
         for section, types in self.sections.items():
-            lines += [f"[{section}]", *[_OVERLAP] * (section == "relations")]
+            lines += [f"[{section}]", *([_OVERLAP] if section == "relations" else [])]
             for name, details in sorted(types.items()):
                 listed = sorted(details, key=lambda detail: (detail == _SET, detail))
                 if section == "attributes":
-                    listed = ["Arg:<ENTITY>", *[f"Value:{'|'.join(listed)}"] * bool(listed)]
+                    listed = ["Arg:<ENTITY>", *([f"Value:{'|'.join(listed)}"] if listed else [])]
                 lines.append(f"{name}\t{', '.join(listed)}".rstrip())
             lines.append("")
         return "\n".join(lines)

@@ -28,7 +28,9 @@ class LinkedSpans:
         self.document, self.mentions = succession.document, mentions
         wanted, joining = {mention.id for mention in mentions}, identity or ()
         heirs = {
-            k: succession.heirs[own].id for k, own in owners.items() if own in succession.heirs
+            k: succession.heirs[owner].id
+            for k, owner in owners.items()
+            if owner in succession.heirs
         }
         heirs = {key: id for key, id in heirs.items() if id in wanted}
         self.keys = {id: key for key, id in reversed(heirs.items())}

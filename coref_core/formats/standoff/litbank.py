@@ -9,7 +9,7 @@ from coref_core.errors import FormatError
 from coref_core.formats.base import NAME, TYPE, Format, Mark, Segmentation, TextFile
 from coref_core.formats.standoff.brat import name_in
 from coref_core.formats.standoff.relations import Tie
-from coref_core.formats.standoff.token_tables import ReadOnlySource, Row, annotated
+from coref_core.formats.standoff.token_tables import ReadOnlySource, TokenLine, annotated
 from coref_core.formats.text import check_length, segmented
 
 _PLACE = ("first line", "first word", "last line", "last word")
@@ -26,8 +26,8 @@ def _recognises(lines: Sequence[str]) -> bool:
     return any(re.match(r"(MENTION|COREF|COP|APPOS)\tT\d|QUOTE\tQ\d", line) for line in lines[:5])
 
 
-def _rows(file: TextFile) -> dict[str, list[Row]]:
-    found: dict[str, list[Row]] = {kind: [] for kind in _COLUMNS}
+def _rows(file: TextFile) -> dict[str, list[TokenLine]]:
+    found: dict[str, list[TokenLine]] = {kind: [] for kind in _COLUMNS}
     for number, line in enumerate(file.lines, 1):
         if not line.strip():
             continue
@@ -41,7 +41,9 @@ def _rows(file: TextFile) -> dict[str, list[Row]]:
         if len(cells) != len(_COLUMNS[kind]):
             cause = f"after {kind} come {', '.join(_COLUMNS[kind])}, parted by tabs."
             raise FormatError(file.name, number, cause)
-        found[kind].append(Row(file.name, number, dict(zip(_COLUMNS[kind], cells, strict=True))))
+        found[kind].append(
+            TokenLine(file.name, number, dict(zip(_COLUMNS[kind], cells, strict=True)))
+        )
     return found
 
 
@@ -57,7 +59,7 @@ def _words(text: str) -> tuple[list[Span], list[int]]:
     return words, [*lines, len(words)]
 
 
-def _position(row: Row, columns: Sequence[str], lines: Sequence[int]) -> int:
+def _position(row: TokenLine, columns: Sequence[str], lines: Sequence[int]) -> int:
     line, word = map(row.number, columns)
     if line + 1 >= len(lines) or lines[line] + word >= lines[line + 1]:
         raise row.error(f"the text has no word {word} in line {line}, counting from 0.")

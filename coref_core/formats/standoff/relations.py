@@ -78,8 +78,8 @@ def links_of(ties: Iterable[Tie], spans: Mapping[str, Spans]) -> tuple[Link, ...
         if source in spans and target in spans and spans[source] != spans[target]:
             labels.setdefault((spans[source], kind, spans[target]), label)
 
-    def order(own: Spans) -> tuple[int, int, Spans]:
-        return own[0][0], -own[-1][1], own
+    def order(spans: Spans) -> tuple[int, int, Spans]:
+        return spans[0][0], -spans[-1][1], spans
 
     found: dict[tuple[str, str, str, Spans], list[str]] = {}
     for first, kind, second in sorted(labels, key=lambda k: (order(k[0]), k[1], order(k[2]))):

@@ -88,7 +88,7 @@ def _read(file: TextFile) -> list[Document]:
         text=text,
         spans=spans,
         read=document,
-        others=("metadata lines",) * (len(settings) < len(comments)),
+        others=("metadata lines",) if len(settings) < len(comments) else (),
         comments=comments,
     )
     return [replace(document, source=source)]
@@ -124,7 +124,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
         warnings,
         whole,
         own=bool(source),
-        holds={losses.SPACING, *[losses.SPEAKERS] * speakers_fit},
+        holds={losses.SPACING, *([losses.SPEAKERS] if speakers_fit else [])},
         attributes=None,
         links=False,
         more=losses.named("quotes and line breaks in attributes", unfit),
@@ -183,7 +183,7 @@ def _opening(label: str, mark: Mark) -> str:
         for name, value in mark.attributes
         if name and (name != NAME or value != label or _UNNAMED.fullmatch(label))
     ]
-    return f"{{{label}{':' * bool(features)}{','.join(features)} "
+    return f"{{{label}{':' if features else ''}{','.join(features)} "
 
 
 def _value(text: str) -> str:

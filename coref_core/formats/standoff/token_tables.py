@@ -25,7 +25,7 @@ class ReadOnlySource(Source):
         return list(self.others)
 
 
-class Row(NamedTuple):
+class TokenLine(NamedTuple):
     """A line of a table: its file, its number and its cells by column."""
 
     file: str
@@ -50,14 +50,14 @@ class Row(NamedTuple):
             raise self.error(f"{cause}. Do the files belong together?")
 
 
-def rows(file: TextFile, needed: Sequence[str]) -> Iterator[Row]:
+def rows(file: TextFile, needed: Sequence[str]) -> Iterator[TokenLine]:
     """The rows of a table with tabs and a header, which must name the `needed` columns."""
     header: list[str] = []
     for number, line in enumerate(file.lines, 1):
         cells = [cell.strip() for cell in line.split("\t")]
         if not any(cells):
             continue
-        row = Row(file.name, number, dict(zip(header, cells, strict=False)))
+        row = TokenLine(file.name, number, dict(zip(header, cells, strict=False)))
         if not header:
             header = cells
             if missing := [column for column in needed if column not in header]:

@@ -10,8 +10,8 @@ from coref_core.formats.base import TYPE, Attributes
 from coref_core.formats.standoff.details import DETAILS
 from coref_core.formats.standoff.webanno_table import (
     Layer,
-    Row,
     Table,
+    TokenRow,
     numbered,
     stacked,
     unescaped,
@@ -30,7 +30,7 @@ class Annotation:
     """
 
     number: str
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TokenRow] = field(default_factory=list)
     values: dict[str, str] = field(default_factory=dict)
 
     @property

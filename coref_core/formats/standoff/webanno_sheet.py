@@ -12,8 +12,8 @@ from coref_core.formats.standoff.spans import sentences_of
 from coref_core.formats.standoff.webanno_table import (
     GAP,
     Layer,
-    Row,
     Table,
+    TokenRow,
     escaped,
     filler,
     parsed,
@@ -66,7 +66,7 @@ class Sheet:
             for number, word in enumerate(words, 1):
                 lines.append("")
                 id, begin = f"{sentence}-{number}", ruler.offset(word[0])
-                table.rows.append(Row(len(lines), id, begin, *word, []))
+                table.rows.append(TokenRow(len(lines), id, begin, *word, []))
         sheet = cls([*lines, ""], table)
         sheet._changed |= sheet._ids
         return sheet
@@ -77,18 +77,18 @@ class Sheet:
             word = self.table.text[row.start : row.end]
             cells = [row.id, f"{row.begin}-{row.begin + utf16_length(word)}", escaped(word)]
             old = self._lines[row.line - 1]
-            new = "\t".join(cells + row.cells) + "\t" * (not old or old.endswith("\t"))
+            new = "\t".join(cells + row.cells) + ("\t" if not old or old.endswith("\t") else "")
             written.setdefault(row.line, []).append(new if row.id in self._changed else old)
         lines = (written.get(number, [line]) for number, line in enumerate(self._lines, 1))
         return self._newline.join(line for group in lines for line in group)
 
-    def put(self, row: Row, column: int, cells: Cells) -> None:
+    def put(self, row: TokenRow, column: int, cells: Cells) -> None:
         cell = "|".join(cells.get((row.id, column), "_"))
         if cell != row.cells[column]:
             row.cells[column] = cell
             self._changed.add(row.id)
 
-    def rows_at(self, extent: Span) -> list[Row]:
+    def rows_at(self, extent: Span) -> list[TokenRow]:
         """The tokens under a mention. Where it covers part of one, that part gets a row."""
         start, end = extent
         first = bisect_right(self._tokens, start, key=lambda row: row.end)
@@ -104,12 +104,14 @@ class Sheet:
             for row in self._tokens[first:last]
         ]
 
-    def _piece(self, token: Row, start: int, end: int) -> Row:
+    def _piece(self, token: TokenRow, start: int, end: int) -> TokenRow:
         if (start, end) not in self._pieces:
             id = next(id for n in count(1) if (id := f"{token.id}.{n}") not in self._ids)
             line = self._last_rows[token.id.partition(".")[0]].line
             begin = token.begin + utf16_length(self.table.text[token.start : start])
-            self._pieces[start, end] = Row(line, id, begin, start, end, ["_"] * len(token.cells))
+            self._pieces[start, end] = TokenRow(
+                line, id, begin, start, end, ["_"] * len(token.cells)
+            )
             self.table.rows.append(self._pieces[start, end])
             self._ids.add(id)
             self._changed.add(id)

@@ -42,7 +42,7 @@ class Layer(NamedTuple):
 
 
 @dataclass
-class Row:
+class TokenRow:
     """A token, or a piece of one. `begin` is the file's offset; `start` and `end` are indexes."""
 
     line: int
@@ -62,7 +62,7 @@ class Table:
     """A file's layers, rows and text, with the offsets at which its sentences start."""
 
     layers: list[Layer] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TokenRow] = field(default_factory=list)
     text: str = ""
     sentences: list[int] = field(default_factory=list)
 
@@ -123,10 +123,10 @@ def parsed(file: TextFile) -> Table:
 
 def _sentences(
     file: TextFile, table: Table
-) -> Iterator[tuple[str | None, str, list[tuple[str, Row]]]]:
+) -> Iterator[tuple[str | None, str, list[tuple[str, TokenRow]]]]:
     """Each sentence's text, any white space stated to follow it, and its rows with their words."""
     texts: list[str] = []
-    rows: list[tuple[str, Row]] = []
+    rows: list[tuple[str, TokenRow]] = []
     width, ids, after = 0, set(), ""
     for number, line in enumerate(file.lines, 1):
         if not line.strip():
@@ -163,29 +163,31 @@ def _sentences(
         yield "\n".join(texts) or None, after, rows
 
 
-def _row(file: TextFile, number: int, line: str, width: int) -> tuple[str, Row]:
+def _row(file: TextFile, number: int, line: str, width: int) -> tuple[str, TokenRow]:
     found = _ROW.match(line)
     if not found or int(found[3]) > int(found[4]):
         cause = f"expected a row that starts as in “1-1 0-3 Ann”, not “{shortened(line, 60)}”."
         raise FormatError(file.name, number, cause)
     begin, size, rest = int(found[3]), int(found[4]) - int(found[3]), found[5] or ""
     word, *cells = (
-        rest.rstrip("\t ").split("\t") if "\t" in line else [""] * (not size) + rest.split() or [""]
+        rest.rstrip("\t ").split("\t")
+        if "\t" in line
+        else ([""] if not size else []) + rest.split() or [""]
     )
     if len(cells) < width or any(cells[width:]):
         cause = (
             f"the header declares {width} columns after the word, and this row has {len(cells)}."
         )
         raise FormatError(
-            file.name, number, cause + " Columns are parted by tabs." * ("\t" not in line)
+            file.name, number, cause + (" Columns are parted by tabs." if "\t" not in line else "")
         )
-    row = Row(
+    row = TokenRow(
         number, found[1] + (found[2] or ""), begin, 0, size, [c.strip(" ") for c in cells[:width]]
     )
     return word, row
 
 
-def _sentence_from_words(rows: list[tuple[str, Row]]) -> str:
+def _sentence_from_words(rows: list[tuple[str, TokenRow]]) -> str:
     pieces: list[str] = []
     reached = rows[0][1].begin
     for word, row in rows:
@@ -195,7 +197,7 @@ def _sentence_from_words(rows: list[tuple[str, Row]]) -> str:
     return "".join(pieces)
 
 
-def _place(file: TextFile, sentence: str, rows: list[tuple[str, Row]], shift: int) -> None:
+def _place(file: TextFile, sentence: str, rows: list[tuple[str, TokenRow]], shift: int) -> None:
     """Turn each row's offset and size into indexes. Scripts often get offsets wrong; words help."""
     ruler, first, reached = Ruler(sentence), rows[0][1].begin, 0
     for word, row in rows:

@@ -121,7 +121,7 @@ def _cells(
     for span in spans.values():
         for row in span.rows:
             for feature in features:
-                value = span.values.get(feature, "*") + f"[{span.number}]" * bool(span.number)
+                value = span.values.get(feature, "*") + (f"[{span.number}]" if span.number else "")
                 cells.setdefault((row.id, layer.columns[feature]), []).append(value)
     for place, relation in relations:
         source, target, other = spans[relation.source], spans[relation.target], over[place]

@@ -155,9 +155,9 @@ class Conversation:
     def _gap(self, before: Turn, turn: Turn) -> str:
         """How much narration, beside their tags, lies between two turns."""
         sentence = self._layout.parse.sentence
-        tagged = {sentence[own.tag.verb] for own in (before, turn) if own.tag}
+        tagged = {sentence[side.tag.verb] for side in (before, turn) if side.tag}
         between = sentence[before.end : min(turn.start, before.end + 200)]
-        if tokens := sum(own not in tagged for own in between):
+        if tokens := sum(number not in tagged for number in between):
             return "near" if tokens < 50 else "some" if tokens < 150 else "far"
         ends_in_tag = before.tag is not None and before.tag.verb >= before.end
         return "tag" if ends_in_tag and not self._layout.has_paragraphs else "none"
@@ -270,8 +270,8 @@ def likeliest(candidates: Candidates, weights: Weights) -> Party | None:
 
 def probabilities(candidates: Candidates, weights: Weights) -> Belief:
     scores = {
-        key: sum(weights.get(name, 0) * value for name, value in own.features.items())
-        for key, own in candidates.items()
+        key: sum(weights.get(name, 0) * value for name, value in candidate.features.items())
+        for key, candidate in candidates.items()
     }
     best = max(scores.values())
     odds = {key: math.exp(score - best) for key, score in scores.items()}

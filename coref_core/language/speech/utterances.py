@@ -78,18 +78,20 @@ class Speech:
         turns = [turn for turn in turns if turn.span[0] not in labels]
         labelled = _LabelledTurns(self._people, turns, parties).utterances()
         quotations = self._quotations(labels, parties)
-        taken = {place for own in labelled for place in own.places}
+        taken = {place for utterance in labelled for place in utterance.places}
         rest = [
             place
             for place in layout.places_in((0, length), 0)
             if place not in taken and not layout.is_after_a_dash(place)
         ]
         found = [Utterance(NARRATION, [(0, length)], rest), *labelled, *quotations]
-        for own in found:
-            own.selves = sorted(_pronouns(layout.traits, own, "i") + own.selves)
+        for utterance in found:
+            utterance.selves = sorted(_pronouns(layout.traits, utterance, "i") + utterance.selves)
             # Where it calls several people by name, "you" may be any of them.
-            if len({self._people.named.get(place) for place in own.vocatives} - {None}) <= 1:
-                own.hearers = _pronouns(layout.traits, own, "you", "thou") + own.vocatives
+            if len({self._people.named.get(place) for place in utterance.vocatives} - {None}) <= 1:
+                utterance.hearers = (
+                    _pronouns(layout.traits, utterance, "you", "thou") + utterance.vocatives
+                )
         return found
 
     def revised(
@@ -111,9 +113,9 @@ class Speech:
         """For each quotation whose label is the words of a mention, the last such before it."""
         layout, places = self._people.layout, dict[str, list[int]]()
         words = layout.parse.document.words
-        for place, own in enumerate(layout.mentions if labels else ()):
+        for place, mention in enumerate(layout.mentions if labels else ()):
             if not layout.traits[place].pronoun:
-                places.setdefault(" ".join(words[own.start : own.end]), []).append(place)
+                places.setdefault(" ".join(words[mention.start : mention.end]), []).append(place)
         parties = {}
         for turn in self._turns:
             if bearers := places.get(labels.get(turn.start, "")):
@@ -194,59 +196,63 @@ class _LabelledTurns:
 
     def utterances(self) -> list[Utterance]:
         found = list(map(self._utterance, self._turns))
-        for own in (own for own in found if own.start not in self._told):
-            for place in _pronouns(self._traits, own, "i")[:1]:
-                self._voices.setdefault(own.label, Party(place, STATED, LABEL, own.label))
-        voices = len({own.label for own in found})
-        for number, (turn, own) in enumerate(zip(self._turns, found, strict=True)):
-            own.speaker = self._voices.get(own.label)
+        for utterance in (utterance for utterance in found if utterance.start not in self._told):
+            for place in _pronouns(self._traits, utterance, "i")[:1]:
+                self._voices.setdefault(
+                    utterance.label, Party(place, STATED, LABEL, utterance.label)
+                )
+        voices = len({utterance.label for utterance in found})
+        for number, (turn, utterance) in enumerate(zip(self._turns, found, strict=True)):
+            utterance.speaker = self._voices.get(utterance.label)
             if turn.source != MESSAGE:
-                own.addressee = self._called(own) or self._answered(found, number, voices)
-                if number and found[number - 1].label != own.label:
-                    own.answers = found[number - 1].speaker
-        for own in found:
-            if party := self._told.get(own.start):  # Its label was wrong.
-                own.speaker, own.selves, own.answers = party, [], None
+                utterance.addressee = self._called(utterance) or self._answered(
+                    found, number, voices
+                )
+                if number and found[number - 1].label != utterance.label:
+                    utterance.answers = found[number - 1].speaker
+        for utterance in found:
+            if party := self._told.get(utterance.start):  # Its label was wrong.
+                utterance.speaker, utterance.selves, utterance.answers = party, [], None
         return found
 
     def _utterance(self, turn: Labelled) -> Utterance:
         places = self._layout.places_in(turn.span, 0)
         senders, receivers = (self._naming(spans) for spans in (turn.signed, turn.addressed))
         vocatives = [p for p in places if p not in senders and is_vocative(self._layout, p)]
-        own = Utterance(LABELLED, [turn.span], places, label=turn.label, selves=senders)
-        own.vocatives = receivers if turn.source == MESSAGE else vocatives
+        utterance = Utterance(LABELLED, [turn.span], places, label=turn.label, selves=senders)
+        utterance.vocatives = receivers if turn.source == MESSAGE else vocatives
         if senders:
             self._voices.setdefault(turn.label, Party(senders[0], STATED, LABEL, turn.label))
         if receivers:
-            own.addressee = Party(receivers[0], 0.9, LABEL, self._named.get(receivers[0]))
-        return own
+            utterance.addressee = Party(receivers[0], 0.9, LABEL, self._named.get(receivers[0]))
+        return utterance
 
     def _naming(self, spans: Sequence[Span]) -> list[int]:
         """The first mention within each span that has one."""
         return [place for span in spans for place in self._layout.places_in(span, 0)[:1]]
 
-    def _called(self, own: Utterance) -> Party | None:
+    def _called(self, utterance: Utterance) -> Party | None:
         """The one person whom the turn calls by name."""
-        called = {self._named[p]: p for p in own.vocatives if p in self._named}
+        called = {self._named[p]: p for p in utterance.vocatives if p in self._named}
         if len(called) != 1:
             return None
         ((bearer, place),) = called.items()
-        probability = _OF_TWO * _steadiness(own)
+        probability = _OF_TWO * _steadiness(utterance)
         return None if bearer.kind == THING else Party(place, probability, VOCATIVE, bearer)
 
     def _answered(self, found: Sequence[Utterance], number: int, voices: int) -> Party | None:
         """Whoever spoke last, or else speaks next. That is sure only between two."""
-        own = found[number]
+        utterance = found[number]
         before = found[max(0, number - 5) : number][::-1]
         after = found[number + 1 : number + 6]
         last, following = (
-            next((other.label for other in side if other.label != own.label), None)
+            next((other.label for other in side if other.label != utterance.label), None)
             for side in (before, after)
         )
         if (party := self._voices.get(last or following or "")) is None:
             return None
         probability = _OF_TWO if voices == 2 else _BETWEEN if last == following else _OF_MANY
-        return party._replace(probability=probability * _steadiness(own), grounds=OTHER_VOICE)
+        return party._replace(probability=probability * _steadiness(utterance), grounds=OTHER_VOICE)
 
 
 def _steadiness(turn: Utterance) -> float:

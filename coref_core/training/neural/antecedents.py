@@ -129,9 +129,9 @@ def fit_second_pass(
     """The second network's weights, and the scores that it gives each example's pairs."""
     step = "Learning from whole entities"
     matrices: list[Array] = []
-    for example, own in zip(examples, ratings, strict=True):
+    for example, rating in zip(examples, ratings, strict=True):
         job.checkpoint(step, len(matrices) / len(examples) / 2)
-        matrices.append(entity_feature_matrix(Draft(Pairs(example.table, example.pairs), own)))
+        matrices.append(entity_feature_matrix(Draft(Pairs(example.table, example.pairs), rating)))
     features = np.ascontiguousarray(np.vstack(matrices))
     targets = np.concatenate([example.targets for example in examples])
 

@@ -50,7 +50,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
     known, reading = (base.lexicon, base.reading) if base else (None, Reading)
     lexicon, examples = make_examples(ready, detections, job, known, featurizer.candidates, reading)
     classifier, scores = fit_links(examples, featurizer, old_classifier, job)
-    scored = [(e, own) for e, own in zip(examples, scores, strict=True) if e.whole]
+    scored = [(e, pair_scores) for e, pair_scores in zip(examples, scores, strict=True) if e.whole]
     trials = TuningSet(classifier, scored, singletons)
     defaults = trials.tune(NEURAL_SEARCH, {}, job)
     folds = {solver: trials.conll(solver, defaults) for solver in ("ilp", "best-first")}

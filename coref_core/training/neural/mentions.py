@@ -58,15 +58,15 @@ def fit_detector(
         marked.append(_Marked.of(text))
 
     def loss(tape: Tape, item: tuple[_Marked, slice], _: object) -> tuple[Value, Array]:
-        own, rows = item
-        output = spans.log_odds(tape, own.spans.part(rows, own.text.encoding, scale))
-        return output, expit(output.data[:, 0]) - own.targets[rows]
+        example, rows = item
+        output = spans.log_odds(tape, example.spans.part(rows, example.text.encoding, scale))
+        return output, expit(output.data[:, 0]) - example.targets[rows]
 
     items = [
-        (own, slice(start, start + _SPANS_A_STEP))
-        for own in marked
-        if own
-        for start in range(0, len(own.targets), _SPANS_A_STEP)
+        (example, slice(start, start + _SPANS_A_STEP))
+        for example in marked
+        if example
+        for start in range(0, len(example.targets), _SPANS_A_STEP)
     ]
     networks = tuple(
         descend(
@@ -84,10 +84,12 @@ def fit_detector(
     )
     threshold = _THRESHOLDS[singletons]
 
-    def detection(own: _Marked | None) -> Detection:
-        if own is None:
+    def detection(example: _Marked | None) -> Detection:
+        if example is None:
             return Detection((), np.zeros(0))
-        unseen = NeuralDetector((networks[own.text.fold],), scale, threshold)
-        return choose(own.found, unseen.probabilities(own.spans, own.text.encoding), threshold)
+        unseen = NeuralDetector((networks[example.text.fold],), scale, threshold)
+        return choose(
+            example.found, unseen.probabilities(example.spans, example.text.encoding), threshold
+        )
 
     return NeuralDetector(networks, scale, threshold), list(map(detection, marked))

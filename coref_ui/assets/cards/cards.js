@@ -69,7 +69,7 @@ function pressShortcut(root, event) {
 }
 
 function buttonFor(root, key) {
-  return [...root.querySelectorAll("[aria-keyshortcuts]")].find((own) => own.getAttribute("aria-keyshortcuts").split(" ").includes(key));
+  return [...root.querySelectorAll("[aria-keyshortcuts]")].find((control) => control.getAttribute("aria-keyshortcuts").split(" ").includes(key));
 }
 
 // Streamlit loses fast input, so each key waits until the one before it has been answered.

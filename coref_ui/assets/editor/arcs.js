@@ -46,8 +46,8 @@ function end(editor) {
 export function linkTo(editor, { id, entity, rank }) {
   const { store, linking: { kind, label, source } } = editor;
   if (!store.mentions.has(source)) return end(editor);
-  const members = id ? [id] : store.inOrder(store.members.get(entity) ?? []).filter((own) => own !== source);
-  const target = members.findLast((own) => startOf(store.mentions.get(own)) <= startOf(store.mentions.get(source))) ?? members[0];
+  const members = id ? [id] : store.inOrder(store.members.get(entity) ?? []).filter((other) => other !== source);
+  const target = members.findLast((other) => startOf(store.mentions.get(other)) <= startOf(store.mentions.get(source))) ?? members[0];
   if (rank === undefined && (!target || target === source)) return;
   editor.link.request({ op: "link", ids: [source], kind, label, ...(target ? { targets: [target] } : { rank, about: editor.cursor }) });
   kind === SPLIT ? editor.goTo(source) : end(editor);

@@ -18,7 +18,7 @@ function assignKeys(choices) {
 
 // `groups` are [title, choices], and a choice is { label, act, isOn, hint } with perhaps its `key`.
 export function openPalette(side, title, groups, remark = "") {
-  const choices = groups.flatMap(([, own]) => own);
+  const choices = groups.flatMap(([, listed]) => listed);
   assignKeys(choices);
   const choose = (choice) => (side.close(), choice.act());
   const rows = groups.flatMap(([name, own]) => [
@@ -32,7 +32,7 @@ export function openPalette(side, title, groups, remark = "") {
   side.open(title, element("div", "palette", ...rows), element("p", "", remark ? element("small", "", remark, " ") : "", button("Cancel (Esc)", () => side.close())));
   side.uncover();
   side.onDialogKey = (key) => {
-    const choice = choices.find((own) => own.key === key);
+    const choice = choices.find((offered) => offered.key === key);
     if (choice) choose(choice);
     else if (key === "escape") side.close();
   };

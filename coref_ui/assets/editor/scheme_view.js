@@ -36,7 +36,7 @@ export function updateScheme(editor) {
 export function goToFault(editor) {
   const { store, advice, current, side } = editor;
   const ids = [...new Set((advice.faults ?? []).map(({ mention }) => mention))].filter((id) => store.mentions.has(id));
-  const id = ids.includes(editor.cursor) ? ids[ids.indexOf(editor.cursor) + 1] : ids.find((own) => current && startOf(store.mentions.get(own)) >= startOf(current));
+  const id = ids.includes(editor.cursor) ? ids[ids.indexOf(editor.cursor) + 1] : ids.find((other) => current && startOf(store.mentions.get(other)) >= startOf(current));
   if (!ids.length) return side.tell("The scheme's checks find no fault.");
   editor.goTo(id ?? ids[0]);
   side.tell(faultsOf(editor, editor.cursor).map(({ text }) => text).join(" "));

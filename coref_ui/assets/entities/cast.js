@@ -15,10 +15,10 @@ export function castTab(page) {
     box: element("div", "two", element("div", "column", element("div", "tools", search, type, sort), list), aside),
     update(content) {
       const { store, view } = page;
-      type.set([["", "All types"], ...[...new Set([...store.types, view.type])].filter(Boolean).map((own) => [own, own])], view.type);
+      type.set([["", "All types"], ...[...new Set([...store.types, view.type])].filter(Boolean).map((name) => [name, name])], view.type);
       sort.set(SORTS, view.sort);
       const heads = ["Entity", "Type", "Mentions", "Speaks", "Where it appears"].map((label) => element("th", "", label));
-      const table = element("table", "cast", element("thead", "", element("tr", "", ...heads)), element("tbody", "", ...content.rows.map((own) => row(page, own))));
+      const table = element("table", "cast", element("thead", "", element("tr", "", ...heads)), element("tbody", "", ...content.rows.map((profile) => row(page, profile))));
       const nothing = store.entities.size ? "No entity matches." : `There are no entities. ${store.isEnglish ? "" : "The models find them only in English. "}You can mark them in Annotate.`;
       list.replaceChildren(content.rows.length ? table : element("p", "", nothing), more(page, content));
       aside.replaceChildren(...suggestionList(page, content));

@@ -39,7 +39,7 @@ export class Frame {
 
   update() {
     const { link, view, root } = this.page;
-    for (const own of this.tabs) own.ariaSelected = own.tab === (view.tab in TABS ? view.tab : "cast");
+    for (const control of this.tabs) control.ariaSelected = control.tab === (view.tab in TABS ? view.tab : "cast");
     // Until the lists are drawn anew, their buttons would act on what may be gone.
     root.classList.toggle("waiting", link.pending.some(({ request }) => !["speaker", "rename", "retype"].includes(request.op)));
     root.classList.toggle("read-only", !this.page.editable);
@@ -57,7 +57,7 @@ export class Frame {
     if (this.counts.textContent !== counts) this.counts.textContent = counts;
     this.undo.disabled = !advice.undo && !link.pending.length;
     this.redo.disabled = !advice.redo;
-    for (const own of [this.load, this.undo, this.redo]) own.hidden = !editable;
+    for (const control of [this.load, this.undo, this.redo]) control.hidden = !editable;
   }
 
   onKey(event) {

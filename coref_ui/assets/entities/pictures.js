@@ -17,11 +17,11 @@ function pictureTab(page, name, hint, ownTools) {
   const save = button("Download SVG", () => saveFile(page.content.svg, "image/svg+xml", `${name}.svg`));
   const [picture, aside] = [element("div", `picture ${name}`), element("div", "aside")];
   function update(content) {
-    among.set([["", "All types"], ...[...new Set([...page.store.types, content.among])].filter(Boolean).map((own) => [own, own])], content.among);
+    among.set([["", "All types"], ...[...new Set([...page.store.types, content.among])].filter(Boolean).map((name) => [name, name])], content.among);
     count.set(COUNTS, page.view.count ?? 20);
     save.disabled = !content.svg;
     const heading = element("h2", "", element("bdi", "", content.heading), element("small", "", ` ${counted(content.total ?? 0, "passage")}`));
-    aside.replaceChildren(...(content.rows ? [heading, ...content.rows.map((own) => passage(page, own)), more(page, content)] : [element("p", "hint", content.svg ? hint(content) : NOTHING)]));
+    aside.replaceChildren(...(content.rows ? [heading, ...content.rows.map((line) => passage(page, line)), more(page, content)] : [element("p", "hint", content.svg ? hint(content) : NOTHING)]));
   }
   return { box: element("div", "two", element("div", "column", element("div", "tools", ...ownTools, among, count, save), picture), aside), picture, update };
 }

@@ -28,6 +28,6 @@ export class Roster {
     const wanted = query.toLowerCase();
     const all = [...new Set([...likely, ...this.entities.keys()])].filter((number) => number !== without).map((number) => this.entities.get(number)).filter(Boolean);
     const closeness = ({ number, label }) => [String(number) === wanted || label.toLowerCase() === wanted, label.toLowerCase().includes(wanted)].indexOf(true);
-    return wanted ? all.filter((own) => closeness(own) >= 0).sort((a, b) => closeness(a) - closeness(b)) : all;
+    return wanted ? all.filter((entry) => closeness(entry) >= 0).sort((a, b) => closeness(a) - closeness(b)) : all;
   }
 }

@@ -90,7 +90,7 @@ class _Progress:
                 work.decide(*question.options[int(action) :][:1])
                 closed = len(questions) - len(self.questions) - 1
                 saved = f"Saved: {work.editor.history[-1].label}."
-                self.news = saved + f" That closed {closed:,} more." * (closed > 0)
+                self.news = saved + (f" That closed {closed:,} more." if closed > 0 else "")
         except ConflictError:
             work.editor.catch_up()
             self.problem = _STALE
@@ -158,7 +158,7 @@ def _choose(entries: dict[int, Entry]) -> Entry:
     if document != entry.document:
         entry = main_layer(layers[document])
     state.layer = entry.id
-    options = {str(own.id): own.name for own in reversed(layers[document])}
+    options = {str(layer.id): layer.name for layer in reversed(layers[document])}
     markup.chips(
         "layer_chips", "Layer", options, str(entry.id), lambda id: views.adjudicate(int(id))
     )

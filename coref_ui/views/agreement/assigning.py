@@ -59,7 +59,7 @@ def _by_member(members: Sequence[Member], assigned: Sequence[Entry]) -> Table:
     for member in members:
         own = [entry for entry in assigned if entry.member == member.id]
         finished = sum(entry.finished for entry in own)
-        name = member.name + " (revoked)" * (not member.active)
+        name = member.name + (" (revoked)" if not member.active else "")
         rows.append(
             [name, len(own), finished, sum(e.reviewed for e in own), sum(e.mentions for e in own)]
         )
@@ -108,7 +108,9 @@ def _assign(workspace: Workspace, entries: Sequence[Entry], members: Sequence[Me
 
 
 def _label(entry: Entry) -> str:
-    return f"{entry.document_name} ({entry.document})" + f" · {entry.name}" * bool(entry.source)
+    return f"{entry.document_name} ({entry.document})" + (
+        f" · {entry.name}" if entry.source else ""
+    )
 
 
 def _withdraw(workspace: Workspace, untouched: Sequence[Entry]) -> None:

@@ -14,12 +14,13 @@ def drawn(work: Adjudication, question: Question, turn: str) -> Node:
     options, proposal = list(enumerate(question.options)), work.proposal
     marks: dict[Mention, int | None] = {
         mention_of(proposal, item): place
-        for place, own in reversed(options)
-        for item in own.members
+        for place, option in reversed(options)
+        for item in option.members
     }
     marks |= dict.fromkeys(mention_of(proposal, item) for item in question.followers)
     described = [
-        _link(work, own, place) if question.kind == ARC else _value(own) for place, own in options
+        _link(work, option, place) if question.kind == ARC else _value(option)
+        for place, option in options
     ]
     return node(
         "div",
@@ -46,7 +47,7 @@ def _heading(work: Adjudication, question: Question) -> list[Node]:
     remark = node("p", f"The answer also holds for {more}, dashed where in view.", style="quiet")
     return [
         node("h4", f"Which {shortened(subject)} has {whose}?"),
-        *[remark] * bool(question.followers),
+        *([remark] if question.followers else []),
     ]
 
 
@@ -63,7 +64,7 @@ def _link(work: Adjudication, option: Option, place: int) -> list[Node]:
         return [node("b", "No such link")]
     targets = [mention_of(work.proposal, item) for item in option.members]
     ends = (
-        _words(work, item) + f" ({shortened(label)})" * bool(label)
+        _words(work, item) + (f" ({shortened(label)})" if label else "")
         for item, label in zip(option.members, option.labels, strict=True)
     )
 

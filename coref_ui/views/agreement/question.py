@@ -61,7 +61,7 @@ def heading(document: Document, proposal: Proposal, question: Question) -> list[
         return [node("h4", f"Is {words} a mention?" if unmarked else f"Which span has {words}?")]
     more = counted(len(question.followers), "later mention")
     remark = node("p", f"The answer also places {more}, dashed where in view.", style="quiet")
-    return [node("h4", f"Which entity is {words}?"), *[remark] * bool(question.followers)]
+    return [node("h4", f"Which entity is {words}?"), *([remark] if question.followers else [])]
 
 
 def choices(document: Document, proposal: Proposal, question: Question, turn: str) -> list[Node]:
@@ -94,7 +94,8 @@ def buttons(
             ),
             style="card choice",
             picks=f"{turn} {place}",
-            keys=[str(place + 1)] * (place < MOST_KEYS) + ["Enter"] * (place == 0),
+            keys=([str(place + 1)] if place < MOST_KEYS else [])
+            + (["Enter"] if place == 0 else []),
         )
         for place, option in enumerate(question.options)
     ]

@@ -28,7 +28,7 @@ def choose() -> str:
         state.view = address.last(link, "view").capitalize()
         if (layer := address.last(link, "adjudication")).isdecimal():
             state.view, state.layer = ADJUDICATE, int(layer)
-    views = [MEASURE, ADJUDICATE, *[TEAM] * (not is_demo())]
+    views = [MEASURE, ADJUDICATE, *([TEAM] if not is_demo() else [])]
     state.view = inputs.segments(
         "agreement_view", "View", views, state.view, label_visibility="collapsed"
     )

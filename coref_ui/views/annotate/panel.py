@@ -49,7 +49,9 @@ def session_for(workspace: Workspace, entry: Entry) -> EditorSession:
     else:
         st.caption("Manual mode: this model knows only English.")
     state = session.part(_State)
-    orders = [_READING] + [_DOUBTFUL] * is_scored + [_EMPTY] * bool(scheme.attributes)
+    orders = (
+        [_READING] + ([_DOUBTFUL] if is_scored else []) + ([_EMPTY] if scheme.attributes else [])
+    )
     if len(orders) > 1:
         state.order = inputs.segments(
             "queue_order",

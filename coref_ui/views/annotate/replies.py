@@ -83,16 +83,20 @@ def quotations(layer: Layer, analysed: LayerAnalysis) -> list[dict[str, Any]]:
     if not analysed.settings:  # Scoring a new mention for this would hold up every key.
         analysed.update(layer)
     return [
-        {"start": own.start, "end": own.end, "hasLabel": own.has_label}
-        | {"certainty": round(own.certainty, 2)}
-        | ({"entity": own.speaker.entity, "words": own.speaker.words} if own.speaker else {})
-        for own in quotations_of(layer, analysed)
+        {"start": quotation.start, "end": quotation.end, "hasLabel": quotation.has_label}
+        | {"certainty": round(quotation.certainty, 2)}
+        | (
+            {"entity": quotation.speaker.entity, "words": quotation.speaker.words}
+            if quotation.speaker
+            else {}
+        )
+        for quotation in quotations_of(layer, analysed)
     ]
 
 
 def faults(layer: Layer, found: Sequence[Fault], position: int) -> dict[str, Any]:
     """Their number, and those around a token. The first are there too, for going round."""
-    at = bisect_left(found, position, key=lambda own: layer.position(own.mention)[0])
+    at = bisect_left(found, position, key=lambda quotation: layer.position(quotation.mention)[0])
     near = {*range(max(0, at - _FAULTS_BEHIND), at + _FAULTS_AHEAD), *range(10)}
     listed = [found[place]._asdict() for place in sorted(near) if place < len(found)]
     return {"faults": listed, "faultCount": len(found)}

@@ -46,10 +46,13 @@ class Contents:
     def _roster(self) -> Data:
         """Every entity's label and size, and what the text allows."""
         cast = self.cast
-        types = Counter(cast.type_of(n) for n, own in cast.profiles.items() if len(own.ids) > 1)
+        types = Counter(
+            cast.type_of(n) for n, profile in cast.profiles.items() if len(profile.ids) > 1
+        )
         return {
             "entities": [
-                [n, shortened(own.label, 60), len(own.ids)] for n, own in cast.profiles.items()
+                [n, shortened(profile.label, 60), len(profile.ids)]
+                for n, profile in cast.profiles.items()
             ],
             "types": [name for name, _ in types.most_common() if name],
             "knownTypes": TYPES,
@@ -76,42 +79,49 @@ class Contents:
     def _cast(self, view: View) -> Data:
         cast, query = self.cast, key_of(view.get("query", "").strip())
         found = [
-            own
-            for own in cast.profiles.values()
-            if (not query or query in key_of(own.label) or any(query in f.key for f in own.forms))
-            and (not view.get("type") or cast.type_of(own.number) == view["type"])
+            profile
+            for profile in cast.profiles.values()
+            if (
+                not query
+                or query in key_of(profile.label)
+                or any(query in f.key for f in profile.forms)
+            )
+            and (not view.get("type") or cast.type_of(profile.number) == view["type"])
         ]
         orders: dict[str, Callable[[Profile], Any]] = {
-            "name": lambda own: key_of(own.label),
-            "first": lambda own: cast.layer.position(own.ids[0]),
-            "quotations": lambda own: -cast.spoken[own.number],
-            "doubt": lambda own: -sum(s.worth for s in self._by_entity[own.number]),
+            "name": lambda profile: key_of(profile.label),
+            "first": lambda profile: cast.layer.position(profile.ids[0]),
+            "quotations": lambda profile: -cast.spoken[profile.number],
+            "doubt": lambda profile: -sum(s.worth for s in self._by_entity[profile.number]),
         }
         if view.get("sort") in orders:
             found.sort(key=orders[view["sort"]])
-        rows = [self._row(own, 3) for own in lines.page_of(found, view)]
+        rows = [self._row(profile, 3) for profile in lines.page_of(found, view)]
         listing = self._listing(self._advice.suggestions, view)
         return {"tab": "cast", "rows": rows, "total": len(found), **listing}
 
-    def _entity(self, own: Profile, view: View) -> Data:
-        listing = self._listing(self._by_entity[own.number], view)
-        likely = {"likely": self._advice.likely_identities(own.number)}
-        row = {"tab": "entity", "entity": self._row(own, _FORMS)}
-        return row | likely | listing | lines.concordance(self.cast, own, view)
+    def _entity(self, profile: Profile, view: View) -> Data:
+        listing = self._listing(self._by_entity[profile.number], view)
+        likely = {"likely": self._advice.likely_identities(profile.number)}
+        row = {"tab": "entity", "entity": self._row(profile, _FORMS)}
+        return row | likely | listing | lines.concordance(self.cast, profile, view)
 
     @cached_property
     def _by_entity(self) -> dict[int, list[Suggestion]]:
         found = defaultdict(list)
-        for own in self._advice.suggestions:
-            if own.entity and own.kind != SPEAKER:
+        for suggestion in self._advice.suggestions:
+            if suggestion.entity and suggestion.kind != SPEAKER:
                 # The others of an entity without a name are only guesses at who it is.
-                for entity in (own.entity, *own.others[: self.cast.is_named(own.entity)]):
-                    found[entity].append(own)
+                for entity in (
+                    suggestion.entity,
+                    *suggestion.others[: self.cast.is_named(suggestion.entity)],
+                ):
+                    found[entity].append(suggestion)
         return found
 
-    def _row(self, own: Profile, most_forms: int) -> Data:
-        cast, entity = self.cast, self.cast.layer.entities[own.number]
-        bins = cast.starts_of(own.number) * _STRIP // len(cast.source.tokens)
+    def _row(self, profile: Profile, most_forms: int) -> Data:
+        cast, entity = self.cast, self.cast.layer.entities[profile.number]
+        bins = cast.starts_of(profile.number) * _STRIP // len(cast.source.tokens)
 
         def listed(forms: Sequence[Form]) -> list[Data]:
             return [
@@ -120,34 +130,40 @@ class Contents:
             ]
 
         return {
-            "number": own.number,
+            "number": profile.number,
             "name": entity.name,
-            "type": cast.type_of(own.number),
+            "type": cast.type_of(profile.number),
             "isPredicted": not entity.type,
-            "forms": {str(kind): listed(own.of_kind(kind)) for kind in TELLING_FIRST},
-            "spoken": cast.spoken[own.number],
+            "forms": {str(kind): listed(profile.of_kind(kind)) for kind in TELLING_FIRST},
+            "spoken": cast.spoken[profile.number],
             "strip": np.bincount(bins, minlength=_STRIP).tolist(),
-            "marks": list(dict.fromkeys(s.kind for s in self._by_entity[own.number])),
+            "marks": list(dict.fromkeys(s.kind for s in self._by_entity[profile.number])),
         }
 
     def _listing(self, suggestions: Sequence[Suggestion], view: View) -> Data:
         skipped = set(view.get("skipped", ()))
-        waiting = [own for own in suggestions if _name_of(own) not in skipped]
-        cards = [self._card(own) for own in waiting[:_SUGGESTIONS]]
+        waiting = [suggestion for suggestion in suggestions if _name_of(suggestion) not in skipped]
+        cards = [self._card(suggestion) for suggestion in waiting[:_SUGGESTIONS]]
         return {"suggestions": cards, "waiting": len(waiting)}
 
-    def _card(self, own: Suggestion) -> Data:
-        cast, card = self.cast, own._asdict() | {"name": _name_of(own)}
-        if own.kind == SPEAKER:
-            at = next(at for at, other in enumerate(cast.quotations) if other.start == own.start)
+    def _card(self, suggestion: Suggestion) -> Data:
+        cast, card = self.cast, suggestion._asdict() | {"name": _name_of(suggestion)}
+        if suggestion.kind == SPEAKER:
+            at = next(
+                at for at, other in enumerate(cast.quotations) if other.start == suggestion.start
+            )
             return card | {"quotation": lines.quotation(cast, self._advice, at)}
-        assert own.entity
-        if own.kind == ONE_NAME:
-            alike = names_alike(cast.profiles[own.entity], cast.profiles[own.others[0]])
+        assert suggestion.entity
+        if suggestion.kind == ONE_NAME:
+            alike = names_alike(
+                cast.profiles[suggestion.entity], cast.profiles[suggestion.others[0]]
+            )
             example = lines.line(cast, min(alike, key=lambda form: len(form.ids)).ids[0])
             return card | {"words": [shortened(form.text) for form in alike], "example": example}
-        forms = [form for form in cast.profiles[own.entity].forms if form.key in own.forms]
-        ids = forms[0].ids if forms else cast.profiles[own.entity].ids
+        forms = [
+            form for form in cast.profiles[suggestion.entity].forms if form.key in suggestion.forms
+        ]
+        ids = forms[0].ids if forms else cast.profiles[suggestion.entity].ids
         return card | {
             "words": list(dict.fromkeys(shortened(form.text) for form in forms)),
             "count": sum(len(form.ids) for form in forms),
@@ -155,9 +171,13 @@ class Contents:
         }
 
 
-def _name_of(own: Suggestion) -> str:
-    about = own.start if own.kind == SPEAKER else (own.entity, own.forms[:1] or own.others[:1])
-    return f"{own.kind} {about}"
+def _name_of(suggestion: Suggestion) -> str:
+    about = (
+        suggestion.start
+        if suggestion.kind == SPEAKER
+        else (suggestion.entity, suggestion.forms[:1] or suggestion.others[:1])
+    )
+    return f"{suggestion.kind} {about}"
 
 
 def what_followed(cast: Cast, ids: Sequence[str]) -> str:
@@ -165,12 +185,13 @@ def what_followed(cast: Cast, ids: Sequence[str]) -> str:
     layer, parts = cast.layer, cast.analysed.parts
     homes = Counter(layer.mentions[id].entity for id in ids).most_common()
     to = [f"{count:,} to “{shortened(cast.profiles[e].label, 24)}”" for e, count in homes[:2]]
-    to += [f"{sum(count for _, count in homes[2:]):,} elsewhere"] * (len(homes) > 2)
+    if len(homes) > 2:
+        to.append(f"{sum(count for _, count in homes[2:]):,} elsewhere")
     starts = [part.start for part in parts[1:]]
     places = sorted({bisect_right(starts, layer.position(id)[0]) for id in ids})
     first, last = (shortened(parts[places[at]].title, 24).rstrip(".") for at in (0, -1))
     noun = "chapter" if cast.analysed.chapters else "stretch"
-    spread = counted(len(places), noun, f"{noun}{'e' * (noun == 'stretch')}s")
+    spread = counted(len(places), noun, "stretches" if noun == "stretch" else f"{noun}s")
     where = f"in {first}" if len(places) == 1 else f"in {spread}, from {first} to {last}"
     homes_said = f": {', '.join(to)}" if len(homes) > 1 else f", {to[0].partition(' ')[2]}"
     return f"{counted(len(ids), 'mention')} followed {where}{homes_said}."

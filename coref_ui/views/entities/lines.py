@@ -43,7 +43,7 @@ def _in_context(cast: Cast, span: Span, around: int) -> Data:
         tokens[max(0, span[0] - around)].start,
         tokens[min(len(tokens), span[1] + around) - 1].end,
     )
-    chapter = bisect_right(chapters, span[0], key=lambda own: own.start)
+    chapter = bisect_right(chapters, span[0], key=lambda quotation: quotation.start)
     sentence = f"Sentence {cast.source.sentence_of(span[0]) + 1:,}"
     return {
         "before": _between(cast, outer[0], start),
@@ -56,8 +56,8 @@ def _in_context(cast: Cast, span: Span, around: int) -> Data:
 def line(cast: Cast, id: str) -> Data:
     state = cast.layer.mentions[id]
     found = _in_context(cast, (state.spans[0][0], state.spans[-1][1]), _AROUND)
-    own = {"id": id, "entity": state.entity, "reviewed": state.reviewed}
-    return found | own | {"words": shortened(found["words"], 60)}
+    data = {"id": id, "entity": state.entity, "reviewed": state.reviewed}
+    return found | data | {"words": shortened(found["words"], 60)}
 
 
 def concordance(cast: Cast, entity: Profile, view: View) -> Data:
@@ -98,7 +98,9 @@ def passage(cast: Cast, span: Span, entities: Collection[int]) -> Data:
             pieces.append({"text": _between(cast, at, first)})
             pieces.append({"text": _between(cast, first, last), "entity": state.entity, "id": id})
             at = last
-    pieces.append({"text": _between(cast, at, tokens[end - 1].end) + " …" * (end < span[1])})
+    pieces.append(
+        {"text": _between(cast, at, tokens[end - 1].end) + (" …" if end < span[1] else "")}
+    )
     return {"pieces": pieces, "where": _in_context(cast, span, 0)["where"]}
 
 
@@ -107,12 +109,13 @@ def quotations(cast: Cast, advice: Advice, view: View) -> Data:
     listed, speaker = cast.quotations, view.get("speaker")
     found = [
         at
-        for at, own in enumerate(listed)
-        if speaker not in cast.profiles or (own.speaker and own.speaker.entity == speaker)
+        for at, quotation in enumerate(listed)
+        if speaker not in cast.profiles
+        or (quotation.speaker and quotation.speaker.entity == speaker)
     ]
     if view.get("order") != "position":
         found.sort(key=lambda at: _turn_in_queue(listed[at]))
-    places = {own.start: at for at, own in enumerate(listed)}
+    places = {quotation.start: at for at, quotation in enumerate(listed)}
     kept = [places[start] for start in view.get("kept", ()) if start in places]
     found = list(dict.fromkeys(kept + found))
     rows = [quotation(cast, advice, at) for at in page_of(found, view)]
@@ -120,23 +123,25 @@ def quotations(cast: Cast, advice: Advice, view: View) -> Data:
     return {"rows": rows, "total": len(found), "speakers": speakers}
 
 
-def _turn_in_queue(own: Quotation) -> tuple[float, int]:
+def _turn_in_queue(quotation: Quotation) -> tuple[float, int]:
     """Words within a quotation, or without any speaker, are mostly cited and not spoken."""
-    is_cited = own.speaker is None and (own.is_nested or not (own.selves or own.hearers))
-    return 0.95 if is_cited else round(own.certainty, 2), -len(own.selves)
+    is_cited = quotation.speaker is None and (
+        quotation.is_nested or not (quotation.selves or quotation.hearers)
+    )
+    return 0.95 if is_cited else round(quotation.certainty, 2), -len(quotation.selves)
 
 
 def quotation(cast: Cast, advice: Advice, at: int) -> Data:
-    own = cast.quotations[at]
-    found = _in_context(cast, (own.start, own.end), 3 * _AROUND)
-    near = own.selves or cast.layer.within(own.start, own.end + _LONGEST_PASSAGE)
+    quotation = cast.quotations[at]
+    found = _in_context(cast, (quotation.start, quotation.end), 3 * _AROUND)
+    near = quotation.selves or cast.layer.within(quotation.start, quotation.end + _LONGEST_PASSAGE)
     return found | {
-        "start": own.start,
+        "start": quotation.start,
         "words": shortened(found["words"], 600),
-        "speaker": _voice(own.speaker),
-        "addressee": _voice(own.addressee),
-        "selves": _astray(cast, own.selves, own.speaker),
-        "hearers": _astray(cast, own.hearers, own.addressee),
+        "speaker": _voice(quotation.speaker),
+        "addressee": _voice(quotation.addressee),
+        "selves": _astray(cast, quotation.selves, quotation.speaker),
+        "hearers": _astray(cast, quotation.hearers, quotation.addressee),
         "candidates": advice.likely_speakers(at),
         "id": near[0] if near else None,
     }

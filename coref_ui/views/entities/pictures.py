@@ -75,6 +75,9 @@ def _for_vis(graph: nx.Graph, places: cast_pictures.Places) -> Data:
         (x, y), label = places[node], shortened(graph.nodes[node]["label"], 24)
         net.add_node(node, label, shape="dot", color=colour(node), size=size, x=x, y=y)
     for (a, b), width in cast_pictures.widths(graph).items():
-        title, arrows = counted(graph[a][b]["weight"], "passage"), "to" * graph.is_directed()
+        title, arrows = (
+            counted(graph[a][b]["weight"], "passage"),
+            "to" if graph.is_directed() else "",
+        )
         net.add_edge(a, b, id=f"{a} {b}", width=width, title=title, arrows=arrows)
     return {"nodes": net.nodes, "edges": net.edges}

@@ -90,7 +90,11 @@ def current(choice: Choice, naming: Naming) -> Comparison:
         lambda job: _compare(choice, naming, known or _examine(choice, job), job),
         retry=isinstance(choice.response and choice.response.source, Settings),
     )
-    costly = [(own, found) for own, found in state.findings.items() if found.done and own != alone]
+    costly = [
+        (experiment, found)
+        for experiment, found in state.findings.items()
+        if found.done and experiment != alone
+    ]
     state.findings = dict([*costly[-_MOST_KEPT:], (alone, comparison.first)])
     return comparison
 
@@ -179,11 +183,11 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
     for number, (response, _) in enumerate(found, 1):
         name = labels.get(response.name, response.name)
         names.append(f"{name} ({number})" if name in names else name)
-    studies = [own.study for _, own in found]
+    studies = [finding.study for _, finding in found]
     systems = Systems(
         dict(zip(names, studies, strict=True)),
         datasets_of(choice.key.documents(), naming.datasets),
-        {example: stage for _, own in found for example, stage in own.stage_of.items()},
+        {example: stage for _, finding in found for example, stage in finding.stage_of.items()},
     )
     roles = ("response", "second response", *(f"response {n}" for n in range(3, len(found) + 1)))
     sides = {"key": naming.key}
@@ -192,7 +196,10 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
     sides |= {"match": choice.match, "singletons": choice.singletons}
     report = ErrorReport(sides, first.study, studies[1] if studies[1:] else None, notes, systems)
     return Comparison(
-        choice, first, report, dict(zip(names, (own for own, _ in found), strict=True))
+        choice,
+        first,
+        report,
+        dict(zip(names, (experiment for experiment, _ in found), strict=True)),
     )
 
 

@@ -66,7 +66,7 @@ def _card(comparison: Comparison, cell: Cell, place: int, example: Example) -> N
     for page in PAGES:
         opens_key = not opens_response(comparison, cell, example, page)
         says_so = opens_key and not (is_ours and page == "Inspect")
-        buttons.append(node("button", page + " gold" * says_so, picks=f"{page} {place}"))
+        buttons.append(node("button", page + (" gold" if says_so else ""), picks=f"{page} {place}"))
     stage = comparison.analysis.systems.blamed.get(example)
     system = comparison.analysis.system_of(example) if len(comparison.responses) == 2 else None
     remarks = [f"In {system}." if system else "", f"Blame: {STAGES[stage]}." if stage else ""]

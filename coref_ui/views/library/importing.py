@@ -20,7 +20,7 @@ _SHOWN = 10
 
 
 @dataclass
-class _Outcome:
+class _ImportReport:
     """How many documents an import added and found already there, and what it has to say."""
 
     added: int = 0
@@ -33,7 +33,7 @@ class _Outcome:
 class _State:
     """The outcome of an import, until it has been shown."""
 
-    outcome: _Outcome = field(default_factory=_Outcome)
+    outcome: _ImportReport = field(default_factory=_ImportReport)
 
 
 def controls(workspace: Workspace) -> None:
@@ -112,7 +112,9 @@ def _reading() -> str:
     return ",".join([values["format"], *options])
 
 
-def _import(workspace: Workspace, files: list[tuple[str, bytes]], *, is_folder: bool) -> _Outcome:
+def _import(
+    workspace: Workspace, files: list[tuple[str, bytes]], *, is_folder: bool
+) -> _ImportReport:
     warnings: list[str] = []
     if is_folder:
         opening = dict(files).__getitem__
@@ -131,12 +133,12 @@ def _import(workspace: Workspace, files: list[tuple[str, bytes]], *, is_folder: 
         )
     except CorefError as error:
         faults = [str(error)]
-    return _Outcome(new, repeats, list(dict.fromkeys(faults)), list(dict.fromkeys(warnings)))
+    return _ImportReport(new, repeats, list(dict.fromkeys(faults)), list(dict.fromkeys(warnings)))
 
 
 def report() -> None:
     state = session.part(_State)
-    outcome, state.outcome = state.outcome, _Outcome()
+    outcome, state.outcome = state.outcome, _ImportReport()
     with st.container(key="imported"):
         if outcome.added or outcome.repeats:
             already = f" Here already: {outcome.repeats:,}." if outcome.repeats else ""

@@ -26,7 +26,7 @@ def show(name: str, model: Model) -> None:
     tested = (
         "a fifth of the document" if record["of_one"] else counted(record["documents"], "document")
     )
-    few = " With so little text, a few points may be chance." * (record["documents"] < _FEW)
+    few = " With so little text, a few points may be chance." if record["documents"] < _FEW else ""
     markup.message(f"CoNLL F1 on {tested} that it did not learn from.{few} {said}", "quiet")
     st.dataframe(_table(name, record), hide_index=True, width="content")
 

@@ -28,7 +28,7 @@ def document(labels, words=WORDS):
     entities = {}
     for span, label in labels.items():
         entities.setdefault(label, []).append(list(span))
-    return from_json({"sentences": [words], "clusters": list(entities.values())})
+    return from_json({"sentences": [words], "clusters": list(entities.values())}, ends="included")
 
 
 def study(key, response, **options):
