@@ -88,9 +88,9 @@ class Reading:
         return ",".join(f"{name}={value}" for name, value in values if value)
 
 
-def remedy(*options: str) -> str:
+def remedy(*options: str, opening: str = "To settle it") -> str:
     listed = " or ".join(f"--from {option}" for option in options)
-    return f"To settle it, use {listed} (in the Library: Import options)."
+    return f"{opening}, use {listed} (in the Library: Import options)."
 
 
 def _text_encoding(name: str) -> str:

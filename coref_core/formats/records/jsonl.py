@@ -101,7 +101,7 @@ def _read(file: TextFile) -> list[Document]:
         usual = "included" if doubt.ends == "excluded" else "excluded"
         causes = [
             f"its spans were read with their ends {doubt.ends}. Otherwise {doubt.sign}. "
-            + remedy(f"ends={usual}")
+            + remedy(f"ends={usual}", opening="If that is wrong")
         ]
     else:
         cause = f"{doubt.sign}, so it is unclear whether the spans include their end."

@@ -116,7 +116,8 @@ def links_by_ids(
     ]
     if len(firsts) < len(arcs):
         cause = f"spans with the same {feature} are read as one entity."
-        warnings.append(f"{file.name}: {cause} {remedy('entities=links')}")
+        advice = remedy("entities=links", opening="If that is wrong")
+        warnings.append(f"{file.name}: {cause} {advice}")
     return arcs
 
 
