@@ -70,7 +70,15 @@ def prepare(editing: Editing, settings: Settings) -> None:
             editing.assisted = False
             lacking = "There are no scores, quotations or predicted types, and this is manual mode."
             markup.message(f"{error} {lacking}", "warning")
+        _show_warnings(found.whole)
     editing.take(source, found, analyse)
+
+
+def _show_warnings(analysed: LayerAnalysis | None) -> None:
+    """What the scoring warned of, such as that a lighter model has run."""
+    if analysed and analysed.prepared:
+        for warning in dict.fromkeys(analysed.prepared.text.warnings):
+            markup.message(warning[:1].upper() + warning[1:], "warning")
 
 
 def read_only(workspace: Workspace, opened: OpenLayer, settings: Settings) -> Reading:
@@ -94,6 +102,7 @@ def read_only(workspace: Workspace, opened: OpenLayer, settings: Settings) -> Re
     key = opened.key, opened.entry and opened.entry.revision, settings
     with st.container(key="warnings"):
         reading = jobs.result_of("entities", key, work)
+        _show_warnings(reading.current_cast().analysed)
     if workspace.leads():
         _offer_to_correct(workspace, opened, reading, settings)
     return reading

@@ -38,13 +38,15 @@ class Findings:
 
     `experiment` is there if the response is our own or brings its scores, and `stage_of` then has
     each error's blame. `done` gathers the tables of the experiments that have finished, and
-    `others` the findings on the responses that it has been compared with.
+    `others` the findings on the responses that it has been compared with. `models` are those
+    that really ran for our own response.
     """
 
     study: CorpusErrors
     notes: list[str]
     experiment: Experiment | None
     stage_of: dict[Example, str]
+    models: tuple[str, ...]
     done: dict[str, Table] = field(default_factory=dict)
     others: dict[Response, "Findings"] = field(default_factory=dict)
 
@@ -136,7 +138,8 @@ def _findings(
     for run, case, errors in zip(runs, study.cases, study.errors, strict=False):
         examples = (Example(case, error) for error in errors)
         stage_of |= zip(examples, blame.blame(run, case, errors), strict=True)
-    return Findings(study, [], None, stage_of)
+    models = dict.fromkeys(run.scored.model for run in runs)
+    return Findings(study, [], None, stage_of, tuple(filter(None, models)))
 
 
 def _examine(choice: Choice, job: Job) -> Findings:
@@ -191,8 +194,8 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
     )
     roles = ("response", "second response", *(f"response {n}" for n in range(3, len(found) + 1)))
     sides = {"key": naming.key}
-    for role, (response, _) in zip(roles, found, strict=False):
-        sides[role] = labels.get(response.name) or _described(response)
+    for role, (response, own) in zip(roles, found, strict=False):
+        sides[role] = labels.get(response.name) or _described(response, own.models)
     sides |= {"match": choice.match, "singletons": choice.singletons}
     report = ErrorReport(sides, first.study, studies[1] if studies[1:] else None, notes, systems)
     return Comparison(
@@ -203,13 +206,13 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
     )
 
 
-def _described(response: Response) -> str:
+def _described(response: Response, models: Sequence[str]) -> str:
     settings = response.source
     if not isinstance(settings, Settings):
         return response.name
     fixed = fixed_options()
     parts = [
-        settings.model,
+        " and ".join(models) or "the files' scores",
         f"{'given' if settings.mentions == 'given' else 'detected'} mentions",
         settings.solver,
         *(
