@@ -12,7 +12,7 @@ from coref_core.data.document import SPEAKER
 from coref_core.data.kinds import Kind
 from coref_core.editing import operations
 from coref_core.editing.operations import RefusedError
-from coref_core.entities.cast import Profile, profile_of
+from coref_core.entities.cast import Profile, name_words, profile_of
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.language.labels import Form
 from coref_core.language.wording import key_of
@@ -31,10 +31,11 @@ class CastOperations:
         """Move some forms of an entity, by their keys, to a new one or to `target`."""
         layer, was = self._layer, self._quoted(entity)
         profile = profile_of(layer, self._analysed, entity)
-        leaving = [form for form in profile.forms if form.key in forms]
-        leaving += self._variants(profile, leaving)
-        ids = [id for form in leaving for id in form.ids if not layer.mentions[id].reviewed]
-        if not leaving:
+        chosen = [form for form in profile.forms if form.key in forms]
+        variants = self._variants(profile, chosen)
+        leaving = (id for form in chosen + variants for id in form.ids)
+        ids = [id for id in leaving if not layer.mentions[id].reviewed]
+        if not chosen:
             raise RefusedError(f"{was} has no such form any more.")
         if not ids:
             raise RefusedError("You have reviewed each of those mentions. Move them as mentions.")
@@ -43,14 +44,19 @@ class CastOperations:
         home = f"to {self._quoted(target)}" if target else "into a new entity"
         target = target or operations.new_entity(layer)
         self._move(ids, target)
-        self.hold(target, (form.key for form in leaving))
+        self.hold(target, (form.key for form in chosen))
         if entity in layer.members:
             self._hold_main_name(entity)
             self._part(entity, target)
-        return f"split “{shortened(leaving[0].text)}” off {was}, {home}"
+        also = ", ".join(f"“{shortened(form.text)}”" for form in variants if form.ids[0] in ids)
+        said = f"split “{shortened(chosen[0].text)}” off {was}, {home}"
+        return f"{said}, along with {also}" if also else said
 
     def _variants(self, profile: Profile, leaving: list[Form]) -> list[Form]:
-        """The rarer forms of the names that leave, as "the Queen of Hearts" is of "the Queen"."""
+        """The rarer forms of the names that leave, as "the Queen of Hearts" is of "the Queen".
+
+        One that also has a word of a name that stays could be either's, and stays too.
+        """
         bearer, held = self._analysed.bearer_of, self._layer.entities[profile.number].forms
         rest = [form for form in profile.of_kind(Kind.NAME) if form not in leaving]
         counts = {bearer(form.ids): len(form.ids) for form in reversed(leaving)}
@@ -58,7 +64,11 @@ class CastOperations:
         found = [
             f for f in rest if len(f.ids) <= counts.get(bearer(f.ids), 0) and f.key not in held
         ]
-        return found if len(found) < len(rest) else []
+        staying = {word for form in rest if form not in found for word in name_words(form)}
+        staying.difference_update(*map(name_words, leaving))
+        if len(found) == len(rest):
+            return []
+        return [form for form in found if staying.isdisjoint(name_words(form))]
 
     def merge(self, source: int, target: int) -> str:
         said = f"merged {self._quoted(source)} into {self._quoted(target)}"
@@ -122,8 +132,9 @@ class CastOperations:
 
     def load(self, cast: Mapping[str, Sequence[str]], remarks: list[str]) -> str:
         """Make an entity of each list of names. `remarks` gets what could not be done."""
-        layer, by_key = self._layer, self._by_key()
         claimed = {key_of(name): entity for entity, names in cast.items() for name in names}
+        self._restore_singletons(claimed.keys())
+        layer, by_key = self._layer, self._by_key()
         found = {
             entity: [n for n in names if key_of(n) in by_key] for entity, names in cast.items()
         }
@@ -143,6 +154,17 @@ class CastOperations:
         if not taken:
             raise RefusedError(f"Nothing was changed. {' '.join(remarks)}")
         return f"loaded a cast of {counted(len(taken), 'entity', 'entities')}"
+
+    def _restore_singletons(self, keys: Collection[str]) -> None:
+        """Add the mentions with these wordings that the model found, but dropped as singletons."""
+        layer, source = self._layer, self._analysed.source
+        present = {state.spans for state in layer.mentions.values()}
+        for mention, wording in self._analysed.detected():
+            is_named = wording.key in keys or key_of(source.text_of(mention)) in keys
+            is_lacking = mention.id not in layer.mentions and mention.spans not in present
+            if is_named and is_lacking and wording.kind != Kind.PRONOUN:
+                state = MentionState(mention.spans, operations.new_entity(layer))
+                layer.put_mention(mention.id, state)
 
     def missing(self, cast: Mapping[str, Sequence[str]]) -> list[str]:
         """The names that no mention has."""

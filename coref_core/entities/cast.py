@@ -12,6 +12,7 @@ from coref_core.data.kinds import Kind
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import Quotation, Voice, quotations_of
 from coref_core.language.labels import Form, forms_of
+from coref_core.language.names.lists import TITLES
 from coref_core.layers.layer import Layer
 from coref_core.support.lazy import cached_property
 
@@ -28,6 +29,12 @@ class Profile:
     def of_kind(self, kind: Kind) -> list[Form]:
         """The commonest first."""
         return [form for form in self.forms if form.kind == kind]
+
+
+def name_words(form: Form) -> set[str]:
+    """The words of a name without its title, unless that is all it has."""
+    words = set(form.key.split()) - {"of", "the"}
+    return words - TITLES or words
 
 
 def profile_of(layer: Layer, analysed: LayerAnalysis, number: int) -> Profile:

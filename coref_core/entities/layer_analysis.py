@@ -46,6 +46,7 @@ class LayerAnalysis:
         self.mentions: tuple[Mention, ...] = ()
         self.places: dict[str, int] = {}
         self._is_fresh = True
+        self._detection: Analysis | None = None
         self._text = Text(source, cache)  # While this is held, the cache keeps the parse.
         self._reader = Wordings(source)
         self._wordings: dict[tuple[str, Spans], Wording] = {}
@@ -62,6 +63,7 @@ class LayerAnalysis:
         """Do the slow work, if the layer's mentions call for it."""
         if self._is_fresh and self.settings and self.settings.mentions == "detect":
             self._analyse(self.source, self.settings, job)
+            self._detection = self.analysis
         new = sum(self.place_of(layer, id) is None for id in layer.mentions)
         size = len(layer.mentions)
         if self._is_fresh or new > (_SHARE_OF_NEW * size if size > SHORT else 0):
@@ -109,6 +111,13 @@ class LayerAnalysis:
             traits = self.analysis.traits[place] if self.analysis and place is not None else None
             self._wordings[key] = self._reader.of(layer.mention(id), traits)
         return self._wordings[key]
+
+    def detected(self) -> list[tuple[Mention, Wording]]:
+        """All that the model found, singletons included, if the layer began from its detection."""
+        if not (found := self._detection):
+            return []
+        wordings = map(Wordings(self.source, found.parse).of, found.mentions, found.traits)
+        return list(zip(found.mentions, wordings, strict=True))
 
     def bearer_of(self, ids: Iterable[str]) -> Bearer | None:
         """Of the first of these mentions that is an English name."""

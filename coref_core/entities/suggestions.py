@@ -9,11 +9,10 @@ import numpy as np
 
 from coref_core.data.graph import rank_within
 from coref_core.data.kinds import Kind
-from coref_core.entities.cast import Cast, Profile
+from coref_core.entities.cast import Cast, Profile, name_words
 from coref_core.entities.quotations import Quotation
 from coref_core.language.labels import Form
 from coref_core.language.names.bearers import THING, Bearer
-from coref_core.language.names.lists import TITLES
 from coref_core.language.speech.conversation import STATED
 from coref_core.language.words import PRONOUNS
 from coref_core.support.lazy import cached_property
@@ -76,7 +75,7 @@ class Advice:
         """One for each name beside the main one, with all its forms."""
         groups: dict[Hashable, list[Form]] = {}
         for form in profile.of_kind(Kind.NAME):
-            akin = (key for key, forms in groups.items() if _words(forms[0]) & _words(form))
+            akin = (key for key, forms in groups.items() if name_words(forms[0]) & name_words(form))
             groups.setdefault(self._bearer(form) or next(akin, form.key), []).append(form)
         named = _size(profile.of_kind(Kind.NAME))
         held = self._layer.entities[profile.number].forms
@@ -84,7 +83,7 @@ class Advice:
         for forms in rest:
             if forms[0].key not in held or main[0].key not in held:
                 share = _size(forms) / named
-                is_akin = _words(main[0]) & _words(forms[0])
+                is_akin = name_words(main[0]) & name_words(forms[0])
                 chance = 0.9 if self._differ(main[0], forms[0]) else 0.2 if is_akin else 0.5
                 keys = tuple(form.key for form in forms)
                 yield Suggestion(TWO_NAMES, chance * share * len(profile.ids), profile.number, keys)
@@ -103,7 +102,7 @@ class Advice:
         }
         for number in list(names)[:_MOST_COMPARED]:
             for form in names[number]:
-                for word in _words(form):
+                for word in name_words(form):
                     by_word[word].setdefault(number, form)
         pairs = {pair for sharing in by_word.values() for pair in combinations(sharing, 2)}
         for larger, smaller in sorted(pairs):
@@ -122,9 +121,9 @@ class Advice:
         if bearers[0] and bearers[0] is bearers[1]:
             return 0.8
         is_a_thing = any(bearer and bearer.kind == THING for bearer in bearers)
-        if self._differ(a, b) or (is_a_thing and not _words(b) <= _words(a)):
+        if self._differ(a, b) or (is_a_thing and not name_words(b) <= name_words(a)):
             return 0
-        return 0.4 if any(_words(form) & _words(b) for form in larger) else 0.2
+        return 0.4 if any(name_words(form) & name_words(b) for form in larger) else 0.2
 
     def _genders(self, profile: Profile) -> Iterator[Suggestion]:
         he, she = (self._pronouns(profile, family) for family in ("he", "she"))
@@ -236,14 +235,8 @@ class Advice:
 def names_alike(first: Profile, second: Profile) -> tuple[Form, Form]:
     """The commonest names with a word in common, of two entities that have such."""
     pairs = product(first.of_kind(Kind.NAME), second.of_kind(Kind.NAME))
-    return next((a, b) for a, b in pairs if _words(a) & _words(b))
+    return next((a, b) for a, b in pairs if name_words(a) & name_words(b))
 
 
 def _size(forms: list[Form]) -> int:
     return sum(len(form.ids) for form in forms)
-
-
-def _words(form: Form) -> set[str]:
-    """Those of a name without its title, unless that is all it has."""
-    words = set(form.key.split()) - {"of", "the"}
-    return words - TITLES or words

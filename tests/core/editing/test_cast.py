@@ -28,6 +28,7 @@ from coref_core.errors import FormatError
 from coref_core.formats.text import document_from_text
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from harness.story import SACR, story_editor
 
@@ -99,8 +100,19 @@ def test_a_split_takes_its_pronouns_along_and_is_undone_as_one(story):
 
 
 def test_a_rarer_form_of_a_name_leaves_with_it(story):
-    story.do("split", EDITH, ["edith"])
+    done = story.do("split", EDITH, ["edith"])
+    assert done.label.endswith("along with “Edith Marsh”")
+    assert story.layer.entities[4].forms == ("edith",)
     assert story.words(4)[:4] == ["Edith Marsh", "She", "her", "Edith"]
+
+
+def test_a_form_that_fits_both_names_stays_and_is_not_saved_as_the_users_word(tmp_path):
+    names = ["Lilia"] * 3 + ["Mrs. Theobald"] * 2 + ["Lilia Theobald"]
+    text = " ".join(f"{{C1 {name}}} was in the garden." for name in names)
+    story = Story(story_editor(tmp_path, text=text))
+    story.do("split", 1, ["mrs theobald"])
+    assert story.words(2) == ["Mrs. Theobald"] * 2
+    assert {row["name"] for row in rows(cast_file_of(story.cast))} == {"Lilia", "Mrs. Theobald"}
 
 
 def test_a_reviewed_mention_stays(story):
@@ -296,6 +308,21 @@ def test_a_saved_cast_repeats_the_corrections(story, tmp_path):
     by_name = {own.label: again.words(n) for n, own in again.cast.profiles.items()}
     assert (by_name["=Lady D"], by_name["Edith"]) == (story.words(4), story.words(EDITH))
     assert remarks == ["No mention in the text has the name “Banquo”."]
+
+
+@pytest.mark.parametrize("is_analysed_again", [False, True])
+def test_a_cast_finds_a_name_that_the_model_dropped_as_a_singleton(is_analysed_again):
+    text = "Anna Reed met Paul in Lisbon. She thanked him, and he left."
+    source, settings = document_from_text(text, "meeting"), Settings(mentions="detect")
+    layer = Layer.of(run_pipeline(source, settings, CACHE).document())
+    assert "Lisbon" not in {source.text_of(layer.mention(id)) for id in layer.mentions}
+    if is_analysed_again:
+        operations.create(layer, "verb", (2, 3))
+    analysed, remarks = LayerAnalysis(source, CACHE, settings), []
+    analysed.update(layer)
+    CastOperations(layer, analysed).load({"Paul": ["Paul"], "The capital": ["Lisbon"]}, remarks)
+    named = {own.label: own.forms[0].text for own in Cast(layer, analysed).profiles.values()}
+    assert (named["The capital"], remarks) == ("Lisbon", [])
 
 
 def test_a_cast_joins_two_names_with_their_pronouns(story):
