@@ -27,3 +27,8 @@ RULES = Registry[Rule](
         entities.BRIDGING,
     ),
 )
+
+
+def label_of(name: str) -> str:
+    """What pages call a rule, a user's own rule or a kind of correction."""
+    return (RULES[name].label if name in RULES else "") or name

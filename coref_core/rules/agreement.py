@@ -56,7 +56,15 @@ def _rule(
         return f"the file's syntax has no {feature} feature"
 
     feature = name.capitalize()
-    return Rule(name=name, help=help, default=default, find=find, reason=reason, obstacle=obstacle)
+    return Rule(
+        name=name,
+        label=f"{feature} agrees",
+        help=help,
+        default=default,
+        find=find,
+        reason=reason,
+        obstacle=obstacle,
+    )
 
 
 def _gender(analysis: Analysis, traits: Traits) -> str | None:

@@ -51,12 +51,14 @@ class Finding:
 class Rule:
     """The declaration of a named constraint.
 
+    `label` is what pages call it, if not by its `name`.
     `reason` explains a forbidden pair, or, given one place twice, a demand on its entity.
     `tie_reason` explains a tie, given its anchor first. `obstacle` says why the rule cannot apply
     to a document, if it cannot. A user's `plugin` takes the place of all these, and needs no parse.
     """
 
     name: str
+    label: str = ""
     help: str
     default: str
     find: Callable[[Analysis, Values], Finding] = lambda analysis, options: Finding()

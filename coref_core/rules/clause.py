@@ -61,6 +61,7 @@ def _reason(analysis: Analysis, i: int, j: int) -> str:
 
 RULE = Rule(
     name="clause",
+    label="Subject ≠ its object",
     help="Mentions in one clause differ: in “The man sold him a car”, “him” is not the man. "
     "Reflexives, possessives and appositions are spared.",
     default=HARD,

@@ -80,6 +80,7 @@ def _bridging(analysis: Analysis, options: Values) -> Finding:
 
 REFLEXIVE_BOUND = Rule(
     name="reflexive-bound",
+    label="“Herself” has a partner",
     help="A reflexive such as “herself” corefers with another mention in its sentence.",
     default=OFF,
     find=_reflexives,
@@ -89,6 +90,7 @@ REFLEXIVE_BOUND = Rule(
 )
 DEMONSTRATIVE_ANAPHORIC = Rule(
     name="demonstrative-anaphoric",
+    label="“This …” refers back",
     help="A phrase such as “this masterpiece” has an antecedent.",
     default=OFF,
     find=_demonstratives,
@@ -96,6 +98,7 @@ DEMONSTRATIVE_ANAPHORIC = Rule(
 )
 NEEDS_ANCHOR = Rule(
     name="needs-anchor",
+    label="Pronouns need a noun",
     help="An entity with a third-person pronoun also has a name or a description.",
     default=OFF,
     find=_anchors,
@@ -103,6 +106,7 @@ NEEDS_ANCHOR = Rule(
 )
 MAX_DESCRIPTIONS = Rule(
     name="max-descriptions",
+    label="Few nouns for one entity",
     help="An entity is described by only a few different nouns.",
     default=OFF,
     find=_descriptions,
@@ -122,6 +126,7 @@ MAX_DESCRIPTIONS = Rule(
 )
 BRIDGING = Rule(
     name="bridging",
+    label="Whole ≠ its part",
     help="Mentions that the file joins by a bridging link, such as a house and its door, differ.",
     default=OFF,
     find=_bridging,

@@ -81,6 +81,7 @@ def _tie_reason(analysis: Analysis, anchor: int, other: int) -> str:
 
 RULE = Rule(
     name="names",
+    label="One name, one bearer",
     help="Forms of one name belong together, however far apart. Names that cannot be one "
     "bearer's stay apart, such as Mr and Mrs Jones.",
     default=HARD,

@@ -60,6 +60,7 @@ def _reason(analysis: Analysis, outer: int, inner: int) -> str:
 
 RULE = Rule(
     name="noun-phrase",
+    label="Owner ≠ what is owned",
     help="A mention differs from the noun phrase around it: “her manager” is not her.",
     default=HARD,
     find=_find,

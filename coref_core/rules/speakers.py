@@ -125,6 +125,7 @@ def _attribution(analysis: Analysis, party: Party, speaks: bool) -> str:
 
 RULE = Rule(
     name="speakers",
+    label="“I” is the speaker",
     help="In a quotation, a chat or an e-mail, “I” is the speaker, and “you” is whoever is spoken "
     "to. A narrator is one entity.",
     default=HARD,
