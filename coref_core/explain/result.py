@@ -9,6 +9,8 @@ from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.explain.recall import Recipe
 from coref_core.explain.references import MentionFinder, Reference
+from coref_core.explain.repairs import repairs
+from coref_core.explain.result_parts import Repair, Violation
 from coref_core.explain.telling import told
 from coref_core.explain.violations import Violations
 from coref_core.pipeline.run import Run
@@ -75,6 +77,27 @@ class Result:
         """
         run = self._run()
         return told(run, *MentionFinder(run.source, run.mentions).pair((a, b)))
+
+    @property
+    def violations(self) -> tuple[Violation, ...]:
+        """The forbidden pairs that the links put in one entity, before the solver.
+
+        Those that are linked directly come first, then the closest. Where a rule has over 400
+        mentions in one entity, only such pairs are listed, but `violations_before` counts all.
+        """
+        run = self._run()
+        found = Violations(run, run.before)
+        return tuple(Violation(found, i, j) for i, j in found.pairs.tolist())
+
+    def repairs(self, violation: Violation, limit: int = 3) -> tuple[Repair, ...]:
+        """Up to `limit` partitions that mend a violation: this result, then the best others."""
+        run = self._run()
+        if not isinstance(violation, Violation) or not run.places.keys() >= {*violation.mentions}:
+            raise CorefError("`repairs` takes one of this result's `violations`.")
+        if not isinstance(limit, int) or limit < 1:
+            raise CorefError(f"The limit is a number of repairs, at least 1, and not {limit!r}.")
+        first, second = (run.places[id] for id in violation.mentions)
+        return tuple(Repair.of(run, found) for found in repairs(run, first, second, limit))
 
     def resolved_text(self) -> str:
         """The text with its third-person pronouns replaced by names or descriptions."""

@@ -1,6 +1,6 @@
 """Forbidden pairs that share an entity, and ties and demands on entities that are not met."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -59,15 +59,24 @@ class Violations:
 
     @cached_property
     def _count(self) -> int:
+        return self._counted(self.pairs, self.run.problem.exclusions)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """The number of violations of each rule that has any. A pair may break several rules."""
+        return {
+            name: self._counted(
+                pairs, [e for r in self.run.binding if r.name == name for e in r.finding.exclusions]
+            )
+            for name, pairs in self.by_rule.items()
+        }
+
+    def _counted(self, listed: Ints, exclusions: Iterable[Exclusion]) -> int:
         """Where pairs are too many to list, count them by the classes that their mentions have."""
         size = self.run.graph.size
-        large = [
-            e
-            for e in self.run.problem.exclusions
-            if e.limit == 1 and len(e.members) > _LISTED_IN_FULL
-        ]
+        large = [e for e in exclusions if e.limit == 1 and len(e.members) > _LISTED_IN_FULL]
         if not large:
-            return len(self.pairs)
+            return len(listed)
         profile = np.full((size, len(large)), -1)
         for column, exclusion in enumerate(large):
             profile[exclusion.members, column] = exclusion.classes
@@ -76,7 +85,7 @@ class Violations:
             profiles, sizes = np.unique(profile[self.labels == entity], axis=0, return_counts=True)
             a, b = profiles[:, None], profiles[None]
             by_class += sizes @ ((a != b) & (a >= 0) & (b >= 0)).any(axis=2) @ sizes // 2
-        return int(by_class + (~unlike(large, self.pairs, size)).sum())
+        return int(by_class + (~unlike(large, listed, size)).sum())
 
     @cached_property
     def by_rule(self) -> dict[str, Ints]:

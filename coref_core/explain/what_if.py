@@ -8,8 +8,8 @@ from coref_core.data.corrections import Correction, Corrections
 from coref_core.data.display import counted
 from coref_core.data.graph import together
 from coref_core.errors import CorefError
-from coref_core.explain.changes import changes
 from coref_core.explain.counting import counting_of
+from coref_core.explain.moves import moved_places
 from coref_core.explain.sentences import Sentence, listed
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
@@ -35,20 +35,25 @@ class Alternative(NamedTuple):
 
 def what_if(run: Run, i: int, j: int, *, joined: bool, job: Job) -> Alternative:
     """Solve again with two mentions forced together or apart."""
-    if not run.solver.obeys_rules:
-        lack = "need not obey constraints" if run.solver.is_plugin else "takes no constraints"
-        raise CorefError(f"{run.solver.name} {lack}. Choose ilp or relax to force a pair.")
+    check_obeys(run, "force a pair")
     forced = Corrections(pairs=(Correction(run.mentions[i].id, run.mentions[j].id, joined),))
     other = solve(run.prepared, run.corrections + forced, job)
-    loss = run.objective.value(run.after) - run.objective.under(other.problem).value(other.after)
+    loss = loss_of(run, other)
     obeyed = bool(other.after[i] == other.after[j]) == joined
-    return Alternative(other, moved_between(run, other), loss, overruled_in(other, run), obeyed)
+    moved = moved_places(run, run.after, other.after)
+    return Alternative(other, moved, loss, overruled_in(other, run), obeyed)
 
 
-def moved_between(run: Run, other: Run) -> list[int]:
-    """The places of the mentions that two runs of one prepared document place differently."""
-    found = changes(run.partition(run.after), other.partition(other.after))
-    return sorted(run.places[id] for change in found for id in change.moved)
+def check_obeys(run: Run, purpose: str) -> None:
+    """Raise `CorefError` unless the run's solver takes constraints, which `purpose` needs."""
+    if not run.solver.obeys_rules:
+        lack = "need not obey constraints" if run.solver.is_plugin else "takes no constraints"
+        raise CorefError(f"{run.solver.name} {lack}. Choose ilp or relax to {purpose}.")
+
+
+def loss_of(run: Run, other: Run) -> float:
+    """How much less the objective of `run` counts for the partition of `other`."""
+    return run.objective.value(run.after) - run.objective.under(other.problem).value(other.after)
 
 
 def overruled_in(other: Run, run: Run) -> list[str]:

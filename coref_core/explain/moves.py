@@ -1,0 +1,86 @@
+"""Which mentions move between two partitions of one run, and how to say that."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from coref_core.data.graph import Floats, Ints, first_members
+from coref_core.explain.sentences import Sentence, listed
+from coref_core.language.labels import TELLING_FIRST, forms_of
+from coref_core.language.wording import Wordings
+from coref_core.pipeline.run import Run
+
+_MENTIONS_NAMED, _MOVES_NAMED = 4, 3
+
+
+def prominence(run: Run) -> Floats:
+    """How far each mention says who its entity is: a name outweighs any number of pronouns."""
+    kinds = run.prepared.kinds
+    return np.select([kinds == kind for kind in TELLING_FIRST], [1e6, 1e3, 1.0], 1.0)
+
+
+def moved_places(run: Run, old: Ints, new: Ints) -> list[int]:
+    """The mentions that change their entity. An entity goes where its names go."""
+    differ = first_members(old) != first_members(new)
+    places = np.flatnonzero(np.isin(old, old[differ]) | np.isin(new, new[differ]))
+    cells = list(zip(old[places].tolist(), new[places].tolist(), strict=True))
+    overlaps = Counter[tuple[int, int]]()
+    for cell, weight in zip(cells, prominence(run)[places].tolist(), strict=True):
+        overlaps[cell] += weight
+    becomes: dict[int, int] = {}
+    taken = set()
+    for (source, target), _ in overlaps.most_common():
+        if source not in becomes and target not in taken:
+            becomes[source] = target
+            taken.add(target)
+    return [
+        place
+        for place, (source, target) in zip(places.tolist(), cells, strict=True)
+        if becomes.get(source) != target
+    ]
+
+
+def namesake(run: Run, places: Sequence[int] | Ints, near: int) -> int:
+    """Of some mentions, the nearest to `near` among those that are worded as their label is."""
+    weights = prominence(run)[places]
+    mentions = [run.mentions[place] for place in np.asarray(places)[weights == weights.max()]]
+    wordings = Wordings(run.source, run.prepared.text.parse_at_hand)
+    label = forms_of({mention.id: wordings.of(mention) for mention in mentions})[0]
+    return min((run.places[id] for id in label.ids), key=lambda place: abs(place - near))
+
+
+def moves_in_words(run: Run, old: Ints, new: Ints) -> Sentence:
+    """Such as "her, she go to the deckhand", with no full stop. Empty if nothing moves."""
+    moved = moved_places(run, old, new)
+    stays = np.ones(len(old), dtype=bool)
+    stays[moved] = False
+    by_target: dict[int, list[int]] = {}
+    for place in moved:
+        by_target.setdefault(int(new[place]), []).append(place)
+    moves = sorted(by_target.items(), key=lambda move: -len(move[1]))
+    words: Sentence = []
+    for target, movers in moves[:_MOVES_NAMED]:
+        first, ending = movers[0], "s" if len(movers) == 1 else ""
+        words += ["; ", *some_of(run, movers)]
+        if len(hosts := np.flatnonzero(stays & (new == target))):
+            words += [" goes to " if ending else " go to ", namesake(run, hosts, first)]
+        elif len(left := np.flatnonzero(stays & (old == old[first]))):
+            words += [f" split{ending} off from ", namesake(run, left, first)]
+        else:
+            words.append(f" form{ending} a new entity")
+    if others := sum(len(movers) for _, movers in moves[_MOVES_NAMED:]):
+        words.append(f"; {others:,} more {'moves' if others == 1 else 'move'}")
+    return words[1:]
+
+
+def some_of(run: Run, movers: list[int]) -> Sentence:
+    """A few mentions one by one. Of many, the most telling, and the number of the others."""
+    if len(movers) <= _MENTIONS_NAMED:
+        return listed(movers)
+    weights = prominence(run)[movers]
+    if weights.max() > weights.min():
+        named = [namesake(run, movers, movers[0])]
+    else:
+        named = movers[: _MENTIONS_NAMED - 1]
+    return [*listed(named), f" and {len(movers) - len(named):,} more"]

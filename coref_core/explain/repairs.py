@@ -1,0 +1,182 @@
+"""Other ways to mend a violation than the solver's.
+
+Each is the best partition under a correction or two: the path between the two mentions is cut at
+another link, or a mention at the cut goes to another of its candidates. These are tried on the
+mentions around the conflict, and the best are then solved in full, unless the text is long.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from coref_core.data.corrections import Correction, Corrections
+from coref_core.data.graph import Ints, as_pairs, canonical
+from coref_core.data.kinds import Kind
+from coref_core.errors import CorefError
+from coref_core.explain.moves import moved_places, moves_in_words, namesake, prominence, some_of
+from coref_core.explain.paths import Step
+from coref_core.explain.sentences import Sentence
+from coref_core.explain.subproblem import Forced, Subproblem
+from coref_core.explain.violations import Violations
+from coref_core.explain.what_if import check_obeys, loss_of
+from coref_core.pipeline.run import Run
+from coref_core.pipeline.stages import solve
+from coref_core.support.job import Job
+
+SOLVED_IN_FULL_UP_TO = 1000
+"""Mentions. In a longer text, a repair that is taken may also move mentions far from it."""
+LEAST_RIVAL_SCORE = 0.05
+"""A pair below the threshold costs nothing to join, so without a floor any would look good."""
+_OTHER_CUTS, _RIVALS, _OF_A_KIND = 6, 2, 2
+_SECONDS_A_TRY = 1.0
+
+
+class Repair(NamedTuple):
+    """A partition that mends a violation, and the `corrections` under which the solver finds it.
+
+    `words` tell of the `moved` places: for the solver's own repair, what it took out of the
+    violation's entity, and for another, what differs from the solver's. `loss` is the solver's
+    objective less this one's. It is negative where the solver did not find the optimum.
+    """
+
+    labels: Ints
+    moved: list[int]
+    loss: float
+    words: Sentence
+    corrections: Corrections
+
+
+class _Try(NamedTuple):
+    """What was forced, and the best partition under that."""
+
+    forced: tuple[Forced, ...]
+    labels: Ints
+    loss: float
+
+
+def repairs(run: Run, i: int, j: int, limit: int = 3, job: Job | None = None) -> list[Repair]:
+    """The solver's repair of a violation, and then the best others, up to `limit` in all."""
+    job = job or Job()
+    check_obeys(run, "mend a violation")
+    if not run.options["transitivity"]:
+        raise CorefError("With transitivity off, a violation may remain. Switch it on to mend one.")
+    if run.before[i] != run.before[j] or not run.problem.forbids(as_pairs([i, j]))[0]:
+        raise CorefError(f"{run.quoted(i)} and {run.quoted(j)} are no violation.")
+    path = Violations(run, run.before).explain(min(i, j), max(i, j)).path
+    others = _others(run, path, limit - 1, job) if limit > 1 else []
+    return [_solvers_own(run, path), *sorted(others, key=lambda repair: round(repair.loss, 6))]
+
+
+def _solvers_own(run: Run, path: list[Step]) -> Repair:
+    """The result, as moves out of the entity that the path would make."""
+    places = [path[0].start, *(step.end for step in path)]
+    pieces = (run.before == run.before[places[0]]) & np.isin(run.after, run.after[places])
+    main = np.bincount(run.after[pieces], prominence(run)[pieces]).argmax()
+    unmended = np.where(pieces, main, run.after)
+    moved, words = moved_places(run, unmended, run.after), moves_in_words(run, unmended, run.after)
+    # Where two names part, the news is who gets the mentions between them.
+    is_name = run.prepared.kinds == Kind.NAME
+    between = [place for place in places if run.after[place] == main and not is_name[place]]
+    if between and is_name[moved].any():
+        keeper = namesake(run, np.flatnonzero(run.after == main), between[0])
+        words += [", while ", *some_of(run, sorted(between))]
+        words += [" stays with " if len(between) == 1 else " stay with ", keeper]
+    return Repair(run.after, moved, 0.0, words, Corrections())
+
+
+def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
+    """The best `count` repairs that differ from the solver's, and from each other, on the path."""
+    places = sorted({place for step in _decisive(run, path) for place in step[:2]})
+    found, taken = list[Repair](), [run.after]
+    for forced, labels, loss in _tries(run, path, places, job):
+        if len(found) == count:
+            break
+        if not _is_new(run, labels, taken, places):
+            continue
+        ids = [(run.mentions[a].id, run.mentions[b].id, joined) for a, b, joined in forced]
+        corrections = Corrections(pairs=tuple(Correction(*pair) for pair in ids))
+        if run.graph.size <= SOLVED_IN_FULL_UP_TO:
+            other = solve(run.prepared, run.corrections + corrections, job)
+            labels, loss = other.after, loss_of(run, other)
+        if _is_new(run, labels, taken, places) and not len(run.problem.broken_in(labels)):
+            taken.append(labels)
+            moved, words = (
+                moved_places(run, run.after, labels),
+                moves_in_words(run, run.after, labels),
+            )
+            found.append(Repair(labels, moved, loss, words, corrections))
+    return found
+
+
+def _tries(run: Run, path: list[Step], places: list[int], job: Job) -> list[_Try]:
+    """What each correction that suggests itself would do around `places`, best first."""
+    options = list(dict.fromkeys([*_other_cuts(run, path), *_other_homes(run, path)]))
+    part = Subproblem.around(run, places, [p for pairs in options for f in pairs for p in f[:2]])
+    best, tries = run.objective.value(run.after), []
+    for number, forced in enumerate(options):
+        job.checkpoint("Looking for other repairs", number / len(options))
+        if (labels := part.solved(forced, job.within(_SECONDS_A_TRY))) is not None:
+            tries.append(_Try(forced, canonical(labels), best - run.objective.value(labels)))
+    return sorted(tries, key=lambda tried: round(tried.loss, 6))
+
+
+def _is_new(run: Run, labels: Ints, taken: list[Ints], places: list[int]) -> bool:
+    """Whether a partition gives one of `places` another entity than each of the `taken` does.
+
+    Many would cut the same links and differ only in where a piece goes, so two of a kind suffice.
+    """
+    if any(set(places).isdisjoint(moved_places(run, other, labels)) for other in taken):
+        return False
+    cut = canonical(labels[places])
+    return sum(np.array_equal(cut, canonical(other[places])) for other in taken) < _OF_A_KIND
+
+
+def _is_cut(run: Run, step: Step) -> bool:
+    return bool(run.after[step.start] != run.after[step.end])
+
+
+def _decisive(run: Run, path: list[Step]) -> list[Step]:
+    """The links of a path that were cut, and the weakest of the others."""
+    kept = sorted((step for step in path if not _is_cut(run, step)), key=lambda s: s.score or 0)
+    return [*(step for step in path if _is_cut(run, step)), *kept[:_OTHER_CUTS]]
+
+
+def _forced(i: int, j: int, *, joined: bool) -> Forced:
+    return min(i, j), max(i, j), joined
+
+
+def _other_cuts(run: Run, path: list[Step]) -> Iterator[tuple[Forced, ...]]:
+    """Keep a link that was cut, and perhaps say which one to cut in its place."""
+    steps = _decisive(run, path)
+    keeps = [_forced(*step[:2], joined=True) for step in steps if _is_cut(run, step)]
+    yield from ((keep,) for keep in keeps)
+    for step in (step for step in steps if not _is_cut(run, step)):
+        yield from ((keep, _forced(*step[:2], joined=False)) for keep in keeps[:2])
+
+
+def _other_homes(run: Run, path: list[Step]) -> Iterator[tuple[Forced, ...]]:
+    """Take a mention at a cut out of its entity, and perhaps give it to a rival."""
+    at_cuts = [place for step in path if _is_cut(run, step) for place in step[:2]][:4]
+    for place in dict.fromkeys([*at_cuts, path[0].start, path[-1].end]):
+        entity = np.flatnonzero(run.after == run.after[place])
+        anchor = namesake(run, entity, entity[0])
+        leave = () if anchor == place else (_forced(anchor, place, joined=False),)
+        if leave:
+            yield leave
+        for rival in _rivals(run, place):
+            yield (_forced(rival, place, joined=True), *leave)
+
+
+def _rivals(run: Run, place: int) -> Sequence[int]:
+    """A mention's best candidate in each of the best few entities but its own."""
+    graph = run.graph
+    edges = graph.edges_at(place)
+    edges = edges[(graph.anaphors[edges] == place) & (graph.scores[edges] >= LEAST_RIVAL_SCORE)]
+    edges = edges[~run.problem.forbids(graph.pairs[edges])]
+    best: dict[int, int] = {}
+    for edge in edges[np.argsort(graph.ranks[edges])]:
+        rival = int(graph.pairs[edge].sum()) - place
+        if run.after[rival] != run.after[place]:
+            best.setdefault(run.after[rival], rival)
+    return list(best.values())[:_RIVALS]
