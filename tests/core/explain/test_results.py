@@ -52,7 +52,7 @@ def test_why_takes_a_mention_in_any_form():
     result = car(cannot_link=[("A man", "him")])
     said = result.why("him", "his")
     assert "different entities" in said
-    assert "A cannot-link in the file" in said
+    assert "Your correction" in said
     him = result.document.mentions[1]
     offsets = tuple(result.mention_table()[["start", "end"]].iloc[1])
     assert {result.why(form, "his") for form in (him, him.id, ("him", 1), offsets)} == {said}

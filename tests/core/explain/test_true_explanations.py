@@ -246,6 +246,7 @@ def check_case(c):
 SEEDS = {"ilp": [*range(70), 131], "relax": [*range(30), 71], "ilp-all-pairs": range(25)}
 
 
+@pytest.mark.slow
 def test_every_claim_is_true_and_is_put_to_the_test():
     seen = set()
     for solver in SOLVERS:

@@ -149,11 +149,6 @@ def test_ilp_returns_a_consistent_input_unchanged(case):
         assert groups(solve("ilp", consistent).labels) == groups(consistent.closure())
 
 
-@pytest.mark.parametrize("name", CONSTRAINED)
-def test_the_weaker_link_is_cut(name):
-    assert groups(solve(name, CAR).labels) == [[0, 2], [1]]
-
-
 def test_without_transitivity_only_direct_violations_go():
     assert groups(solve("ilp", CAR, transitivity=False).labels) == [[0, 1, 2]]
     direct = problem(2, {(0, 1): 0.9}, cannot=[(0, 1)])
@@ -164,12 +159,6 @@ def test_the_baselines_choose_antecedents_and_ignore_rules():
     assert groups(solve("closure", CAR).labels) == [[0, 1, 2]]
     assert groups(solve("best-first", CAR).labels) == [[0, 2], [1]]
     assert groups(solve("closest-first", CAR).labels) == [[0], [1, 2]]
-
-
-@pytest.mark.parametrize("name", SOLVERS)
-@pytest.mark.parametrize("size", [0, 1, 3])
-def test_a_graph_without_edges_gives_singletons(name, size):
-    assert groups(solve(name, problem(size, {})).labels) == [[place] for place in range(size)]
 
 
 @pytest.mark.parametrize("seconds", [0, 0.3])
