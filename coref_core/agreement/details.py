@@ -11,7 +11,7 @@ from typing import NamedTuple
 from coref_core.agreement.by_hand import ByHand
 from coref_core.agreement.proposal import ARC, ATTRIBUTE, Decision, Option, Question
 from coref_core.agreement.votes import LinkVote, Votes
-from coref_core.data.document import IDENTITY, NONREFERRING
+from coref_core.data.document import IDENTITY, NONREFERRING, with_attribute
 from coref_core.editing.descriptions import TYPE
 from coref_core.layers.layer import Arc, Layer
 from coref_core.rules.links import PARTING
@@ -180,24 +180,23 @@ class Details:
                     layer.put_entity(number, entity._replace(type=of_value))
                 else:
                     layer.put_entity(
-                        number, entity._replace(attributes=_with(entity.attributes, name, of_value))
+                        number,
+                        entity._replace(
+                            attributes=with_attribute(entity.attributes, name, of_value)
+                        ),
                     )
             on_mentions = "" if of_entity and name in on_entities else value
             for id in map(votes.ids.__getitem__, items):
                 state = layer.mentions[id]
-                if (changed := _with(state.attributes, name, on_mentions)) != state.attributes:
+                if (
+                    changed := with_attribute(state.attributes, name, on_mentions)
+                ) != state.attributes:
                     layer.put_mention(id, state._replace(attributes=changed))
         for arc in layer.arcs.keys() - self._arcs.keys():
             if arc[:2] not in self._by_hand.links or arc.source not in layer.mentions:
                 layer.put_arc(arc, None)
         for arc, label in self._arcs.items():
             layer.put_arc(arc, label)
-
-
-def _with(
-    attributes: Sequence[tuple[str, str]], name: str, value: str
-) -> tuple[tuple[str, str], ...]:
-    return tuple(pair for pair in (dict(attributes) | {name: value}).items() if pair[1])
 
 
 def _ranked(said: Mapping[int, Hashable]) -> list[list[int]]:

@@ -12,6 +12,7 @@ from coref_core.support.lazy import cached_property
 Span = tuple[int, int]
 """Token offsets through the whole document, end excluded."""
 Spans = tuple[Span, ...]
+Attributes = tuple[tuple[str, str], ...]
 
 BRIDGING, SPLIT_ANTECEDENT = "bridging", "split_antecedent"
 APPOSITION, COPULA = "apposition", "copula"
@@ -68,7 +69,7 @@ class Mention:
     spans: tuple[Span, ...]
     _: KW_ONLY
     head: int | None = None
-    attributes: tuple[tuple[str, str], ...] = ()
+    attributes: Attributes = ()
 
     @property
     def start(self) -> int:
@@ -96,6 +97,16 @@ def spans_of(positions: Iterable[int]) -> tuple[Span, ...]:
         start = spans.pop()[0] if spans and spans[-1][1] == at else at
         spans.append((start, at + 1))
     return tuple(spans)
+
+
+def with_attribute(attributes: Attributes, name: str, value: str) -> Attributes:
+    """The attributes with one of them set, or removed if `value` is empty."""
+    return tuple(pair for pair in (dict(attributes) | {name: value}).items() if pair[1])
+
+
+def given_name(mentions: Iterable[Mention]) -> str:
+    """The name that a file or a user gave the entity with these mentions, or ""."""
+    return next(filter(None, (dict(m.attributes).get("entity_name") for m in mentions)), "")
 
 
 def is_score(value: float, kind: str) -> bool:
@@ -245,6 +256,11 @@ class Document:
         """The words of each entity's mentions."""
         entities = self.partition.entities if self.partition else ()
         return [[self.text_of(id) for id in entity] for entity in entities]
+
+    @property
+    def has_heads(self) -> bool:
+        """Whether any mention has a head that says something, as that of a single word does not."""
+        return any(m.head is not None and m.end - m.start > 1 for m in self.mentions)
 
     def mention(self, id: str) -> Mention:
         return self._by_id[id]

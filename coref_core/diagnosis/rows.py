@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from coref_core.data.document import Document, Mention, span_id
+from coref_core.data.mention_rows import mention_row
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.describe import genre_of
 from coref_core.diagnosis.kinds import KINDS, Error
@@ -58,10 +59,11 @@ class _Words:
                 (end, min(len(key.tokens), end + _CONTEXT)),
             )
             is_spoken = self._quotations[start] >= 0 or key.tokens[start].speaker
+            row = mention_row(key, mention)
             self._known[known_as] = {
-                "sentence": key.sentence_of(start) + 1,
-                "start": key.tokens[start].start,
-                "end": key.tokens[end - 1].end,
+                "sentence": row.sentence,
+                "start": row.start,
+                "end": row.end,
                 "before": key.span_text(before) if start else "",
                 "text": case.text(number),
                 "after": key.span_text(after) if after[0] < after[1] else "",

@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT
+from coref_core.data.document import NONREFERRING, SPLIT_ANTECEDENT, with_attribute
 from coref_core.editing import operations
-from coref_core.editing.operations import Attributes, RefusedError
+from coref_core.editing.operations import RefusedError
 from coref_core.layers.layer import Arc, Layer
 
 TYPE = "etype"
-
-
-def _with(attributes: Attributes, name: str, value: str) -> Attributes:
-    return tuple(pair for pair in (dict(attributes) | {name: value}).items() if pair[1])
 
 
 def _said(name: str, value: str, whose: str) -> str:
@@ -25,7 +21,9 @@ def set_attribute(layer: Layer, ids: Sequence[str], name: str, value: str) -> st
     """Of mentions. An empty value clears it."""
     for id in ids:
         state = layer.mentions[id]
-        layer.put_mention(id, state._replace(attributes=_with(state.attributes, name, value)))
+        layer.put_mention(
+            id, state._replace(attributes=with_attribute(state.attributes, name, value))
+        )
     return _said(name, value, counted(len(ids), "mention"))
 
 
@@ -38,7 +36,9 @@ def set_entity_attribute(layer: Layer, ids: Sequence[str], name: str, value: str
             continue
         set_attribute(layer, sorted(layer.members[number]), name, "")
         entity = layer.entities[number]
-        layer.put_entity(number, entity._replace(attributes=_with(entity.attributes, name, value)))
+        layer.put_entity(
+            number, entity._replace(attributes=with_attribute(entity.attributes, name, value))
+        )
     return _said(name, value, counted(len(entities), "entity", "entities"))
 
 

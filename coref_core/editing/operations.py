@@ -9,11 +9,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import IDENTITY, NONREFERRING, Document, Mention, Span, span_id
+from coref_core.data.document import (
+    IDENTITY,
+    NONREFERRING,
+    Attributes,
+    Document,
+    Mention,
+    Span,
+    span_id,
+)
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Entity, Layer, MentionState
-
-Attributes = tuple[tuple[str, str], ...]
 
 # GUM's minspan and SACR's head, each with the number that it gives a mention's first token.
 _COUNTED_FROM = {"minspan": 1, "head": 0}

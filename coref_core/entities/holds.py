@@ -47,5 +47,5 @@ def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
         doubt = (1 - within + best) / 2 * (0.3 if place in tied else 1)
         id, rival = prepared.mentions[place].id, int(others[outside.argmax()]) if best else None
         is_open = not cast.layer.mentions[id].reviewed
-        found[id] = Hold(within, rival, best, tied.get(place, ""), doubt * is_open)
+        found[id] = Hold(within, rival, best, tied.get(place, ""), doubt if is_open else 0.0)
     return found

@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 
+from coref_core.data.document import Mention, Spans
 from coref_core.data.kinds import Kind
+from coref_core.data.mention_rows import mention_row
 from coref_core.entities.cast import Cast
 from coref_core.entities.quotations import Voice
 from coref_core.formats.records.spreadsheet import as_csv
@@ -40,7 +42,7 @@ def _mentions(cast: Cast) -> Iterator[Cells]:
         yield [
             *(state.entity, cast.profiles[state.entity].label, cast.type_of(state.entity)),
             str(kinds[id]),
-            *_place(cast, state.spans[0][0], state.spans[-1][1]),
+            *_place(cast, state.spans),
             "yes" if state.reviewed else "no",
         ]
 
@@ -56,16 +58,15 @@ def _quotations(cast: Cast) -> Iterator[Cells]:
         yield [
             *cells(quotation.speaker),
             *cells(quotation.addressee),
-            *_place(cast, quotation.start, quotation.end),
+            *_place(cast, ((quotation.start, quotation.end),)),
         ]
 
 
-def _place(cast: Cast, first: int, last: int) -> Cells:
-    """Sentences and chapters count from 1. Before the first chapter the cell is empty."""
-    source = cast.source
-    start, end = source.tokens[first].start, source.tokens[last - 1].end
-    chapter = bisect_right(cast.analysed.chapters, first, key=lambda heading: heading.start)
-    return source.text[start:end], start, end, source.sentence_of(first) + 1, chapter or ""
+def _place(cast: Cast, spans: Spans) -> Cells:
+    """The cells of `_PLACE`. Chapters count from 1, and the cell is empty before the first."""
+    row = mention_row(cast.source, Mention("", spans))
+    chapter = bisect_right(cast.analysed.chapters, row.token_start, key=lambda title: title.start)
+    return row.text, row.start, row.end, row.sentence, chapter or ""
 
 
 TABLES = {

@@ -9,18 +9,13 @@ from dataclasses import replace
 from coref_core.data.document import Document, Mention, spans_of
 
 
-def has_heads(document: Document) -> bool:
-    """Whether any mention has a head that says something, as that of a single word does not."""
-    return any(m.head is not None and m.end - m.start > 1 for m in document.mentions)
-
-
 def head_in_key(key: Document) -> Callable[[Sequence[int]], int | None]:
     """A function from ascending tokens of the key to their head. None stands for the first word.
 
     The head is that of the key's mention on those tokens, or else their highest word in its tree.
     """
     heads = {mention.spans: mention.head for mention in key.mentions}
-    by_tree = has_heads(key)
+    by_tree = key.has_heads
 
     def head_of(positions: Sequence[int]) -> int | None:
         spans = spans_of(positions)
@@ -45,9 +40,9 @@ def with_key_heads(
     `covers` gives each response token's key tokens, unless both have the same tokens. A CoNLL-U
     response could have given heads, so its first words stand in, as in the CorefUD scorer.
     """
-    if has_heads(key) and response.source and response.source.format == "conllu":
+    if key.has_heads and response.source and response.source.format == "conllu":
         return response
-    head_of, keeps_heads = head_in_key(key), has_heads(key)
+    head_of, keeps_heads = head_in_key(key), key.has_heads
 
     def headed(mention: Mention) -> Mention:
         if mention.head is not None and (keeps_heads or mention.head in response.empty_nodes):

@@ -7,7 +7,7 @@ from pandas import DataFrame
 
 from coref_core.data.document import Document, Mention
 from coref_core.data.graph import together
-from coref_core.explain.references import characters_of
+from coref_core.data.mention_rows import MentionRow, mention_row
 from coref_core.explain.weights import edge_states
 from coref_core.language.labels import labels_of
 from coref_core.language.text import Text
@@ -17,17 +17,15 @@ from coref_core.pipeline.run import Run
 def mention_table(document: Document) -> DataFrame:
     entity_of = document.partition.entity_of if document.partition else {}
     names = labels_of(document, Text(document).parse_at_hand)
-    rows = [
-        (
-            *(document.id, own.id, entity_of[own.id] + 1, names[entity_of[own.id]]),
-            *(document.text_of(own), *characters_of(document, own)),
-            *(own.start, own.end, document.sentence_of(own.start) + 1),
+    rows = []
+    for mention in document.mentions:
+        entity = entity_of[mention.id]
+        rows.append(
+            (document.id, mention.id, entity + 1, names[entity], *mention_row(document, mention))
         )
-        for own in document.mentions
-    ]
-    places = "start", "end", "token_start", "token_end", "sentence"
-    columns = "document", "mention", "entity", "entity_name", "text", *places
-    return DataFrame(rows, columns=columns).astype(dict.fromkeys(("entity", *places), "int64"))
+    columns = "document", "mention", "entity", "entity_name", *MentionRow._fields
+    numbers = "entity", "start", "end", "token_start", "token_end", "sentence"
+    return DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, "int64"))
 
 
 def entity_table(document: Document) -> DataFrame:
@@ -62,6 +60,6 @@ def pair_table(run: Run) -> DataFrame:
 
 
 def _described(document: Document, mentions: Sequence[Mention]) -> DataFrame:
-    rows = [(own.id, document.text_of(own), *characters_of(document, own)) for own in mentions]
+    rows = [(mention.id, *mention_row(document, mention)[:3]) for mention in mentions]
     table = DataFrame(rows, columns=("id", "text", "start", "end"))
     return table.astype({"start": "int64", "end": "int64"})

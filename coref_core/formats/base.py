@@ -9,15 +9,13 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from coref_core.data.display import shortened
-from coref_core.data.document import Document, Mention, Partition, Span, span_id
+from coref_core.data.document import Attributes, Document, Mention, Partition, Span, span_id
 from coref_core.formats.limits import Limit
 from coref_core.formats.reading import Reading
 from coref_core.support.lazy import cached_property
 
 # Attributes that mean the same in every format.
 TYPE, NAME, NOTE, UNSURE = "etype", "entity_name", "note", "unsure"
-
-Attributes = tuple[tuple[str, str], ...]
 
 
 class Segmentation(NamedTuple):

@@ -12,18 +12,18 @@ from coref_core.tokenisation.tokeniser import sentence_starts, token_ranges
 from coref_core.tokenisation.turns import speaker_turns
 
 
-def check_length(file: TextFile, text: str, line: int | None = None) -> None:
+def check_length(file: TextFile, text: str) -> None:
     """Count roughly, as making the tokens would take a minute."""
     most = limits.TOKENS.most
     if len(text) > most:
         unspaced = 0
         for start in range(0, 0 if text.isascii() else min(len(text), 4 * most), 100_000):
             unspaced += sum(map(len, re.findall(f"{UNSPACED}+", text[start : start + 100_000])))
-            file.check(limits.TOKENS, unspaced, line)
+            file.check(limits.TOKENS, unspaced)
         words = len(text.split(None, most))
-        file.check(limits.TOKENS, words, line)
+        file.check(limits.TOKENS, words)
         marks = sum(text.count(f"{mark} ") - text.count(f" {mark} ") for mark in ",.;?!")
-        file.check(limits.TOKENS, words + marks, line)
+        file.check(limits.TOKENS, words + marks)
 
 
 def segmented(name: str, text: str, segmentation: Segmentation) -> Document:

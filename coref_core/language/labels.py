@@ -5,10 +5,10 @@ nominal, else its commonest pronoun. Of two that are equally common, the earlier
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from coref_core.data.document import Document, Mention
+from coref_core.data.document import Document, Mention, given_name
 from coref_core.data.kinds import Kind
 from coref_core.language.parse import Parse
 from coref_core.language.wording import Wording, Wordings
@@ -42,11 +42,6 @@ def forms_of(wordings: Mapping[str, Wording]) -> list[Form]:
         form.ids.append(id)
         form.spellings[text] += 1
     return sorted(forms.values(), key=lambda form: (TELLING_FIRST.index(form.kind), -len(form.ids)))
-
-
-def given_name(mentions: Iterable[Mention]) -> str:
-    """The name that a file or a user gave the entity with these mentions, or ""."""
-    return next(filter(None, (dict(m.attributes).get("entity_name") for m in mentions)), "")
 
 
 def label_of(mentions: Sequence[Mention], wordings: Wordings) -> str:

@@ -19,6 +19,7 @@ from coref_core.data.document import (
     Mention,
     Partition,
     Span,
+    given_name,
 )
 from coref_core.data.segmentation import CUT, ZEROS, revised
 
@@ -163,7 +164,7 @@ class Layer:
             identities = {dict(m.attributes).get(IDENTITY, "") for m in mentions}
             identity = identities.pop() if len(identities) == 1 else ""
             shared = {IDENTITY: identity} if identity else {}
-            entity = Entity(_name_of(mentions), kind, file_id, attributes=tuple(shared.items()))
+            entity = Entity(given_name(mentions), kind, file_id, attributes=tuple(shared.items()))
             layer.put_entity(number, entity._replace(forms=_confirmed_names(mentions)))
             for m in mentions:
                 rest = {name: value for name, value in m.attributes if name not in shared}
@@ -378,14 +379,10 @@ class _Imported:
         partition = source.partition if source.partition and self.attributes else Partition(())
         for ids, file_id in zip_longest(partition.entities, partition.names):
             mentions = list(map(source.mention, ids))
-            self.names[frozenset(ids)] = _name_of(mentions)
+            self.names[frozenset(ids)] = given_name(mentions)
             if len(_types_of(mentions)) > 1:
                 self.mixed_entities.add(file_id)
                 self.mixed_mentions.update(ids)
-
-
-def _name_of(mentions: Iterable[Mention]) -> str:
-    return next(filter(None, (dict(m.attributes).get("entity_name") for m in mentions)), "")
 
 
 def _confirmed_names(mentions: Iterable[Mention]) -> tuple[str, ...]:

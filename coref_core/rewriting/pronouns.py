@@ -1,9 +1,8 @@
 """A document's text with its pronouns replaced by what they stand for."""
 
-from coref_core.data.document import Document, Span
+from coref_core.data.document import Document, Span, given_name
 from coref_core.errors import CorefError
 from coref_core.language.analysis import Analysis
-from coref_core.language.labels import given_name
 from coref_core.language.speech.quotations import quotation_numbers
 from coref_core.language.text import Text
 from coref_core.language.words import PRONOUNS, Number, word_set

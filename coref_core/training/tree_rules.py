@@ -15,7 +15,7 @@ Conjunction = tuple[Condition, ...]
 
 
 def leaf_conditions(
-    rows: Matrix, targets: Flags, features: Sequence[str], *, leaves: int, counts: Any = None
+    rows: Matrix, targets: Flags, features: Sequence[str], *, leaves: int
 ) -> list[Conjunction]:
     """Fit a tree by information gain, and give the conditions on the way to each leaf."""
     from sklearn.tree import DecisionTreeClassifier
@@ -27,15 +27,14 @@ def leaf_conditions(
         for value in range(len(labels) == 2, len(labels)) if labels else (None,):
             tests.append((name, value))
             columns.append(column if value is None else column == value)
-    weights = np.ones(len(rows)) if counts is None else counts
     tree = (
         DecisionTreeClassifier(
             criterion="entropy",
             max_leaf_nodes=leaves,
-            min_weight_fraction_leaf=min(0.05, 30 / weights.sum()),
+            min_weight_fraction_leaf=min(0.05, 30 / len(rows)),
             random_state=0,
         )
-        .fit(np.array(columns, dtype=np.float32).T, targets, sample_weight=weights)
+        .fit(np.array(columns, dtype=np.float32).T, targets)
         .tree_
     )
 

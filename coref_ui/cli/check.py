@@ -106,9 +106,7 @@ def check(
 
 
 def _mention(run: Run, place: int) -> dict[str, Any]:
-    mention = run.mentions[place]
-    sentence = run.source.sentence_of(mention.start) + 1
-    return {"text": run.text(place), "span": [mention.start, mention.end - 1], "sentence": sentence}
+    return scheme_check.mention_entry(run.source, run.mentions[place])
 
 
 def _entry(run: Run) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import Document
+from coref_core.data.document import Document, Mention
+from coref_core.data.mention_rows import mention_row
 from coref_core.errors import CorefError
 from coref_core.formats.io.decoding import decode
 from coref_core.layers.layer import Layer
@@ -41,21 +42,26 @@ def load(name: str, guard: Guard) -> Scheme:
     return from_toml(text, name)
 
 
+def mention_entry(document: Document, mention: Mention) -> dict[str, Any]:
+    """A mention as `check --json` gives it. Its span includes its last token."""
+    row = mention_row(document, mention)
+    return {
+        "text": row.text,
+        "span": [row.token_start, row.token_end - 1],
+        "sentence": row.sentence,
+    }
+
+
 def found_in(document: Document, scheme: Scheme) -> list[dict[str, Any]]:
     """A document's faults, as `--json` gives them."""
     return [
         {
             "kind": fault.kind,
             "attribute": fault.attribute,
-            "mention": {
-                "text": document.text_of(mention),
-                "span": [mention.start, mention.end - 1],
-                "sentence": document.sentence_of(mention.start) + 1,
-            },
+            "mention": mention_entry(document, document.mention(fault.mention)),
             "reason": fault.text,
         }
         for fault in faults(Layer.of(document), document, scheme)
-        for mention in [document.mention(fault.mention)]
     ]
 
 

@@ -61,7 +61,7 @@ def write(documents: Sequence[Document], warnings: list[str]) -> str:
         if isinstance(document.source, ConlluSource) and not document.source.dialect:
             used = (name for m in document.mentions for name, value in m.attributes if value)
             attributes[document.source.fields].update(used)
-            if document.is_edited and _has_heads(document):
+            if document.is_edited and document.has_heads:
                 headed.add(document.source.fields)
             if _is_strict(document.source) and _unfit_types(marks_of(document)):
                 attributes[document.source.fields].add("other")
@@ -93,7 +93,7 @@ def write(documents: Sequence[Document], warnings: list[str]) -> str:
             document,
             own=bool(own),
             holds={losses.SPEAKERS, losses.ATTRIBUTIONS, losses.SPACING, losses.TOKENS}
-            | ({losses.HEADS} if "head" in source.fields or not _has_heads(document) else set()),
+            | ({losses.HEADS} if "head" in source.fields or not document.has_heads else set()),
             attributes=None,
             more=[] if own else not_held(document),
         )
@@ -186,10 +186,6 @@ def _own_source(document: Document) -> ConlluSource | None:
     return (
         source if document.text == source.text or len(document.tokens) == len(source.rows) else None
     )
-
-
-def _has_heads(document: Document) -> bool:
-    return any(m.head is not None and m.end - m.start > 1 for m in document.mentions)
 
 
 def _widened(source: ConlluSource, fields: tuple[str, ...]) -> ConlluSource:

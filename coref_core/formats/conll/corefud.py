@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from coref_core.data.document import CONFIRMED_NAME, spans_of
+from coref_core.data.document import CONFIRMED_NAME, Attributes, spans_of
 from coref_core.errors import FormatError
-from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Attributes, Mark, TextFile
+from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Mark, TextFile
 from coref_core.formats.conll.brackets import Bracket, BracketReader, Edge
 
 DEFAULT_FIELDS = ("eid", "etype", "head", "other")

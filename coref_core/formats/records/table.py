@@ -12,7 +12,15 @@ from dataclasses import replace
 from itertools import count, pairwise
 
 from coref_core.data.display import shortened
-from coref_core.data.document import Attribution, Document, Source, Span, span_id, spans_of
+from coref_core.data.document import (
+    Attributes,
+    Attribution,
+    Document,
+    Source,
+    Span,
+    span_id,
+    spans_of,
+)
 from coref_core.errors import FormatError
 from coref_core.formats import cut_off, limits, losses
 from coref_core.formats.attributions import with_attributions
@@ -20,7 +28,6 @@ from coref_core.formats.base import (
     NAME,
     NOTE,
     TYPE,
-    Attributes,
     Format,
     Mark,
     TextFile,

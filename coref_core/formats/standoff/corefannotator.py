@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from coref_core.data.document import SPLIT_ANTECEDENT, Document, Spans
+from coref_core.data.document import SPLIT_ANTECEDENT, Attributes, Document, Spans
 from coref_core.errors import FormatError
 from coref_core.formats import losses
-from coref_core.formats.base import NAME, Attributes, Format, TextFile
+from coref_core.formats.base import NAME, Format, TextFile
 from coref_core.formats.reading import remedy
 from coref_core.formats.standoff.relations import Tie, links_of
 from coref_core.formats.standoff.spans import Stretch, assemble, trimmed

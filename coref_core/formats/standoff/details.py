@@ -7,8 +7,8 @@ A span of `DETAILS` lies on the characters of a mention and has its attributes a
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from coref_core.data.document import CONFIRMED_NAME, Document, Mention, Span
-from coref_core.formats.base import NAME, NOTE, UNSURE, Attributes, TextFile
+from coref_core.data.document import CONFIRMED_NAME, Attributes, Document, Mention, Span
+from coref_core.formats.base import NAME, NOTE, UNSURE, TextFile
 from coref_core.formats.standoff.spans import Stretch
 
 DETAILS, RELATIONS, LABEL = "MentionDetails", "MentionRelation", "label"

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from coref_core.data.document import Document, Mention, Source, Span, Token, spans_of
+from coref_core.data.document import Attributes, Document, Mention, Source, Span, Token, spans_of
 from coref_core.formats import limits
 from coref_core.formats import text as plain
-from coref_core.formats.base import Attributes, Mark, Segmentation, TextFile, with_marks
+from coref_core.formats.base import Mark, Segmentation, TextFile, with_marks
 from coref_core.formats.standoff.relations import labels_of
 
 

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from coref_core.data.document import Span
+from coref_core.data.document import Attributes, Span
 from coref_core.errors import FormatError
-from coref_core.formats.base import TYPE, Attributes
+from coref_core.formats.base import TYPE
 from coref_core.formats.standoff.details import DETAILS
 from coref_core.formats.standoff.webanno_table import (
     Layer,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from coref_core.data.document import Document
+from coref_core.data.document import Attributes, Document
 from coref_core.errors import FormatError
 from coref_core.formats import losses
-from coref_core.formats.base import TYPE, Attributes, Format, TextFile
+from coref_core.formats.base import TYPE, Format, TextFile
 from coref_core.formats.reading import remedy
 from coref_core.formats.standoff import details
 from coref_core.formats.standoff.chains import Arc, entities_by_links, identity_kinds, links_by_ids
