@@ -26,7 +26,7 @@ LABELS = {
 
 
 def result(document):
-    counts = {"violations_before": 0, "violations_after": 0}
+    counts = {"violations_before": 0, "violations_after": 0, "model": ""}
     return Result(document=document, status="done", gap=None, seconds={}, warnings=(), **counts)
 
 
