@@ -27,7 +27,7 @@ _VOTES, _REVISIONS = "votes", "revisions"
 
 
 def start(workspace: Workspace, text_layer: int, votes: Votes) -> int:
-    """The votes are copied, so that later edits by the annotators cannot unsettle a decision."""
+    """Begin an adjudication on a copy of the votes, which later edits cannot unsettle."""
     imported, layer = workspace.imported(text_layer), Layer()
     revisions = revisions_towards(imported, votes.text or workspace.document(text_layer))
     votes = replace(votes, of_entities=_entity_attributes(workspace, text_layer, votes))
@@ -71,7 +71,7 @@ class Adjudication:
 
     @property
     def proposal(self) -> Proposal:
-        """That of mentions and entities."""
+        """The proposal for the mentions and entities."""
         return self._proposal_for(self.decisions, self._current()[0])
 
     @property
@@ -85,7 +85,7 @@ class Adjudication:
         return [*self.proposal.questions, *self.details.questions]
 
     def decide(self, *options: Option) -> None:
-        """As one edit."""
+        """Record these options as decisions, in one edit."""
         earlier, new = self.decisions, [_hashable(option.decision) for option in options]
         by_hand, decisions = self._current()[0], (*earlier, *new)
 
@@ -125,7 +125,7 @@ def _hashable(decision: Decision) -> Decision:
 
 
 def _entity_of(votes: list[Vote]) -> Entity:
-    """With the first name that a vote gives, and with the type if they all give the same."""
+    """An entity with the first name that a vote gives, and the type if all agree on it."""
     attributes = [dict(vote.attributes) for vote in votes]
     name = next(filter(None, (values.get("entity_name") for values in attributes)), "")
     types = {values.get("etype", "") for values in attributes}

@@ -42,7 +42,7 @@ class AttributeAgreement(NamedTuple):
 def attribute_agreement(
     panels: Sequence[Panel], annotators: Sequence[str]
 ) -> list[AttributeAgreement]:
-    """For each attribute that occurs on a span which two or more annotators marked."""
+    """The agreement on each attribute of the spans that two or more annotators marked."""
     items: list[dict[str, dict[str, str]]] = []
     for panel in panels:
         by_spans: dict[object, dict[str, dict[str, str]]] = defaultdict(dict)

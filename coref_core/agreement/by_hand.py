@@ -24,7 +24,7 @@ class ByHand(NamedTuple):
 
 
 def edited_by_hand(editor: Editor, ids: Sequence[str]) -> ByHand:
-    """`ids` are those of the votes' items."""
+    """What the adjudicator edited by hand. `ids` are those of the votes' items."""
     items, text = {id: item for item, id in enumerate(ids)}, Layer()
     places = set()
     links: set[tuple[str, str]] = set()

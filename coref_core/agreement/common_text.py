@@ -148,7 +148,7 @@ def spans_on(spans: Spans, covers: Covers) -> Spans:
 
 
 def mention_on(mention: Mention, covers: Covers) -> Mention:
-    """It has no spans if the other text has none of its words."""
+    """The mention moved to another text. It has no spans if that has none of its words."""
     heads = () if mention.head is None else covers[mention.head]
     moved = replace(mention, spans=spans_on(mention.spans, covers), head=next(iter(heads), None))
     if len(moved.positions) == len(mention.positions):

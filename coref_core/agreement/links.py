@@ -46,7 +46,7 @@ class _Target(NamedTuple):
 
 
 def link_agreement(panels: Sequence[Panel], annotators: Sequence[str]) -> list[LinkAgreement]:
-    """For each kind and each pair of annotators, if either has such a link."""
+    """The agreement on each kind of link, for each two annotators of whom one has any."""
     found = []
     for names in combinations(annotators, 2):
         of_first, of_second, shared = Counter[str](), Counter[str](), Counter[str]()
@@ -65,7 +65,7 @@ def link_agreement(panels: Sequence[Panel], annotators: Sequence[str]) -> list[L
 
 
 def _targets(panel: Panel, name: str) -> dict[tuple[str, Spans], dict[int, _Target]]:
-    """By kind and source, then by entity."""
+    """An annotator's link targets, by kind and source, then by entity."""
     annotation, members = panel.annotations[name], defaultdict(set)
     for spans, (_, entity) in annotation.items():
         members[entity].add(spans)

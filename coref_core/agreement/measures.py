@@ -111,10 +111,7 @@ def _counts(panel: Panel, first: str, second: str, warnings: list[str]) -> Count
 
 
 def _on_common_text(panel: Panel, first: str, second: str) -> Counts | None:
-    """For two who divide the same letters differently.
-
-    On the first's own tokens, a zero that they lack would spoil every mention around it.
-    """
+    """The metrics' counts for two annotators who tokenise the same text differently."""
     key, response, host = (panel.documents[name] for name in (first, second, panel.host))
     if same_tokens(key, response) or not letters_of(key) == letters_of(response) == letters_of(
         host

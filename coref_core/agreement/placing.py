@@ -70,7 +70,7 @@ def _inserted(pieces: Sequence[Piece]) -> dict[int, list[int]]:
 
 
 def _remove_zero(layer: Layer, imported: Document, at: int) -> None:
-    """With the mentions that begin or end on it."""
+    """Remove a zero, with the mentions that begin or end on it."""
     for id in [id for id, state in layer.mentions.items() if at in _edges([state.spans])]:
         layer.put_mention(id, None)
     operations.create(layer, _PLACEHOLDER, (at, at + 1))

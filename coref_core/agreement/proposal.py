@@ -82,7 +82,7 @@ class Question(NamedTuple):
 
     @property
     def name(self) -> str:
-        """That of the attribute or the kind of link."""
+        """The name of the attribute or the kind of link in question."""
         return self.options[0].decision.name
 
     @property
@@ -238,10 +238,7 @@ class Proposal:
                 yield Question(SPAN, item, options)
 
     def _link_questions(self) -> Iterable[Question]:
-        """A pair is open if the proposal goes against a vote on it and no constraint decides it.
-
-        Decisions join blocks into groups. Each group is asked about the earlier ones.
-        """
+        """Questions on the pairs where the proposal overrules a vote and no constraint decides."""
         problem, labels, pairs = self._problem, self._solved[0], self._pairs
         groups = components(problem.size, problem.must_link)
         items: dict[int, list[int]] = {}

@@ -46,12 +46,7 @@ class LinkVote(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Votes:
-    """An item is one mention, with each annotator's vote or None. Items are in reading order.
-
-    `links` is None in an adjudication that was begun before links and attributes were asked about.
-    `of_entities` names attributes that are known to be an entity's. `text` has the tokens that the
-    spans count, and is not stored.
-    """
+    """The annotators' votes on each item, or mention, in reading order. None is no vote."""
 
     annotators: tuple[str, ...]
     items: tuple[tuple[Vote | None, ...], ...]
@@ -139,7 +134,7 @@ class Votes:
 
     @cached_property
     def entities(self) -> Ints:
-        """Shape (items, annotators): the entity in which each put it, or ABSENT."""
+        """The entity in which each annotator put each item, or ABSENT: (items, annotators)."""
         rows = [[vote.entity if vote else ABSENT for vote in item] for item in self.items]
         return np.array(rows, dtype=np.int64).reshape(-1, len(self.annotators))
 
@@ -157,7 +152,7 @@ class Votes:
         return against + marked if outvoted else marked + against
 
     def mention(self, item: int) -> Mention:
-        """As most of those who marked it have it. The id is the item's for good."""
+        """An item's mention as most of its annotators marked it. Its id never changes."""
         vote = next(vote for vote, _ in self.span_choices(item) if vote)
         return Mention(span_id(vote.spans), vote.spans)
 

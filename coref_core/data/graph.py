@@ -21,7 +21,7 @@ _SUREST_LOGIT = 40.0
 
 
 def as_pairs(pairs: object = ()) -> Ints:
-    """Shape (n, 2), the earlier vertex first."""
+    """Pairs of vertices as an array of shape (n, 2), the earlier vertex first."""
     return np.sort(np.asarray(pairs, dtype=np.int64).reshape(-1, 2), axis=1)
 
 
@@ -111,7 +111,7 @@ class Graph:
 
     @cached_property
     def ranks(self) -> Ints:
-        """0 for each mention's best antecedent, 1 for the next. The closer wins a tie."""
+        """Each edge's rank among its anaphor's, from 0 for the best. The closer wins a tie."""
         return rank_within(self.anaphors, self.strengths, self.pairs[:, 0])
 
     def find(self, pairs: Ints) -> Ints:
@@ -165,7 +165,7 @@ class RankedGraph(Graph):
 
     @cached_property
     def ranks(self) -> Ints:
-        """The first listed wins a tie, as in the ranker's own arg-max."""
+        """Each edge's rank. The first listed wins a tie, as in the ranker's own arg-max."""
         return rank_within(self.choosers, self.ratings, -np.arange(len(self.scores)))
 
     def rescored(self, pairs: Ints, scores: Floats) -> "RankedGraph":
@@ -176,7 +176,7 @@ class RankedGraph(Graph):
         return RankedGraph(self.size, graph.pairs, graph.scores, ratings, choosers)
 
     def shifted(self, edges: Ints, amounts: Floats, shift: Shift) -> "RankedGraph":
-        """A ranker's weights are logits, so they add to the ratings themselves."""
+        """The graph with `amounts` added to its ratings, as a ranker's weights are logits."""
         ratings = self.ratings.copy()
         ratings[edges] += amounts
         return replace(self, scores=expit(ratings), ratings=ratings)

@@ -13,7 +13,11 @@ from coref_core.support.lazy import cached_property
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """Numbers are those of the pairing: a key mention's place, or negative for an extra one."""
+    """One document of the key, paired with the response's.
+
+    A mention is named by its number in the pairing: its place in the key, or a negative number if
+    only the response has it.
+    """
 
     pairing: Pairing
     describer: Describer
@@ -92,7 +96,7 @@ class Case:
 
     @cached_property
     def misspanned(self) -> dict[int, int]:
-        """`corrected`, the other way round."""
+        """The inverse of `corrected`."""
         return {right: wrong for wrong, right in self.corrected.items()}
 
     def position(self, number: int) -> tuple[int, int, tuple[Span, ...]]:
@@ -106,7 +110,7 @@ class Case:
         return self._described[number]
 
     def is_pronoun(self, number: int) -> bool:
-        """A zero counts as one: it says as little about which entity is meant."""
+        """Whether a mention is a pronoun or a zero, which says as little of its entity."""
         described = self.describe(number)
         return described.is_zero or described.wording.kind == Kind.PRONOUN
 

@@ -27,7 +27,10 @@ DIVISIONS = (AUTO, *_DIVISIONS)
 
 
 def datasets_of(keys: Sequence[Document], division: str = AUTO) -> list[str]:
-    """For each document. By default a file is a data set if any holds several, else a folder is."""
+    """The data set of each document.
+
+    By default each file is a data set if any file holds several documents, and else each folder.
+    """
     if division not in DIVISIONS:
         raise CorefError(f"datasets must be one of {', '.join(DIVISIONS)}, not {division!r}.")
     if division == AUTO:

@@ -98,7 +98,7 @@ def _from_words(document: Document, wordings: Wordings, mention: Mention) -> Des
 
 
 def genre_of(document: Document) -> str:
-    """From a `meta::genre` comment, or from a name in the style of GUM or OntoNotes."""
+    """A document's genre, from `meta::genre` or from a name in the style of GUM or OntoNotes."""
     if document.source and document.source.genre:
         return document.source.genre
     found = re.match(r"GUM_([a-z]+)_|([a-z]{2})/", document.name)

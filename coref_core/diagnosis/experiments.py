@@ -166,7 +166,7 @@ class Experiment:
 
     @cached_property
     def _inputs(self) -> dict[int, Document]:
-        """A key's own links must not help the resolver that is measured against it."""
+        """The documents to resolve, without the key's links, which must not help the resolver."""
         inputs = self.inputs or [
             replace(k, is_edited=False) if k.is_edited else k for k in self.keys
         ]
@@ -191,7 +191,7 @@ class Experiment:
         return pair(self._key_of(run), response, self.match, self.singletons == "drop", []).counts
 
     def _whole(self, run: Run, labels: Ints) -> Pairing:
-        """With every vertex, even if it is a singleton that the response would drop."""
+        """The pairing of a partition, including singletons that the response would drop."""
         response = run.source.with_mentions(run.mentions, run.partition(labels))
         return pair(self._key_of(run), response, self.match, False, [])
 
@@ -245,7 +245,7 @@ def _forbidden(rules: Iterable[AppliedRule], graph: Graph) -> Ints:
 
 
 def _chains(gold: Ints) -> Ints:
-    """From each vertex to the one before it in its gold entity."""
+    """The pairs that join each vertex to the one before it in its gold entity."""
     order = np.argsort(gold, kind="stable")
     pairs = np.column_stack([order[:-1], order[1:]])
     return pairs[together(gold, pairs)]
@@ -266,7 +266,10 @@ def _with_gold_scores(run: Run, gold: Ints) -> Problem:
 
 
 def _without_pruning(run: Run, gold: Ints) -> Problem:
-    """No true link is dropped, and an entity that no scored pairs hold together gets its edges."""
+    """The problem as it would be if pruning made no mistake.
+
+    No true link is dropped, and an entity that no scored pairs hold together gets its edges.
+    """
     plain, graph = run.plain, run.plain.graph
     true, chains = together(gold, graph.pairs), _chains(gold)
     added = chains[~together(components(graph.size, graph.pairs[true]), chains)]

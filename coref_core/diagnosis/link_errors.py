@@ -13,10 +13,7 @@ _DISTANCE_LIMITS = (0, 1, 3, 10)
 
 
 class Link(NamedTuple):
-    """From a mention to the one before it in its entity: in the key, or in the response.
-
-    It `fails` if the other side joins the mention to none of those before it in this entity.
-    """
+    """A link from a mention to the one before it in its entity, in the key or the response."""
 
     kind: str
     anaphor: int

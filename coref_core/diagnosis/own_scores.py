@@ -14,7 +14,7 @@ from coref_core.solvers.problem import Solution
 
 
 def has_scores(case: Case) -> bool:
-    """On the key's own tokens, as a vertex must be known by its span."""
+    """Whether the response has pair scores on the key's own tokens."""
     return case.pairing.response.document.scores is not None and case.pairing.covers is None
 
 
@@ -29,7 +29,7 @@ def blame_by_own_scores(study: CorpusErrors) -> dict[Example, str]:
 
 
 def _as_run(case: Case) -> Run:
-    """With no rule, and the response's own entities for a solution."""
+    """The response as a run with no rules, whose solution is its own entities."""
     response = case.pairing.response.document
     settings = Settings().updated(mentions="given", rules="none", solver="closure")
     run = run_pipeline(response, settings)

@@ -43,7 +43,7 @@ class Explorer:
 
     @cached_property
     def columns(self) -> list[str]:
-        """Those to filter and group by."""
+        """The columns to filter and group by."""
         columns = [column for column in self.frame if column not in ("id", "before", "after")]
         return [*columns, TAGS] if self.can_be_tagged else columns
 
@@ -92,7 +92,7 @@ class Explorer:
         return rows
 
     def _tagged(self, wanted: Sequence[str], taggings: Mapping[str, Tagging]) -> np.ndarray:
-        """The empty tag stands for having none."""
+        """Flag the rows with a wanted tag. The empty tag stands for having none."""
         found = self._having("id", [id for id, row in taggings.items() if {*row.tags} & {*wanted}])
         if "" in wanted:
             found |= ~self._having("id", [id for id, row in taggings.items() if row.tags])

@@ -77,7 +77,7 @@ class _Words:
         return self._known[known_as]
 
     def of_pair(self, example: Example) -> Cells:
-        """A span error's other mention is the response's version of it."""
+        """The cells of an error. A span error's other mention is the response's version."""
         case, (kind, numbers, anchor) = example
         first = self.of(case, numbers[0])
         cells = {"id": id_of(example), **self.of_document, "kind": kind, **first}
@@ -113,7 +113,7 @@ class RowMaker:
             yield ErrorRow(words.of_pair(example) | more, (example,))
 
     def _links(self, case: Case, errors: list[Error], words: _Words) -> Iterator[ErrorRow]:
-        """A failed link has the blame of the error that its mentions are in."""
+        """A row for each failed link, with the blame of the error that holds its mentions."""
         stages = {
             (error.kind, alias): self._systems.blamed.get(Example(case, error), "")
             for error in errors

@@ -31,7 +31,7 @@ class Example(NamedTuple):
 
 
 def only_in(ours: Iterable[Example], theirs: Iterable[Example]) -> list[Example]:
-    """Both must be about the very same key documents."""
+    """The errors of `ours` that `theirs` lacks. Both must be about the same key documents."""
     signatures = {example.signature for example in theirs}
     return [example for example in ours if example.signature not in signatures]
 
@@ -80,7 +80,7 @@ class CorpusErrors:
 
     @cached_property
     def links(self) -> dict[str, dict[str, dict[str, Tally]]]:
-        """By facet, then value, then `missed` and `wrong`. Values with most errors come first."""
+        """Tallies of links by facet, value, and `missed` or `wrong`; most errors first."""
         tables: dict[str, dict[str, dict[str, Tally]]] = {facet: {} for facet in FACETS}
         for case in self.cases:
             fixed = genre_of(case.key), case.key.id
@@ -116,7 +116,7 @@ def examine(
     singletons: str = "keep",
     job: Job | None = None,
 ) -> CorpusErrors:
-    """`describers` follow the key's documents. The costliest kind of error comes first."""
+    """Find a corpus's errors, costliest kind first. `describers` follow the key's documents."""
     job = job or Job()
     warnings: list[str] = []
     pairings = pair_corpora(keys, responses, match, singletons, warnings)
@@ -157,7 +157,7 @@ class Contrast(NamedTuple):
 
 
 def contrast(first: CorpusErrors, second: CorpusErrors) -> list[Contrast]:
-    """Both must have been examined against the very same key documents."""
+    """Compare two systems' errors by kind. Both must be about the same key documents."""
 
     def parted(ours: Iterable[Example], theirs: Iterable[Example]) -> list[list[Example]]:
         signatures = {example.signature for example in theirs}

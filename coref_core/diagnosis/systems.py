@@ -42,7 +42,7 @@ class Systems:
 
     @cached_property
     def makers(self) -> Counter[tuple[object, ...]]:
-        """By an error's signature, how many systems make it."""
+        """How many systems make each error, by its signature."""
         signatures = ({e.signature for e in study.examples} for study in self.studies.values())
         return Counter(signature for system in signatures for signature in system)
 

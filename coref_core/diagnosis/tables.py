@@ -43,7 +43,7 @@ class RowTable(NamedTuple):
 
 
 def table_of(maker: RowMaker, name: str) -> RowTable:
-    """Its columns are there even without rows. The file's own attributes come last."""
+    """A table of errors, with its columns even if empty. The file's attributes come last."""
     rows = list(maker.rows(name))
     frame, known = pd.DataFrame([row.cells for row in rows]), _COLUMNS[name].split()
     frame = frame.reindex(columns=[*known, *(column for column in frame if column not in known)])

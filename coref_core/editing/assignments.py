@@ -62,7 +62,7 @@ def assign(
 
 
 def _without_inserted_zeros(revisions: Revisions) -> Revisions:
-    """They would show where the layer has a mention."""
+    """The revisions without inserted zeros, which would show where the layer has a mention."""
     return {
         key: [origin for origin in value if origin != NEW_ZERO] if key[0] == ZEROS else value
         for key, value in revisions.items()

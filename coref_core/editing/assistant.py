@@ -36,7 +36,7 @@ _FAR_ENTITIES = 80
 
 
 def start_settings(text: str, model: str) -> Settings:
-    """Those under which a layer began, from its settings file, if it has one."""
+    """The settings under which a layer began, from its settings file if it has one."""
     stored = Settings.from_bytes(text.encode(), "settings") if text else Settings(model=model)
     return stored.updated(mentions="given", options=ANNOTATING_DEFAULTS | dict(stored.options))
 
@@ -136,7 +136,7 @@ class Assistant:
 
 
 def _as_seen(layer: Layer, id: str) -> Mention:
-    """With the one attribute that bears on its entity."""
+    """A mention for the resolver, with only the attribute that bears on its entity."""
     state = layer.mentions[id]
     if not state.attributes:
         return Mention(id, state.spans)

@@ -182,7 +182,7 @@ class CastOperations:
         return found
 
     def _add_variants(self, by_key: dict[str, list[str]], claimed: Mapping[str, str]) -> None:
-        """An unlisted form goes with the listed one that is of its bearer and in its entity."""
+        """Put each unlisted form with a listed one that shares its bearer and its entity."""
         layer, bearer = self._layer, self._analysed.bearer_of
         listed: dict[Hashable, dict[str, str]] = {}
         for key in claimed.keys() & by_key.keys():
@@ -224,7 +224,7 @@ class CastOperations:
         self.hold(entity, (form.key for form in names[:1]))
 
     def _move(self, ids: Sequence[str], target: int) -> None:
-        """They are not reviewed by this. A name that was typed on one stays with its entity."""
+        """Move mentions without reviewing them. A name typed on one stays with its entity."""
         layer, sources = self._layer, {self._layer.mentions[id].entity for id in ids} - {target}
         for id in ids:
             operations.place(layer, id, target)

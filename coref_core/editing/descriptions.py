@@ -18,7 +18,7 @@ def _said(name: str, value: str, whose: str) -> str:
 
 
 def set_attribute(layer: Layer, ids: Sequence[str], name: str, value: str) -> str:
-    """Of mentions. An empty value clears it."""
+    """Set an attribute of mentions. An empty value clears it."""
     for id in ids:
         state = layer.mentions[id]
         layer.put_mention(
@@ -28,7 +28,7 @@ def set_attribute(layer: Layer, ids: Sequence[str], name: str, value: str) -> st
 
 
 def set_entity_attribute(layer: Layer, ids: Sequence[str], name: str, value: str) -> str:
-    """Of these mentions' entities, in place of whatever a file gave their mentions."""
+    """Set an attribute of these mentions' entities, replacing a file's values on mentions."""
     entities = {layer.mentions[id].entity: id for id in ids}
     for number, id in entities.items():
         if name == TYPE:
@@ -43,7 +43,7 @@ def set_entity_attribute(layer: Layer, ids: Sequence[str], name: str, value: str
 
 
 def set_nonreferring(layer: Layer, ids: Sequence[str], is_nonreferring: bool) -> str:
-    """Such a mention is alone in its entity."""
+    """Mark mentions as referring or not. One that does not refer is alone in its entity."""
     for id in ids if is_nonreferring else ():
         for pair in [pair for pair in layer.corrections if id in pair]:
             layer.put_correction(*pair, None)
@@ -58,7 +58,7 @@ def set_nonreferring(layer: Layer, ids: Sequence[str], is_nonreferring: bool) ->
 
 
 def link(layer: Layer, kind: str, id: str, targets: Sequence[str], label: str = "") -> str:
-    """From a mention to others. It replaces one of that kind to the same entity, or to nothing."""
+    """Link a mention to others, replacing a link of that kind to the same entity or to nothing."""
     if id in targets:
         raise RefusedError("A link needs two different mentions.")
     entities = {layer.mentions[target].entity: target for target in targets}

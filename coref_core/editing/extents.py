@@ -31,7 +31,7 @@ def add_piece(layer: Layer, id: str, span: Span) -> str:
 
 
 def drop_piece(layer: Layer, id: str, span: Span) -> str:
-    """Any of its words, which may leave a gap."""
+    """Take any of a mention's words out of it, which may leave a gap."""
     positions = set(layer.mention(id).positions)
     if positions.isdisjoint(range(*span)):
         raise RefusedError("Those words are not part of the mention.")
@@ -57,7 +57,7 @@ def insert_zero(layer: Layer, imported: Document, id: str, before: int) -> str:
 
 
 def move_zero(layer: Layer, imported: Document, id: str, before: int) -> str:
-    """`before` counts the tokens as they are, with the zero in its old place."""
+    """Move a zero. `before` counts the tokens as they are, with the zero in its old place."""
     at, state = _zero_of(layer, imported, id), layer.mentions[id]
     if before in (at, at + 1):
         raise RefusedError("The zero is there already.")
@@ -89,7 +89,7 @@ def _zero_of(layer: Layer, imported: Document, id: str) -> int:
 
 
 def _gap_at(pieces: list[Piece], at: int) -> tuple[int, int, list[int]]:
-    """Of the run of zeros at a boundary: the offset that names it, its first token, its origins."""
+    """The run of zeros at a boundary: the offset that names it, its first token, its origins."""
     first = last = at
     while first and pieces[first - 1].token.empty:
         first -= 1
@@ -129,7 +129,7 @@ def toggle_break(layer: Layer, imported: Document, at: int) -> str:
 
 
 def split_token(layer: Layer, imported: Document, at: int, letters: int) -> str:
-    """After so many of its characters. Mentions that hold it hold both parts."""
+    """Split a token after so many `letters`. Mentions that hold it hold both parts."""
     pieces = pieces_of(imported, layer.revisions)
     if not 0 <= at < len(pieces):
         raise RefusedError("There is no such token.")

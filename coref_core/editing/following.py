@@ -168,7 +168,7 @@ def _is_open(layer: Layer, prepared: Prepared, corrections: Corrections) -> Flag
 
 
 def _best_antecedents(prepared: Prepared, among: Flags) -> Flags:
-    """Of the edges flagged in `among`, each mention's best."""
+    """Flag each mention's best edge among those flagged in `among`."""
     graph, best = prepared.graph, np.full(len(prepared.mentions), len(among))
     np.minimum.at(best, graph.anaphors[among], graph.ranks[among])
     return among & (graph.ranks == best[graph.anaphors])

@@ -66,7 +66,7 @@ def move(layer: Layer, ids: Sequence[str], entity: int | None, partner: str | No
 
 
 def _take_name_along(layer: Layer, id: str, target: int) -> str:
-    """A typed name goes with its mention, unless it would replace one. Gives it if it went."""
+    """Move a typed name with its mention, unless it would replace one. Returns it if moved."""
     source = layer.mentions[id].entity
     left, joined = layer.entities[source], layer.entities[target]
     if left.named_on != id or joined.name:
@@ -108,7 +108,7 @@ def merge(layer: Layer, source: int, target: int) -> str:
 
 
 def create(layer: Layer, id: str, span: Span) -> str:
-    """As an entity of its own, to be placed next."""
+    """Create a mention in an entity of its own, to be placed next."""
     if id in layer.mentions or find(layer, (span,)):
         raise RefusedError("Those words are a mention already.")
     layer.put_mention(id, MentionState((span,), new_entity(layer)))
@@ -139,7 +139,7 @@ def reshape(layer: Layer, id: str, spans: tuple[Span, ...]) -> None:
 
 
 def without_offsets(attributes: Attributes) -> Attributes:
-    """Without the attributes that count a mention's tokens."""
+    """The attributes without those that count a mention's tokens."""
     return tuple(pair for pair in attributes if pair[0] not in _COUNTED_FROM)
 
 

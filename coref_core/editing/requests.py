@@ -126,7 +126,7 @@ def request_from(record: Mapping[str, Any]) -> Request:
 
 
 class Undo(Request, op="undo"):
-    """With a `step`, it takes back only what was typed in that step."""
+    """Undo the last edit. With a `step`, it takes back only what was typed in that step."""
 
     step: str = ""
 
@@ -153,10 +153,7 @@ class OnMentions(Request):
 
 
 class _Ranking(OnMentions):
-    """It may give the `rank` of a candidate entity, if a digit was typed before the page showed it.
-
-    The candidates are those of the mention `about`, which is the cursor's if several are marked.
-    """
+    """A request that may name a candidate entity by `rank`, if typed before the page showed it."""
 
     rank: int | None = None
     about: str = ""
@@ -171,7 +168,7 @@ class _Ranking(OnMentions):
 
 
 class _ToEntity(_Ranking):
-    """Its target is a candidate, the entity of the mention `partner`, `entity`, or else new."""
+    """A request whose target is a candidate, the entity of `partner`, `entity`, or a new one."""
 
     entity: int | None = None
     partner: str | None = None
@@ -412,7 +409,7 @@ class _OnEntity(Request):
 
 
 class Split(_OnEntity, op="split"):
-    """Of some forms, by their keys, to the entity `other` or to a new one."""
+    """Move some forms, named by their keys, to the entity `other` or to a new one."""
 
     reach = Reach.EVERYWHERE
 
@@ -475,7 +472,7 @@ class Retype(_OnEntity, op="retype"):
 
 
 class NameSpeaker(_OnEntity, op="speaker"):
-    """Of the quotation that starts at a token. With that `role`, it names the addressee."""
+    """Name the speaker of the quotation that starts at a token or, by `role`, its addressee."""
 
     reach = Reach.EVERYWHERE
 
@@ -489,7 +486,7 @@ class NameSpeaker(_OnEntity, op="speaker"):
 
 
 class LoadCast(Request, op="cast"):
-    """`content` is the file in base 64."""
+    """Apply a cast file, whose `content` is in base 64."""
 
     reach = Reach.EVERYWHERE
 

@@ -54,7 +54,7 @@ class LayerAnalysis:
 
     @classmethod
     def of(cls, prepared: Prepared) -> Self:
-        """For a layer of a prepared document's mentions. It parses nothing more."""
+        """The analysis for a layer of a prepared document's mentions. It parses nothing more."""
         analysed = cls(prepared.source, prepared.text.cache, prepared.settings, parses=False)
         analysed._take(prepared)
         return analysed
@@ -99,7 +99,7 @@ class LayerAnalysis:
         return self.analysis if self.analysis and self.analysis.parse.english else None
 
     def place_of(self, layer: Layer, id: str) -> int | None:
-        """None for a mention that is new or resized."""
+        """A mention's place in the analysis, or None if it is new or resized."""
         place = self.places.get(id)
         is_same = place is not None and self.mentions[place].spans == layer.mentions[id].spans
         return place if is_same else None
@@ -120,12 +120,12 @@ class LayerAnalysis:
         return list(zip(found.mentions, wordings, strict=True))
 
     def bearer_of(self, ids: Iterable[str]) -> Bearer | None:
-        """Of the first of these mentions that is an English name."""
+        """The bearer of the first of these mentions that is an English name."""
         known = self.english.bearer_at if self.english else {}
         return next((known[p] for id in ids if (p := self.places.get(id, -1)) in known), None)
 
     def predicted_type(self, ids: Iterable[str]) -> str:
-        """Of the entity with these mentions. Empty unless the text is English."""
+        """The predicted type of the entity with these mentions. Empty unless in English."""
         places = [self.places[id] for id in ids if id in self.places]
         if not (analysis := self.english) or not places:
             return ""

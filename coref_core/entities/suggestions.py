@@ -113,7 +113,7 @@ class Advice:
                 yield Suggestion(ONE_NAME, worth, smaller, others=(larger,))
 
     def _chance_of_one(self, larger: list[Form], smaller: list[Form]) -> float:
-        """That two entities with these names are one. Their main names decide most."""
+        """The chance that two entities with these names are one. Main names count most."""
         a, b = larger[0], smaller[0]
         if b.key in (form.key for form in larger):
             return 0.8
@@ -204,10 +204,7 @@ class Advice:
         return found
 
     def likely_speakers(self, number: int) -> list[int]:
-        """For the quotation at that place.
-
-        Its speaker and its "I" come first, then those who speak around it, then people named near.
-        """
+        """The entities that are likeliest to speak the quotation with this number."""
         cast, quotation = self._cast, self._cast.quotations[number]
         near = range(max(0, number - _TURNS_AROUND), number + _TURNS_AROUND + 1)
         turns: list[Quotation] = sorted(

@@ -34,7 +34,7 @@ def pair_documents(
 
 
 def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[int, int]:
-    """From places in the key to places in the response: by name and part, else by text."""
+    """Map each key document's place to its response's: by name and part, else by text."""
     if len(key) == len(response) == 1:
         return {0: 0}
     partners: dict[int, int] = {}
@@ -59,7 +59,7 @@ def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[i
 def _pair_generated(
     key: Sequence[Document], partners: dict[int, int], response: Sequence[Document]
 ) -> None:
-    """For a model's answers, which may stop early or run on."""
+    """Pair a language model's answers with the key, though they may stop early or run on."""
     taken = set(partners.values())
     free = (
         at for at, document in enumerate(response) if at not in taken and is_generated(document)
@@ -82,7 +82,7 @@ def _pair_generated(
 def _pair_similar(
     key: Sequence[Document], partners: dict[int, int], free: dict[int, Document]
 ) -> None:
-    """For texts that were renamed and whose tokens differ a little."""
+    """Pair texts that were renamed and whose tokens differ a little."""
     if len(partners) == len(key):
         return
     theirs = {place: set(pairwise(document.words)) for place, document in free.items()}

@@ -30,7 +30,7 @@ class Difference(NamedTuple):
 
     @property
     def least_p(self) -> float:
-        """No difference, however large, could give less: swapping all is as extreme as none."""
+        """The least p that any difference could give: swapping all is as extreme as none."""
         return min(1.0, 2.0 ** (1 - self.differing))
 
 

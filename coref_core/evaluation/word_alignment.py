@@ -13,10 +13,12 @@ Words = Sequence[str]
 
 
 class WordAlignment(NamedTuple):
-    """`covers` has the key's words for each word of the response; an added word has none.
+    """An alignment of a response's words with the key's.
 
-    `equal_words` counts the words that both have, and `shared_letters` the letters of those and
-    of the words that are only divided differently.
+    `covers` has the key's words for each word of the response; an added word has none.
+
+    `equal_words` counts the words that both have, and `shared_letters` the letters of those and of
+    the words that are only divided differently.
     """
 
     covers: list[range]

@@ -220,7 +220,7 @@ def marks_of(
 
 
 def without_entity_names(document: Document) -> Document:
-    """One format's entity ids are seldom valid in another."""
+    """The document without its entity ids, as one format's are seldom valid in another."""
     if document.partition is None:
         return document
     return replace(document, partition=Partition(document.partition.entities))

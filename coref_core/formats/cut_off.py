@@ -59,7 +59,10 @@ def in_conllu(file: TextFile, documents: Sequence[Document]) -> str:
 
 
 def in_conll(file: TextFile, documents: Sequence[Document]) -> str:
-    """The last document is not closed, and its last row or the other documents show that."""
+    """The sign that a CoNLL file is cut off, if it has one.
+
+    The last document is not closed, and its last row or the other documents show that.
+    """
     ends = [at for at, line in enumerate(file.lines) if re.match(r"(?i)\s*#\s*end document", line)]
     rest = Table.of(file.lines[ends[-1] + 1 :] if ends else file.lines)
     is_open = any("begin document" in comment.lower() for comment in rest.comments)
@@ -84,7 +87,7 @@ def in_webanno(file: TextFile, documents: Sequence[Document]) -> str:
 
 
 def in_table(file: TextFile, documents: Sequence[Document]) -> str:
-    """The last row is the only short one, and is more than a remark below the table."""
+    """The sign that a table is cut off: only its last row is short, and that is no remark."""
     header = header_in(file.lines)
     if not header or not file.lines[-1].strip():
         return ""

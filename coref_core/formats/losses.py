@@ -77,7 +77,7 @@ def note_rest(
 
 
 def named(what: str, names: Iterable[str]) -> list[str]:
-    """As in "links (cop, appos)", or nothing if there are none."""
+    """A phrase such as "links (cop, appos)" in a list, which is empty if there are no names."""
     listed = shortened(", ".join(dict.fromkeys(names)), 200)
     return [f"{what} ({listed})"] if listed else []
 

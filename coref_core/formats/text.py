@@ -27,7 +27,7 @@ def check_length(file: TextFile, text: str) -> None:
 
 
 def segmented(name: str, text: str, segmentation: Segmentation) -> Document:
-    """A range of no length is an empty node."""
+    """A document from a text and its segmentation. A range of no length is an empty node."""
 
     def tokens() -> Iterator[Token]:
         changes, speaker = dict(segmentation.speakers), None
@@ -42,13 +42,13 @@ def segmented(name: str, text: str, segmentation: Segmentation) -> Document:
 def speaker_changes(
     ranges: Sequence[Span], turns: Sequence[tuple[int, str | None]]
 ) -> list[tuple[int, str | None]]:
-    """From the characters at which turns start to their tokens."""
+    """The tokens at which turns start, given the characters at which they do."""
     changes = {bisect_left(ranges, (offset, 0)): speaker for offset, speaker in turns}
     return [change for change in changes.items() if change[0] < len(ranges)]
 
 
 def document_from_text(text: str, name: str, *, speakers: bool | None = None) -> Document:
-    """Unless `speakers` decides it, “Name:” starts a turn in a text that reads as a dialogue."""
+    """Tokenise plain text. In a dialogue “Name:” starts a turn, unless `speakers` decides."""
     ranges = token_ranges(text)
     changes = speaker_changes(ranges, speaker_turns(text, speakers))
     starts = sorted({*sentence_starts(text, ranges), *(position for position, _ in changes)})

@@ -44,7 +44,7 @@ class Analysis:
 
     @cached_property
     def bearer_at(self) -> dict[int, Bearer]:
-        """For the place of each mention that is a name."""
+        """The bearer of each mention that is a name, by its place."""
         return {place: bearer for bearer in self.bearers for place in bearer.places}
 
     @cached_property
@@ -107,7 +107,7 @@ class Analysis:
 
     @cached_property
     def utterance_at(self) -> dict[int, Utterance]:
-        """For the place of each mention whose speaker's words can be told from the others'."""
+        """The utterance of each mention, by its place, where it can be told from others."""
         return {place: utterance for utterance in self.utterances for place in utterance.places}
 
     @cached_property

@@ -36,7 +36,7 @@ class Stored(Generic[Result]):
 def recalled(
     document: Document, stage: str, stored: Stored[Result], compute: Callable[[], Result]
 ) -> Result:
-    """From the disk if it is there. Otherwise it is computed and, for a long text, put there."""
+    """A stage's result from the disk cache, or else computed and, for a long text, stored."""
     if len(document.tokens) <= LONG or not (disk := _disk_cache(document)).most_bytes:
         return compute()
     key = "\n".join((_software(), document.text_digest, stage, stored.key()))
@@ -76,7 +76,7 @@ def _software() -> str:
 
 @cache
 def _code_digest() -> str:
-    """Of the code that parses and scores, so that no result outlives a change to it."""
+    """A digest of the code that parses and scores, so that no result outlives a change to it."""
     core = Path(__file__).parents[1]
     paths = sorted(path for part in ("language", "scorers") for path in (core / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -58,7 +58,7 @@ def _cached() -> Path:
 
 
 def _is_intact(folder: Path) -> bool:
-    """By checksum, as spaCy loads some damaged models and then parses wrongly."""
+    """Whether the checksums hold. spaCy loads some damaged models and then parses wrongly."""
     if folder not in _checked:
         digest = hashlib.sha256()
         with suppress(OSError):

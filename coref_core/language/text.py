@@ -98,7 +98,7 @@ class Text:
         return self.stage("foreign parse", own, lambda: without_english(own), _size_of_parse)
 
     def encoding(self, meanwhile: Callable[[], object]) -> Encoding:
-        """If the encoder has to run, this thread does other work `meanwhile`."""
+        """The encoder's output. If the encoder has to run, this thread calls `meanwhile`."""
         return self.stage(
             "encode",
             None,

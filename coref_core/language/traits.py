@@ -139,13 +139,13 @@ def _determiner(parse: Parse, mention: Mention, owner: int | None) -> str:
 
 
 def class_of_noun(parse: Parse, head: int) -> SemanticClass:
-    """By the word lists, or else by the type of name that the parser gives."""
+    """A noun's semantic class, by the word lists or else by the parser's type of name."""
     by_name = _NAME_CLASSES.get(parse.name_type[head], SemanticClass.UNKNOWN)
     return NOUN_CLASSES.get(parse.lemma[head], by_name)
 
 
 def _stated_gender(parse: Parse, head: int, name: Name | None, span: Span | None) -> Gender:
-    """That of a title, or else of a head noun. The last word of "Stephen King" states none."""
+    """The gender of a title, or else of a head noun. "King" in "Stephen King" states none."""
     if name and span and (name.title or name.words[1:]):
         first_word = parse.lower[span[0]].rstrip(".")  # It differs in "Mr. Justice Hale".
         gender = lists.gender_of_title(first_word) or lists.gender_of_title(name.title)

@@ -29,7 +29,10 @@ class Guess(NamedTuple):
 
 
 def guess(words: Sequence[str], vocabulary: Container[str], *, is_english: bool) -> Guess:
-    """`vocabulary` has the words of the whole text, to tell which capitals a sentence gave."""
+    """Guess what a mention is without a parse.
+
+    `vocabulary` has the words of the whole text, to tell which capitals a sentence gave.
+    """
 
     def is_edge(at: int) -> bool:
         word = words[at]
@@ -60,7 +63,7 @@ def _english_kind(words: Sequence[str], head: int, vocabulary: Container[str]) -
 
 
 def _foreign_kind(words: Sequence[str], vocabulary: Container[str]) -> Kind:
-    """A capital may be the sentence's, a polite form's or, in German, any noun's."""
+    """A mention's kind outside English, where a capital need not mark a name."""
     first = words[0]
     is_capitalised = first[:1].isupper() and words[-1][:1].isupper()
     if is_capitalised and len(words) <= _LONGEST_NAME and first.lower() not in vocabulary:

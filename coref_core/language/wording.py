@@ -71,13 +71,13 @@ class Wordings:
         return kind, self._name(mention, positions[start], positions[last] + 1)
 
     def _name(self, mention: Mention, start: int, end: int) -> str:
-        """With the article that stands right before it, as in "the Queen"."""
+        """A name's words, with an article that stands right before it, as in "the Queen"."""
         name = self._document.span_text((start, end))
         opens_with_the = self._document.words[mention.start].lower() == "the"
         return f"the {name}" if opens_with_the and start == mention.start + 1 else name
 
     def _phrase(self, mention: Mention) -> str:
-        """In English, without a possessive ending or the capital that a sentence gave it."""
+        """A phrase's words; in English, without a possessive ending or a sentence's capital."""
         text = self._document.text_of(mention)
         if not self._is_english:
             return text

@@ -123,7 +123,7 @@ class _Rewriter:
     def _worded(
         self, substitute: Substitute, possessive: bool, target: int, inside: tuple[int, ...]
     ) -> str | None:
-        """With its own pronouns replaced. None if one of them would change its meaning."""
+        """A substitute with its own pronouns replaced. None if that would change its meaning."""
         parse, tokens, text = self.parse, self.document.tokens, self.document.text
         start, end = substitute.owner if possessive else substitute.span
         pieces = ["the "] if substitute.needs_article else []

@@ -23,10 +23,7 @@ class Fault(NamedTuple):
 
 
 def faults(layer: Layer, source: Document, scheme: Scheme) -> list[Fault]:
-    """In reading order. `source` is the imported document under the layer.
-
-    It takes one pass over the mentions for each attribute. A non-referring mention needs no values.
-    """
+    """A layer's faults under a scheme, in reading order. `source` is its imported document."""
     arcs = {arc: label for arc, label in layer.arcs.items() if arc[1] in layer.mentions}
     found = [
         Fault(arc.source, "link", f"Its {_spoken(arc.kind)} link has lost its other end.")
@@ -127,7 +124,10 @@ class _Described:
         return holders
 
     def _has_own_type(self, id: str, file_id: str) -> bool:
-        """As in `Layer.document`: a type that a file gave a whole entity stays with the entity."""
+        """Whether a mention has a type of its own.
+
+        As in `Layer.document`: a type that a file gave a whole entity stays with the entity.
+        """
         places = self._read.entity_of.get(id), self._places.get(file_id)
         is_mixed = any(place is not None and self._was_mixed(place) for place in places)
         return is_mixed or bool(self.layer.adjudication)

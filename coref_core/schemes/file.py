@@ -64,7 +64,7 @@ def to_toml(scheme: Scheme) -> str:
 
 
 def _lines(keys: Mapping[str, Any]) -> str:
-    """A list goes on one line, where the library would take one for each item."""
+    """TOML for these keys. A list takes one line, where the library would take one an item."""
 
     def written(value: Any) -> str:
         if isinstance(value, tuple):

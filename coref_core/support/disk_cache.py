@@ -31,7 +31,7 @@ class DiskCache:
     subject: str = ""
 
     def get(self, key: str) -> Arrays | None:
-        """The arrays are mapped, so that only the parts that are used are read."""
+        """An entry's arrays, or None. They are mapped, so only the parts in use are read."""
         entry = self._entry(key)
         try:
             os.utime(entry)

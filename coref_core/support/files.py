@@ -110,7 +110,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
-    """No file is replaced until all of them are on the disk."""
+    """Write several files, replacing none until all of them are on the disk."""
     for path in files:
         check_writable(path)
     with ExitStack() as stack:

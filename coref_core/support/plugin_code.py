@@ -81,7 +81,7 @@ def _cause(error: BaseException, file: str) -> str:
 
 
 def _keep_onnx_runtime_quiet() -> None:
-    """A plug-in may import it before the encoder does, and the import itself queues a report."""
+    """Switch off ONNX Runtime's reports before a plug-in imports it, which queues one."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 

@@ -60,7 +60,7 @@ def _spacing_of(word: str) -> tuple[str, bool, bool]:
 
 
 def lay_out_cells(words: Sequence[str], speakers: Sequence[str]) -> tuple[str, tuple[Token, ...]]:
-    """With the speakers as a file writes them."""
+    """A text and its tokens from a file's words, with the speakers as it writes them."""
     return lay_out(words, list(map(speaker_or_none, speakers)))
 
 

@@ -94,7 +94,7 @@ def _rows(table: Path, kind: str) -> list[list[str]]:
 
 
 def _spans(table: Path, kind: str, sentence_starts: list[int]) -> dict[str, Span]:
-    """By each row's id. A row gives the sentence and the offset of its first and last token."""
+    """Each row's span by id, from the sentence and offset of its first and last token."""
     spans = {}
     for name, *cells in _rows(table, kind):
         first_sentence, first, last_sentence, last = map(int, cells[:4])

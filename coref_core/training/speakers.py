@@ -91,7 +91,7 @@ def _speakers(text: Attributed, weights: Weights) -> Iterator[_Choice]:
 
 
 def _addressees(text: Attributed, weights: Weights) -> Iterator[_Choice]:
-    """A turn's addressee is the entity of most of its second-person pronouns."""
+    """Training examples of addressees: the entity of most of a turn's second-person pronouns."""
     conversation = _conversation(text.analysis)
     conversation.attribute(weights)
     for number, turn in enumerate(conversation.turns):

@@ -100,7 +100,7 @@ class Analyses:
             return _choices(database, id)
 
     def choose(self, id: int, changed: Mapping[str, Any]) -> None:
-        """Only what has changed is given, so that two tabs do not undo each other's choices."""
+        """Store the choices that changed. Only those are given, so two tabs do not clash."""
         with self._of(id, writes=True) as database:
             content = json.dumps(_choices(database, id) | dict(changed))
             database.execute("UPDATE analyses SET choices = ? WHERE id = ?", (content, id))
@@ -142,7 +142,7 @@ class Analyses:
             database.execute("DELETE FROM uploads WHERE analysis = ? AND corpus = ?", (id, corpus))
 
     def taggings(self, id: int) -> dict[str, Tagging]:
-        """By the id of each row that has a tag or a note."""
+        """The tags and notes, by the id of each row that has any."""
         with self._of(id) as database:
             rows = database.execute(
                 "SELECT row, tags, note FROM taggings WHERE analysis = ?", (id,)

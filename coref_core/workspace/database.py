@@ -156,7 +156,7 @@ def _reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _copy_without_locks(path: Path, copy: sqlite3.Connection) -> None:
-    """For a workspace whose -shm file cannot be made, which means that nobody has it open.
+    """Copy a workspace whose -shm file cannot be made, which means that nobody has it open.
 
     That file indexes the write-ahead log. In exclusive mode SQLite keeps the index in memory.
     `immutable` would pass over the commits in the log, so it serves only where there are none.

@@ -30,7 +30,7 @@ _ORIGIN = "file", "format", "options", "encoding", "text_encoding"
 
 
 def packed(document: Document) -> bytes:
-    """Of the document's `source`, only the fields that all formats share are kept."""
+    """A document as bytes. Of its `source`, only the fields that all formats share are kept."""
     partition, source, origin = document.partition, document.source, document.origin
     assert origin
     record = _fields(document, _PLAIN) | {
@@ -73,7 +73,7 @@ def _mention_record(mention: Mention) -> dict[str, Any]:
 
 
 def _token_columns(document: Document) -> dict[str, Any]:
-    """A token's offsets are stored as its gap to the one before and its length, which pack well.
+    """The tokens as columns. Offsets are stored as gaps and lengths, which pack well.
 
     Its word is null where the text has it. `unusual` lists the few that are empty or attached.
     """

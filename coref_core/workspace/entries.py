@@ -41,7 +41,7 @@ class Entry(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        """Every mention is reviewed or, if it began without mentions, the user has said so."""
+        """Whether all mentions are reviewed or, if it began with none, the user has said so."""
         if self.declared_finished is None:
             return 0 < self.mentions == self.reviewed
         return bool(self.declared_finished)

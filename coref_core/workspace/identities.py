@@ -65,7 +65,7 @@ class Identities:
     _handle: Handle
 
     def in_use(self) -> list[str]:
-        """In alphabetical order."""
+        """The ids that are in use, in alphabetical order."""
         query = f"SELECT DISTINCT identity FROM identities {_VISIBLE}"
         with self._handle.open() as tx:
             found = [name for (name,) in tx.database.execute(query, (tx.owner, tx.annotator))]

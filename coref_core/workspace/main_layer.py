@@ -42,7 +42,7 @@ def default_layer(layers: Sequence[Entry]) -> Entry:
 
 
 def _is_work(entry: Entry) -> bool:
-    """A layer needs edits and mentions, but an adjudication may have needed no decision."""
+    """Whether a layer has edits and mentions, or is an adjudication, which may need none."""
     if entry.finished:
         return bool(entry.edits or entry.adjudicates)
     return bool(entry.edits and entry.mentions)

@@ -15,7 +15,7 @@ class StoredPreferences:
     _handle: Handle
 
     def text(self) -> str:
-        """Empty if nothing has been stored."""
+        """The stored preferences, or "" if there are none."""
         with self._handle.open() as tx:
             found = tx.database.execute(
                 "SELECT content FROM preferences WHERE owner = ? AND member = ?",

@@ -32,7 +32,7 @@ def names_from(path: Path | None, guard: Guard) -> Names:
 
 
 def without_cast(files: list[Path], cast: Path | None) -> list[Path]:
-    """It may lie in the folder of texts."""
+    """The input files without the cast file, which may lie in the folder of texts."""
     return [file for file in files if not (cast and file.exists() and file.samefile(cast))]
 
 

@@ -114,7 +114,7 @@ def errors(
 
 
 def _named(paths: list[Path], names: list[str] | None) -> list[str]:
-    """By default a response is called by its path, with a number if it is given twice."""
+    """The responses' names: by default their paths, numbered if one is given twice."""
     if names and (len(names) != len(paths) or len(set(names)) < len(names)):
         raise CorefError(f"--name takes a name of its own for each of the {len(paths)} responses.")
     return names or [f"{p} ({n + 1})" if p in paths[:n] else str(p) for n, p in enumerate(paths)]

@@ -85,7 +85,7 @@ def _format_of(path: Path, name: str | None) -> Format:
 
 
 def _holds_only(file: Path, documents: Sequence[Document]) -> bool:
-    """Documents are known by name or by their letters, as some formats store no name."""
+    """Whether a file has only these documents, known by name or else by their letters."""
     try:
         held = formats.read_file(file) if file.stat().st_size else []
     except CorefError:

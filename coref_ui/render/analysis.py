@@ -86,7 +86,7 @@ class ErrorReport:
         return {name: studies[name].cases[place] for name in names}
 
     def system_of(self, example: Example) -> str | None:
-        """None for an example from an experiment."""
+        """The name of an example's system, or None if it comes from an experiment."""
         return self._places[example.case][0] if example.case in self._places else None
 
     @cached_property

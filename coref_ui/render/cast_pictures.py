@@ -19,7 +19,7 @@ Places = dict[int, tuple[float, float]]
 
 
 def _picture(width: float, height: float, title: str) -> etree._Element:
-    """Its text takes the colour of the page that it is on, and is black in a file."""
+    """An empty SVG, whose text takes the colour of its page, and is black in a file."""
     root = etree.Element(f"{{{_SVG}}}svg", nsmap={None: _SVG})
     root.attrib.update(
         {"viewBox": f"0 0 {width:.0f} {height:.0f}", "width": f"{width:.0f}", "role": "img"}
@@ -68,7 +68,7 @@ def timeline(cast: Cast, entities: Sequence[int]) -> str:
 
 
 def strongest(graph: nx.Graph) -> nx.Graph:
-    """With only each node's heaviest edges, as in a book nearly everybody meets everybody."""
+    """The graph with only each node's heaviest edges, as in a book nearly all people meet."""
     kept = graph.__class__()
     kept.add_nodes_from(graph.nodes(data=True))
     for node in graph:
@@ -78,7 +78,7 @@ def strongest(graph: nx.Graph) -> nx.Graph:
 
 
 def layout(graph: nx.Graph) -> Places:
-    """By distances along the edges. Those without an edge stand in a row below."""
+    """Place the nodes by distances along the edges. Those without one stand in a row below."""
     linked = nx.Graph(graph.edges)
     # Parts that no edge joins would be put far apart, and squeeze each other to a point.
     firsts = [min(part) for part in nx.connected_components(linked)]

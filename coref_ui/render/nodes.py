@@ -44,7 +44,7 @@ def node(
 
 
 def as_html(item: Node) -> str:
-    """For a page without scripts, where a button is a link to the element that it picks."""
+    """HTML for a page without scripts, where a button links to the element that it picks."""
     if isinstance(item, str):
         return escape(item)
     tag = "a" if item["tag"] == "button" else item["tag"]

@@ -22,7 +22,7 @@ def block_starts(document: Document) -> list[int]:
 
 
 def speaker_heading(document: Document, start: int) -> str | None:
-    """None where the text itself names the speaker, as in "Ann: Hello"."""
+    """The heading of a turn, or None where the text names the speaker, as in "Ann: Hello"."""
     token = document.tokens[start]
     named = token.speaker and re.match(
         f"{re.escape(token.speaker)} ?[:：]", document.text[token.start : token.start + 200]

@@ -37,7 +37,10 @@ def of_corpus(scores: Scores, intervals: Mapping[str, Interval]) -> Table:
 def of_documents(
     pairings: Sequence[Pairing], names: Sequence[Cell] = (), counts: Sequence[Counts] = ()
 ) -> Table:
-    """`names` stand in for the documents' ids, to open their errors. `counts` are a preset's."""
+    """The table of scores by document.
+
+    `names` stand in for the documents' ids, to open their errors. `counts` are a preset's.
+    """
     rows, labels = [], list(METRIC_LABELS.values())
     for place, pairing in enumerate(pairings):
         scores = scores_from([counts[place] if counts else pairing.counts])

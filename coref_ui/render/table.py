@@ -71,7 +71,7 @@ def as_text(table: Table) -> str:
 
 
 def as_csv(table: Table, sides: dict[str, str]) -> bytes:
-    """`sides` become columns, so that a row still says what was scored against what."""
+    """A table as CSV. `sides` become columns, so that each row says what was scored."""
     rows = (
         [cell.value if isinstance(cell.value, str) else round(cell.value, 4) for cell in row]
         for row in table.cells

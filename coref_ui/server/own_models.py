@@ -40,7 +40,7 @@ def new_path(workspace: Workspace, name: str) -> Path:
 
 
 def store(workspace: Workspace, name: str, model: Model) -> None:
-    """If the name was taken while the model trained, it gets a free one."""
+    """Store a model under its name, or a free one if that was taken during training."""
     try:
         path = new_path(workspace, name)
     except CorefError:

@@ -96,7 +96,7 @@ class PreferenceStore:
         return self
 
     def latest(self) -> Preferences:
-        """For a callback, which runs before the page has looked for another tab's changes."""
+        """The preferences with other tabs' changes, for a callback, which runs before the page."""
         if self._workspace:
             with suppress(CorefError):  # The page reports a workspace that cannot be read.
                 self.follow(self._workspace)

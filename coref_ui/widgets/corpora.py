@@ -44,7 +44,7 @@ class Corpus:
         return self._read[predicted]
 
     def take(self, documents: list[Document]) -> None:
-        """Its documents, which were read before it was stored."""
+        """Take over the documents that were read before the corpus was stored."""
         self._read.setdefault(False, documents)
 
     @cached_property
@@ -87,7 +87,7 @@ def name_for(files: Files) -> str:
 def _of_files(
     workspace: Workspace, name: str, version: Hashable, load: Callable[[], Files]
 ) -> Corpus:
-    """Its documents enter the Library only if one of them is opened."""
+    """A corpus of files, whose documents enter the Library only if one is opened."""
 
     def opened(place: int, predicted: bool) -> str:
         wanted = corpus.documents(predicted=predicted)[place]

@@ -64,7 +64,7 @@ def menu(workspace: Workspace, entries: Sequence[Entry], label: str, default: st
 
 
 def _choose_layers(entries: Sequence[Entry], layers: list[Entry], default: str) -> list[Entry]:
-    """As they are now, for the page may have been drawn before the latest edits."""
+    """The layers to export, as they are now: the page may predate the latest edits."""
     names = list(dict.fromkeys(entry.name for entry in layers))
     state = session.part(_State)
     name = ("" if default else entries[0].name) if state.layer is None else state.layer

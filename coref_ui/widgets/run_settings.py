@@ -38,7 +38,7 @@ class Subject:
         return self.start != DETECT and self.document.scores is not None
 
     def defaults(self, preferences: Preferences) -> dict[str, Value]:
-        """Those of the model that will serve, which may be a lighter one than was chosen."""
+        """The options' defaults for the model that will serve, which may be a lighter one."""
         if self.has_own_scores:
             tuned = defaults_for(self.document.score_kind)
         elif self.model in SCORERS:
@@ -51,7 +51,7 @@ class Subject:
 
 
 def solver_of(preferences: Preferences) -> str:
-    """The default stands in for a solver whose plug-in is gone."""
+    """The chosen solver, or the default if its plug-in is gone."""
     return name if (name := preferences.solver) and name in SOLVERS else Settings().solver
 
 
@@ -66,7 +66,7 @@ def value_of(preferences: Preferences, option: Option, default: Value) -> Value:
 
 
 def open_options(preferences: Preferences, start: str) -> list[Option]:
-    """Those that bear on the run and that the user may set."""
+    """The options that bear on the run and that the user may set."""
     modes = modes_of(preferences)
     of_rules = (o for name, rule in RULES.items() if modes[name] != OFF for o in rule.options)
     closed = {*fixed_options(), *([THRESHOLD.name] if start == REPAIR else [])}

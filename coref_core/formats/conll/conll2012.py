@@ -128,7 +128,7 @@ def _ends_in_coreference(line: str) -> bool:
 
 
 def _read_documents(file: TextFile) -> list[Document]:
-    """With the brackets in the column that the options name, the last, or another that has some."""
+    """Read the brackets of the column that the options name, the last, or one that has any."""
     if file.reading.layer.isdecimal() and len(file.reading.layer) < 5:
         return _read_column(file, int(file.reading.layer) - 1)
     try:
@@ -144,7 +144,7 @@ def _read_documents(file: TextFile) -> list[Document]:
 
 
 def _read_column(file: TextFile, column: int | None) -> list[Document]:
-    """With the brackets in that column, or else in the last."""
+    """Read the documents with the brackets in this column, or else in the last."""
     documents = [_read_document(file, start, end, column) for start, end in _blocks(file.lines)]
     if column is not None and not any(document.mentions for document in documents):
         raise FormatError(file.name, 1, f"column {column + 1} has no brackets such as (1).")

@@ -160,7 +160,10 @@ def _despite(error: FormatError, dialect: Dialect, passage: Passage) -> Document
 
 
 def _without_placeholder_heads(listed: list[Listed], document: Document) -> list[Listed]:
-    """The field `other` needs a head before it. Where none is known, it is the first word."""
+    """The mentions without heads that were written only to hold a place.
+
+    The field `other` needs a head before it. Where none is known, it is the first word.
+    """
     worded = [
         entry
         for entry in listed

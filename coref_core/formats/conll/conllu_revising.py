@@ -109,7 +109,7 @@ def _extent(token: Token) -> tuple[object, ...]:
 
 
 def _pieces(tokens: Sequence[Token], read: Sequence[Token]) -> list[Piece]:
-    """Words are matched by their characters, and zeros by form and DEPS, the nearest first."""
+    """Match tokens to those read: words by characters, zeros by form and DEPS, nearest first."""
     words = [at for at, token in enumerate(read) if not token.empty]
     starts, ends = [read[at].start for at in words], [read[at].end for at in words]
     alike: dict[object, list[int]] = defaultdict(list)
@@ -242,7 +242,7 @@ class _Reviser:
         }
 
     def _comments(self, numbers: Sequence[int], is_opening: bool, text: str | None) -> list[str]:
-        """Those of the first sentence. What is split off it has a new id, a speaker and a text."""
+        """The first sentence's comments. A part split off it gets a new id, speaker and text."""
         comments = []
         for line in self._comments_of(numbers[0]):
             key = _key(line)

@@ -62,7 +62,7 @@ class RowWriter:
         self._trees = mended(self._read, pieces, starts)
 
     def sentence(self, start: int, end: int, paragraphs: Collection[int]) -> Sentence:
-        """`paragraphs` are the tokens within it at which one starts."""
+        """A sentence's rows. `paragraphs` are the tokens within it at which one starts."""
         ids = dict(self._numbered(start, end))
         origins = {origin for at in ids for origin in self._pieces[at].origins}
         is_enhanced = any(self._cells[o][_DEPS] != "_" and self._read[o] for o in origins)

@@ -118,7 +118,7 @@ class EntityReader:
 
 
 def attributes_in(values: Mapping[str, str]) -> dict[str, str]:
-    """From each field's value. The items of `other` become attributes."""
+    """A mention's attributes from its fields' values. Each item of `other` is one."""
     found = {unquote(field): unquote(value) for field, value in values.items()}
     if ":" in values.get(_OTHER, ""):
         rest = []
@@ -179,7 +179,7 @@ def type_field(entry: Listed) -> str:
 
 
 def with_unfit_types(types: Iterable[tuple[str, str]]) -> set[str]:
-    """Of entities and their mentions' types, the entities that lack one type that UD allows."""
+    """The entities whose mentions do not share one type that UD allows."""
     first: dict[str, str] = {}
     return {
         entity
@@ -191,7 +191,7 @@ def with_unfit_types(types: Iterable[tuple[str, str]]) -> set[str]:
 def entity_brackets(
     mark: Mark, fields: Sequence[str], *, type_aside: bool = False
 ) -> Iterable[Bracket]:
-    """With `type_aside`, the type goes in `other`."""
+    """A mention's brackets in `Entity`. With `type_aside`, its type goes in `other`."""
     entity, spans, head, attributes = mark
     values, items = {}, {}
     for name, value in attributes:
@@ -216,12 +216,12 @@ def entity_brackets(
 
 
 def escape(value: str, more: str = "") -> str:
-    """For a place in a bracket, where `more` characters may have a meaning too."""
+    """Escape a value for a bracket, where `more` characters may have a meaning too."""
     return percent_encoded(value, "-()[]" + more)
 
 
 def percent_encoded(value: str, characters: str) -> str:
-    """These characters, and those that no value in MISC can hold."""
+    """Percent-encode these characters, and those that no value in MISC can hold."""
     return re.sub(
         rf"[{re.escape(characters)}|=%\s]",
         lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()),

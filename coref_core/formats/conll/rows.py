@@ -33,7 +33,7 @@ def conllu_cells(line: str) -> list[str]:
 
 
 def joined(lines: Sequence[str], ends: Sequence[str] | None) -> str:
-    """With the line ends that the file had, or else with LF."""
+    """Join lines with the line ends that the file had, or else with LF."""
     if ends is None:
         return "\n".join(lines) + "\n"
     return "".join(chain.from_iterable(zip(lines, ends, strict=True)))

@@ -130,7 +130,7 @@ def _markables(passage: Passage, cells: Sequence[str]) -> dict[str, _Markable]:
 
 
 def _mark(markable: _Markable, words: Sequence[int]) -> Mark:
-    """`Min` counts the document's words from 1. If it is one word, that is the head."""
+    """A markable as a mark. `Min` counts the document's words from 1; one word is the head."""
     values, spans = markable.values, markable.spans
     attributes = [pair for pair in values.items() if all(pair) and pair[0] not in _STRUCTURE]
     if values["EntityID"].endswith("-Pseudo"):

@@ -65,7 +65,7 @@ def is_zip(name: str) -> bool:
 
 
 def is_archive(name: str, content: bytes) -> bool:
-    """A project's folder is loaded as a zip, under the name of its settings."""
+    """Whether a file is a zip. A project's folder is loaded as one, named after its settings."""
     return is_zip(name) or (inception.is_settings(name) and content.startswith(b"PK"))
 
 

@@ -39,7 +39,7 @@ def without_companions(files: Iterable[Path]) -> list[Path]:
 
 
 def _outside_projects(files: list[Path]) -> list[Path]:
-    """Without what lies in the folders of an INCEpTION project, for which its settings stand."""
+    """The files outside the folders of INCEpTION projects, for which their settings stand."""
     projects = {file.parent for file in files if inception.is_settings(file.name)}
     return [
         file
@@ -49,7 +49,7 @@ def _outside_projects(files: list[Path]) -> list[Path]:
 
 
 def load(path: Path) -> bytes:
-    """A file comes bundled with those that it needs, and a project's settings as a zip of it."""
+    """A file's bytes, bundled with the files that it needs. A project's settings give its zip."""
     data = _read(path)
     if inception.is_settings(path.name):
         return _project(path)

@@ -84,7 +84,7 @@ def separate_files(
 
 
 def as_one_file(files: Mapping[str, bytes], stem: str) -> tuple[str, bytes]:
-    """For a download."""
+    """The name and content of one file to download that holds these files."""
     return next(iter(files.items())) if len(files) == 1 else (f"{stem}.zip", zipped(files))
 
 

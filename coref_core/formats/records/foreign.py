@@ -61,7 +61,7 @@ def objects_in(file: TextFile) -> Iterator[tuple[Place, Record]]:
 
 
 def first_record(file: TextFile, key: str) -> Record:
-    """For detection. It is empty unless `key` occurs in the file, which spares the parse."""
+    """A file's first record, for detection. Empty, and unparsed, unless `key` is in the file."""
     return next(objects_in(file))[1] if f'"{key}"' in file.text else {}
 
 
@@ -110,7 +110,10 @@ def from_words(
     starts: Iterable[int] | None = None,
     zeros: Iterable[int] = (),
 ) -> Document:
-    """Without `starts`, sentences are guessed, and never end inside a mention or before a zero."""
+    """A document from its words and marks.
+
+    Without `starts`, sentences are guessed, and never end inside a mention or before a zero.
+    """
     place.file.check(limits.TOKENS, len(words), place.line)
     check_characters(*words)
     text, tokens = lay_out_with_zeros(words, set(zeros))

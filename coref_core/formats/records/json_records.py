@@ -35,7 +35,7 @@ def check_characters(*texts: str) -> None:
 
 
 def records(file: TextFile) -> Iterator[tuple[int, Any]]:
-    """With their lines. Indented JSON and a list of documents are read too."""
+    """A file's records with their line numbers. Indented JSON and a list are read too."""
     _check_lengths(file)
     text, decoder, visible = "\n".join(file.lines), json.JSONDecoder(), re.compile(r"\S")
     line, counted, offset = 1, 0, 0
@@ -109,7 +109,7 @@ def span_at(
     unit: str = "token",
     has_option: bool = False,
 ) -> Span:
-    """`has_option` says that the option `ends` decides `included`."""
+    """Read and check a span. `has_option` says that the option `ends` decides `included`."""
     if not two_indexes(value, length + (not included)) or value[0] >= value[1] + included:
         last = f"last {unit}" if included else f"the {unit} after the last"
         fits_otherwise = two_indexes(value, length + included) and value[0] <= value[1] - included

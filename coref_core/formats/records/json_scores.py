@@ -43,7 +43,7 @@ class PairScores(NamedTuple):
 def scores_of(
     record: Record, ids: tuple[str, ...], span: SpanReader, doubts: list[str]
 ) -> PairScores:
-    """`ids` are those of the record's `mentions`. Our own keys come before a dump."""
+    """A record's pair scores: our keys, else a c2f dump. `ids` are those of its `mentions`."""
     kind = PROBABILITY if record.get("score_kind") is None else record["score_kind"]
     if kind not in SCORE_KINDS:
         raise RecordError(f"“score_kind” is {quoted(kind)}. Choose from {', '.join(SCORE_KINDS)}.")
@@ -96,7 +96,7 @@ def _listed(record: Record, kind: str, ids: tuple[str, ...], among: str) -> Scor
 
 
 def _dump(record: Record, span: SpanReader, doubts: list[str]) -> PairScores:
-    """Spans of word pieces can cover the same words. They are then one, with their best scores."""
+    """The scores of a c2f dump. Spans over the same words become one, with their best scores."""
     candidates = _spans(record, "top_spans", span)
     rows = [list_at(record, key) for key in DUMP_KEYS[1:]]
     for key, row in zip(DUMP_KEYS[1:], rows, strict=True):

@@ -38,7 +38,7 @@ class _Sentences:
         self.starts = [0, *accumulate(map(len, sentences))]
 
     def span(self, numbers: Any, *, first: int) -> Span | None:
-        """From a sentence, a start and an excluded end, which all count from `first`."""
+        """The span of a sentence, a start and an excluded end, which all count from `first`."""
         if not is_list_of(numbers, int) or len(numbers) != 3:
             return None
         sentence, start, end = (number - first for number in numbers)

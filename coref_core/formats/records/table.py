@@ -209,7 +209,7 @@ def _with_context(file: TextFile, name: str, rows: list[TableRow]) -> Document:
 def _attributions(
     file: TextFile, row: TableRow, mention: str, places: Mapping[int, int]
 ) -> Iterator[Attribution]:
-    """Those of a row. `places` has the document's token for each offset that the table has."""
+    """A row's attributions. `places` maps the table's offsets to the document's tokens."""
     for role, column in ROLE_COLUMNS.items():
         for start in numbers_in(file, row, column) if row.cells.get(column) else ():
             if start in places:  # Else its passage is gone, which has had a warning.

@@ -30,7 +30,7 @@ def is_link_column(name: str) -> bool:
 
 
 def link_columns(row: TableRow) -> set[str]:
-    """Without ids to point at, such columns are another program's attributes."""
+    """A row's columns of links. Without ids to point at, they count as attributes instead."""
     found = {*filter(is_link_column, row.cells)}
     return found if any(map(_is_id, found)) and not all(map(_is_id, found)) else set()
 
@@ -44,7 +44,7 @@ def _kind_in(column: str) -> str:
 def with_links(
     file: TextFile, document: Document, rows: Sequence[TableRow], spans: Mapping[int, Spans]
 ) -> Document:
-    """`spans` has the mention of each row, by its line."""
+    """The document with the table's links. `spans` has each row's mention, by its line."""
     rows = [row for row in rows if row.line in spans]
     lines: dict[str, int] = {}
     for row in rows:

@@ -84,7 +84,7 @@ def header_with(lines: Sequence[str], needed: set[str], names: Mapping[str, str]
 
 
 def rows_of(file: TextFile, header: Header) -> Iterator[TableRow]:
-    """Without empty rows, and without the header where it is repeated."""
+    """A table's rows, without empty ones and without the header where it is repeated."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES.most))
     body = io.StringIO("\n".join(file.lines[header.place :]))
     reader = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
@@ -107,7 +107,7 @@ def rows_of(file: TextFile, header: Header) -> Iterator[TableRow]:
 
 
 def numbers_in(file: TextFile, row: TableRow, column: str) -> list[int]:
-    """A discontinuous mention has one for each piece. A spreadsheet may have written 3 as 3.0."""
+    """A cell's whole numbers, one for each piece of a mention. A spreadsheet's 3.0 is 3."""
     cell = row.cells.get(column, "")
     found = [re.fullmatch(r"(\d{1,10})(?:[.,]0{1,2})?", piece.strip()) for piece in cell.split("&")]
     if not all(found):

@@ -357,7 +357,7 @@ class _Rewrite:
         return dropped
 
     def _drop_stale_relations(self) -> None:
-        """Those of links that are gone, and of identity between what are now two entities."""
+        """Drop relations for links that are gone, and for identity between two entities."""
         source, gone = self._source, set()
         for line in source.lines:
             if not line.is_link or not {*line.targets} <= self._marks.keys():

@@ -36,7 +36,7 @@ def _is_relation(line: Line) -> bool:
 def attributions_in(
     lines: Sequence[Line], document: Document, ruler: Ruler, mentions: Mapping[str, Spans]
 ) -> Iterator[Attribution]:
-    """Those in the `attribution_lines`. `mentions` has the tokens of each of the file's spans."""
+    """Read the `attribution_lines`. `mentions` has the tokens of each of the file's spans."""
     offsets = {line.id: ruler.index(line.offsets[0][0]) for line in lines if line.offsets}
     for line in filter(_is_relation, lines):
         quotation, mention = line.targets

@@ -18,7 +18,7 @@ _TERM = re.compile(r"[A-Za-z0-9_-]+")
 
 @dataclass
 class Configuration:
-    """For each section, its types. Each has its arguments or, if it is an attribute, its values."""
+    """brat's annotation.conf: each section's types, with their arguments or values."""
 
     sections: dict[str, dict[str, set[str]]] = field(
         default_factory=lambda: {section: {} for section in _SECTIONS}

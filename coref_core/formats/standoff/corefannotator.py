@@ -46,7 +46,7 @@ class _Elements:
         return [e for e in self.by_id.values() if COREF_ANNOTATOR in e.tag and type_of(e) in names]
 
     def targets(self, element: Element, feature: str) -> Iterator[Element]:
-        """An array is written in the feature itself, or as an element of its own."""
+        """The elements that a feature points at. An array is inline, or an element of its own."""
         for target in self._named(element, feature):
             yield from self._named(target, "elements") if type_of(target) == "FSArray" else [target]
 

@@ -148,7 +148,7 @@ def _is_linked(levels: Mapping[str, _Level], name: str) -> bool:
 
 
 def _spans(words: _Part, markables: _Part, markable: Element) -> Spans:
-    """From `word_1..word_3,word_7`."""
+    """A markable's spans, from a value such as `word_1..word_3,word_7`."""
     found = []
     for piece in markable.get("span", "").split(","):
         ends = [words.place(id.strip()) for id in piece.split("..")]

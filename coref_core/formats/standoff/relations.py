@@ -47,7 +47,10 @@ def meaning(type: str) -> tuple[str, str]:
 
 
 def tie_of(relation: Arc, identity: Collection[str]) -> Tie | None:
-    """None for plain identity. An apposition or a copula is a link even where it joins its ends."""
+    """The link that a relation stands for, or None for plain identity.
+
+    An apposition or a copula is a link even where it joins its ends.
+    """
     kind, label = meaning(relation.kind)
     if relation.kind in identity and kind not in (APPOSITION, COPULA):
         return None

@@ -171,7 +171,7 @@ def _labels(entities: dict[str, list[Mark]], own: bool) -> list[str]:
 
 
 def _in_ascii(name: str) -> str:
-    """As near to a name as SACR allows. The name itself then goes into a feature."""
+    """The nearest name that SACR allows. The name itself then goes into a feature."""
     letters = unicodedata.normalize("NFKD", name)
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return re.sub(r"\W+", "_", bare, flags=re.ASCII).strip("_")
@@ -191,7 +191,7 @@ def _value(text: str) -> str:
 
 
 def _new_comments(document: Document) -> tuple[list[tuple[int, str]], bool]:
-    """A speaker holds for a paragraph. Also gives whether that covers every change of speaker."""
+    """A new file's comments, and whether a speaker for each paragraph covers every change."""
     text, newline = document.text, newline_of(document.text)
     comments = [(0, f"#textid:{' '.join(document.id.split())}{newline}{newline}")]
     fits, reached, speaker = True, 0, None

@@ -147,7 +147,7 @@ def check_nesting(file: TextFile, mentions: Sequence[Sequence[Span]]) -> None:
 
 
 def trimmed(text: str, start: int, end: int) -> Span | None:
-    """Without the white space at its ends. None if that is all there is."""
+    """A span without the white space at its ends. None if that is all there is."""
     if start == end:
         return start, end
     while start < end and text[start].isspace():
@@ -209,5 +209,5 @@ def ranges_of(document: Document, mention: Mention | Mark) -> list[Span]:
 
 
 def _solid(document: Document, start: int, end: int) -> Span:
-    """A token of a table may have white space at an end, where INCEpTION allows none."""
+    """A span's characters without outer white space, which INCEpTION does not allow."""
     return trimmed(document.text, start, end) or (start, end)

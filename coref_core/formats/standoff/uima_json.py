@@ -44,7 +44,10 @@ def _read(file: TextFile) -> list[Document]:
 
 
 def _add(root: Element, structure: dict[str, Any]) -> None:
-    """A type's package is its namespace. A sign before a feature's name only tells its range."""
+    """Add a feature structure to the tree as an element.
+
+    A type's package is its namespace. A sign before a feature's name only tells its range.
+    """
     package, _, name = str(structure["%TYPE"]).removesuffix("[]").rpartition(".")
     values = {
         re.sub("^[@#^]", "", feature): NOT_XML.sub(" ", _as_text(value))

@@ -93,7 +93,7 @@ def chain_links(file: str, table: Table, layer: Layer) -> dict[str, Annotation]:
 
 
 def spans(table: Table, layer: Layer) -> dict[str, Annotation]:
-    """By number, or by row for those that have none."""
+    """A layer's annotations by number, or by row for those that have none."""
     found: dict[str, Annotation] = {}
     for row in table.rows:
         for feature, column in layer.columns.items():

@@ -97,7 +97,7 @@ def numbered(value: str) -> tuple[str, str]:
 
 
 def filler(length: int) -> str:
-    """The file does not say what lies between sentences, only how long it is."""
+    """White space for a gap between sentences, of which the file gives only the length."""
     return " " if length == 1 else "\n" * min(length, _LONGEST_GAP)
 
 

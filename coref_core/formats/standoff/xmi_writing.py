@@ -169,7 +169,7 @@ class Revision:
         return element
 
     def _remove(self, elements: Iterable[Element]) -> None:
-        """Those of them that are not in use."""
+        """Remove those of the elements that are not in use."""
         for element in list(elements):
             if (id := element.get(ID)) not in self._used and id not in self._removed:
                 self._tree.root.remove(element)

@@ -31,7 +31,7 @@ class Bearer:
 
     @property
     def styles(self) -> set[str]:
-        """Those of its titles that rule each other out, such as Mrs and Miss."""
+        """Its titles that rule each other out, such as Mrs and Miss."""
         return self.titles & lists.STYLES
 
     def take(self, other: "Bearer") -> None:

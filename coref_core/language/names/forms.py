@@ -34,7 +34,7 @@ class Name(NamedTuple):
 
     @property
     def generation(self) -> str:
-        """Such as "jr" or "iii"."""
+        """Its mark of a generation, such as "jr" or "iii"."""
         return self.words[-1] if self.words[1:] and self.words[-1] in lists.GENERATIONS else ""
 
     @property

@@ -86,7 +86,7 @@ def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
 
 
 def _is_called_a_person(parse: Parse, head: int) -> bool:
-    """By the parser, or by a noun before the name, as in "their daughter Irène"."""
+    """Whether the parser or a noun calls a name a person's, as in "their daughter Irène"."""
     return parse.name_type[head] == "PERSON" or parse.word[head] in words.PERSON_NOUNS
 
 

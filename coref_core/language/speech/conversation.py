@@ -144,7 +144,7 @@ class Conversation:
         return self._candidates(number, found, tag.verb if tag and hide_tag else None)
 
     def addressees(self, number: int) -> Candidates:
-        """Those whom a turn may address, once the speakers have been attributed."""
+        """The people whom a turn may address, once the speakers have been attributed."""
         found = self._neighbours(number)
         for side, step in (("before", -1), ("after", 1)):
             if (other := self._other_party(number, step)) is not None:

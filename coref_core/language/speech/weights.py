@@ -9,6 +9,6 @@ PATH = Path(__file__).parents[2] / "models" / "speakers.json"
 
 @cache
 def shipped_weights() -> tuple[dict[str, float], dict[str, float]]:
-    """By the name of each feature: those for speakers, and those for addressees."""
+    """The features' weights by name, for speakers and for addressees."""
     weights = json.loads(PATH.read_text(encoding="utf-8"))
     return weights["speakers"], weights["addressees"]

@@ -119,7 +119,7 @@ def _assistant(entry: Entry, source: Document, settings: Settings) -> tuple[Assi
 def _whole_document(
     editing: EditorSession, source: Document, scored: Settings | None
 ) -> LayerAnalysis | None:
-    """For the speakers and, in assisted mode, for moving all matches of a search."""
+    """The whole document's analysis, for speakers and for moving all matches of a search."""
     try:
         return jobs.result_of(
             "whole",

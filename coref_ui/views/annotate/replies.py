@@ -56,7 +56,7 @@ def labels_since(editor: Editor, analysed: LayerAnalysis, revision: int | None) 
 
 
 def _record(state: MentionState | Entity | None, fields: tuple[str, ...]) -> dict[str, Any] | None:
-    """None for what was deleted. Defaults are left out, as they would double a book's size."""
+    """A state's fields, or None if deleted. Defaults would double a book's size, and go."""
     if state is None:
         return None
     defaults = state._field_defaults
@@ -95,7 +95,7 @@ def quotations(layer: Layer, analysed: LayerAnalysis) -> list[dict[str, Any]]:
 
 
 def faults(layer: Layer, found: Sequence[Fault], position: int) -> dict[str, Any]:
-    """Their number, and those around a token. The first are there too, for going round."""
+    """The number of faults, those around a token, and the first ones, for going round."""
     at = bisect_left(found, position, key=lambda quotation: layer.position(quotation.mention)[0])
     near = {*range(max(0, at - _FAULTS_BEHIND), at + _FAULTS_AHEAD), *range(10)}
     listed = [found[place]._asdict() for place in sorted(near) if place < len(found)]

@@ -33,7 +33,7 @@ class Contents:
         self._stamp = secrets.token_hex(4)
 
     def reply(self, message: Data) -> Data:
-        """Without whatever the browser says that it has."""
+        """The reply to a message, without whatever the browser says that it has."""
         view, known = message["view"], message.get("known") or {}
         stamps = {"cast": self._stamp, "view": f"{self._stamp} {json.dumps(view, sort_keys=True)}"}
         reply: Data = {"known": stamps}

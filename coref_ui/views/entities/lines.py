@@ -61,7 +61,7 @@ def line(cast: Cast, id: str) -> Data:
 
 
 def concordance(cast: Cast, entity: Profile, view: View) -> Data:
-    """`ids` are all that the view matches, so that they can be selected without being shown."""
+    """A page of an entity's mentions. `ids` are all that match, so that all can be selected."""
     forms = [form for form in entity.forms if view.get("form") in (None, form.key)] or entity.forms
     ids, holds = [id for form in forms for id in form.ids], holds_of(cast, entity.number)
     if view.get("order") != "form":
@@ -87,7 +87,7 @@ def moved(cast: Cast, changes: Changes, view: View) -> Data:
 
 
 def passage(cast: Cast, span: Span, entities: Collection[int]) -> Data:
-    """Its text in pieces, of which those that mention one of the entities have its number."""
+    """A passage's text in pieces. One that mentions one of the entities has its number."""
     tokens, end = cast.source.tokens, min(span[1], span[0] + _LONGEST_PASSAGE)
     pieces: list[Data] = []
     at = tokens[span[0]].start

@@ -34,7 +34,7 @@ class _State:
 
 
 def open_layer(workspace: Workspace, key: str) -> tuple[OpenLayer, Editing | None]:
-    """With its editor if the user may edit it, and then with the sidebar's control for its mode."""
+    """Open a layer, with its editor and the control for its mode if the user may edit it."""
     entry, state = None if key in samples() else workspace.entry(int(key)), session.part(_State)
     if entry is None or not workspace.can_edit(entry):
         return documents.opened(workspace, key), None

@@ -21,7 +21,7 @@ class Editing(Exchange):
         self._latest: tuple[object, Contents] | None = None
 
     def contents(self) -> Contents:
-        """Of the layer as it stands. Only for the holder of the lock."""
+        """The contents of the layer as it stands. Only for the holder of the lock."""
         assert self.whole
         editor, analysed = self.editor, self.whole
         if self._latest is None or self._latest[0] != (editor.revision, analysed):
@@ -32,7 +32,7 @@ class Editing(Exchange):
         return self._latest[1]
 
     def current_cast(self) -> Cast:
-        """With other tabs' edits. Only for the holder of the lock."""
+        """The cast, with other tabs' edits. Only for the holder of the lock."""
         self.editor.catch_up()
         self.follow_text()
         return self.contents().cast

@@ -125,7 +125,7 @@ def _findings(
     described: Sequence[Describer],
     job: Job,
 ) -> Findings:
-    """Without notes or an experiment."""
+    """The findings of a comparison, without notes or an experiment."""
     study = examine(
         choice.key.documents(),
         documents,

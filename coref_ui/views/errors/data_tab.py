@@ -38,7 +38,7 @@ class _State:
 
 
 class _Examples(Sequence[Example]):
-    """Those of some rows, which are not gathered until they are shown."""
+    """The examples of some rows, which are not gathered until they are shown."""
 
     def __init__(self, explorer: Explorer, rows: Ints) -> None:
         self._of, self._rows = explorer.examples, rows
@@ -127,7 +127,7 @@ class DataTab:
         }
 
     def _condition(self, column: str, was: list[str] | None) -> list[str]:
-        """A column's name may come from a file, so it is shown as text and not in a label."""
+        """Draw a column's filter. Its name may come from a file, so it is not put in a label."""
         name, plain = self._field(f"by {column}"), column if column.isidentifier() else "attribute"
         with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
             with st.container(width=110):

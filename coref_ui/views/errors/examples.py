@@ -34,7 +34,7 @@ def show(
     cell: Cell,
     below: Callable[[int, Example], None] | None = None,
 ) -> None:
-    """`below` draws something under each example, which then come fewer to a page."""
+    """Show a cell's examples. `below` draws under each, and then fewer fit on a page."""
     state, found, size = session.part(_State), cell.examples, _SHORT_PAGE if below else _PAGE
     if not found:
         markup.message("There are no errors: the response has exactly the key's entities.")

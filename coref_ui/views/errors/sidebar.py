@@ -59,7 +59,7 @@ class Naming:
 
 @dataclass
 class _State:
-    """`awaits_key` is set from the upload of a response until there is a key to go with it."""
+    """The sidebar's state. `awaits_key` is set from a response's upload until it has a key."""
 
     awaits_key: bool = False
     problems: list[str] = field(default_factory=list)
@@ -187,7 +187,7 @@ def _naming(saved: Saved, key: str, responses: list[str]) -> Naming:
 
 
 def awaits_key(choice: Choice) -> bool:
-    """A response has been uploaded, and the key is still the samples."""
+    """Whether a response has been uploaded while the key is still the samples."""
     uploaded = choice.response and isinstance(choice.response.source, Corpus)
     return bool(session.part(_State).awaits_key and uploaded and choice.key is corpora.SAMPLES)
 

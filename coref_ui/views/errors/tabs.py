@@ -37,7 +37,7 @@ class _State:
 
 
 def note_click() -> None:
-    """Before the page's long work, which may fail or be left."""
+    """Record a click before the page's long work, which may fail or be left."""
     state = session.part(_State)
     state.tab = inputs.entered("findings", state.tab)
 
@@ -59,7 +59,7 @@ def is_on_data() -> bool:
 
 
 def show(comparison: Comparison, data: Callable[[], None]) -> None:
-    """`data` fills the tab of that name."""
+    """Show the tabs. `data` fills the tab of that name."""
     contents: dict[str, Callable[[Comparison], None]] = {
         "Errors": _errors,
         "Links": _links,
@@ -162,7 +162,7 @@ def _is_ours(comparison: Comparison) -> bool:
 def _experiment(
     comparison: Comparison, name: str, button: str, work: Callable[[Job], Table]
 ) -> bool:
-    """It solves the corpus many times, so it waits to be asked. True once `done` has its table."""
+    """Offer an experiment, which is slow and waits for its button. True once it is done."""
     state = session.part(_State)
     if name not in comparison.first.done:
         place = st.empty()

@@ -105,7 +105,7 @@ def show(workspace: Workspace) -> None:
 
 
 def _status(main: Entry, layers: dict[int, list[Entry]]) -> str:
-    """That of a document's main layer, except that edits in any layer are a start."""
+    """The status of a document's main layer, except that edits in any layer are a start."""
     is_begun = any(entry.edits for entry in layers[main.document])
     return "in progress" if is_begun and not main.finished else main.status
 

@@ -27,7 +27,7 @@ class _State:
 
 
 def show(workspace: Workspace) -> None:
-    """Nothing, unless some layer has such an id."""
+    """Show the entities with an id across documents, if any layer has one."""
     with st.spinner("Looking for ids across documents"):
         found = workspace.identities.layers()
     if not found:

@@ -86,7 +86,7 @@ def _confirm_deletion(workspace: Workspace, entry: Entry, layers: Sequence[Entry
 
 
 def _close_after(action: Callable[[], None]) -> None:
-    """A dialog stays open if its action fails."""
+    """Run a dialog's action, and close the dialog unless that fails."""
     try:
         action()
     except CorefError as error:

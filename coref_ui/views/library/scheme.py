@@ -142,7 +142,7 @@ def _sources(workspace: Workspace, state: _State) -> None:
 
 
 def _take_file(state: _State, name: str, content: bytes) -> None:
-    """A flawed text goes into the field too, where it can be put right."""
+    """Put an uploaded scheme into the field, even a flawed one, which can be mended there."""
     try:
         text, warnings = decode(content, name)
         text = re.sub("\r\n?", "\n", text)  # As the field would give it back.
