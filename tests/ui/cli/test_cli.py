@@ -126,6 +126,16 @@ def test_check_lists_and_repairs(corefscope):
     assert corefscope("check right.conll")[0] == 0
 
 
+def test_a_repair_leaves_gold_apart_on_a_guessed_speaker_unless_it_may_join(corefscope):
+    gold = marked('"[I|a] am lost," said [Edith|b]. [Tom|c] met [Edith|d] there.', "gold")
+    write(gold, "gold.conll")
+    for flags, entities in (("", 4), ("--join", 2)):
+        corefscope(f"check gold.conll --repair {flags} -o out.conll --model general-light")
+        assert len(read("out.conll")[0].entities) == entities
+    status, _, errors = corefscope("check gold.conll --join")
+    assert (status, "needs --repair" in errors) == (2, True)
+
+
 def test_train_reports_on_dev(corefscope):
     files = sorted(map(str, SAMPLES.glob("*.conllu")))
     write([read(file)[0] for file in files[:2]], "train.conllu")
