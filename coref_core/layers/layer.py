@@ -1,6 +1,7 @@
 """One annotation of a document, in the form in which it is edited and stored."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -386,8 +387,10 @@ class _Imported:
 
 
 def _confirmed_names(mentions: Iterable[Mention]) -> tuple[str, ...]:
+    """As forms are compared, whoever has typed or saved the file."""
     listed = (dict(mention.attributes).get(CONFIRMED_NAME, "") for mention in mentions)
-    return tuple(dict.fromkeys(name for names in listed for name in names.split("|") if name))
+    names = unicodedata.normalize("NFKC", "|".join(listed)).casefold().split("|")
+    return tuple(dict.fromkeys(" ".join(name.split()) for name in names if name.strip()))
 
 
 def _words_in(text: str) -> set[str]:

@@ -83,8 +83,8 @@ def _read(file: TextFile) -> list[Document]:
 
 
 def _folded(name: str) -> str:
-    """Equal for names that differ only in case or in Unicode's composition."""
-    return unicodedata.normalize("NFD", name).casefold()
+    """Equal for names that differ only in case, in width or in Unicode's composition."""
+    return unicodedata.normalize("NFKD", name).casefold()
 
 
 def _rows_by_document(file: TextFile, rows: list[TableRow]) -> dict[str, list[TableRow]]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from coref_core.data.document import ROLES
+from coref_core.data.document import CONFIRMED_NAME, ROLES
 from coref_core.errors import FormatError
 from coref_core.formats import limits
 from coref_core.formats.base import NAME, TYPE, TextFile
@@ -21,6 +21,7 @@ _ALIASES = {
     TYPE: "type entity_type",
     NAME: "name",
     "note": "notes comment",
+    CONFIRMED_NAME: "",
 }
 _COLUMNS = {alias: name for name, aliases in _ALIASES.items() for alias in (name, *aliases.split())}
 # Tried only where the names above give no header, since in a stored table these are attributes.

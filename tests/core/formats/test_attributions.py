@@ -73,6 +73,13 @@ def test_other_formats_list_the_loss_even_over_their_own_file(format):
     assert is_kept != ("confirmed names" in " ".join(warnings))
 
 
+def test_confirmed_names_outlast_a_spreadsheets_spelling():
+    header, rows = to_bytes([corrected().document(STORY)], WRITABLE["csv"])[0].split(b"\n", 1)
+    rows = rows.replace(b"edith marsh", "Edith\u00a0Marsh".encode())
+    (again,) = from_bytes(header.replace(b"_", b" ").title() + b"\n" + rows, "story.csv")
+    assert set(Layer.of(again).entities[EDITH].forms) == {"duchess", "edith marsh", "edith"}
+
+
 def test_conllu_with_them_passes_the_validator():
     data, _ = to_bytes([corrected().document(STORY)], WRITABLE["conllu"])
     assert b"CorrectedSpeaker=" in data
