@@ -2,8 +2,6 @@
 
 import json
 import math
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,11 +12,10 @@ from coref_core import CorefError, read, resolve, score, write
 from coref_core.data.graph import RankedGraph, as_pairs, components
 from coref_core.explain.what_if import what_if
 from coref_core.explain.why import antecedents, explain
+from coref_core.formats import from_bytes
 from coref_core.rules.custom import CustomRule
 from coref_core.solvers.problem import Exclusion, Problem
 from coref_core.support.job import Job
-from coref_core.workspace import Workspace
-from coref_core.workspace.database import FILE_NAME
 from coref_ui.cli import main
 from harness.helpers import from_json, groups, run, solve
 
@@ -286,15 +283,9 @@ def test_half_a_dump_is_not_passed_over_in_silence():
 
 
 @pytest.mark.parametrize("more", [{}, {"top_antecedents": [[7]]}, {"score_kind": "mine"}])
-def test_a_dump_that_was_stored_unread_keeps_its_mentions(more, tmp_path):
-    """Release 0.1.0 took any such file in, and saw only its clusters."""
-    workspace = Workspace(tmp_path)
-    plain = {key: value for key, value in PIECES.items() if not key.startswith("top_")}
-    workspace.add_all([("a.jsonl", json.dumps(plain).encode())])
-    before = [workspace.document(entry.id) for entry in workspace.entries()]
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
-        content = json.dumps(PIECES | more).encode()
-        database.execute("UPDATE files SET content = ?, sha256 = 'other'", (content,))
-    after = [workspace.document(entry.id) for entry in workspace.entries()]
-    assert [(d.mentions, d.partition) for d in after] == [(d.mentions, d.partition) for d in before]
-    assert [d.scores is None for d in after] == [bool(more)] * 2
+def test_a_flawed_dump_that_is_read_verbatim_keeps_its_mentions(more):
+    """Release 0.1.0 took any such file in, and a workspace's upgrade reads it in this way."""
+    plain = from_json({key: value for key, value in PIECES.items() if not key.startswith("top_")})
+    (read,) = from_bytes(json.dumps(PIECES | more).encode(), "a.jsonl", "jsonl,verbatim=yes")
+    assert (read.mentions, read.partition) == (plain.mentions, plain.partition)
+    assert (read.scores is None) == bool(more)
