@@ -19,8 +19,8 @@ from harness.browser import (
     switch_rule,
     upload_corpus,
 )
+from harness.dumps import DUMP
 from harness.helpers import marked
-from tests.core.scorers.test_ranking import DUMP
 
 KEY = "[Ann|a] bought [a lamp|l]. [Bob|b] came. [He|b] sat down. [She|a] lit [it|l] for [him|b]."
 RESPONSES = (

@@ -21,8 +21,8 @@ from coref_core.support.job import Job
 from coref_core.workspace import Workspace
 from coref_core.workspace.analyses import Tagging
 from coref_ui.render.analysis import ErrorReport
+from harness.dumps import DUMP
 from harness.helpers import from_json, marked
-from tests.core.scorers.test_ranking import DUMP
 
 KEY = '[Ann|a] met [Bob|b]. It rained. It poured. "[I|a] like [you|b]," [she|a] said to [a dog|d].'
 WRONG = KEY.replace("[you|b]", "[you|a]").replace("[a dog|d]", "a [dog|d]")

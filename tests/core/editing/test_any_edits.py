@@ -25,10 +25,10 @@ from coref_core.pipeline.settings import Settings
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_core.workspace import Workspace
+from harness.editors import SCORED, SOLVERS, state
 from harness.revising import TREEBANK
 from harness.specimens import SPECIMENS, reread
 from harness.writing import corrections_in
-from tests.core.editing.test_editing import SCORED, SOLVERS, state
 
 pytestmark = pytest.mark.slow
 

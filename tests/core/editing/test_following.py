@@ -16,8 +16,8 @@ from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
+from harness.editors import ANN, SOLVERS, assistant_for, entities, move, open_editor
 from harness.helpers import from_json, marked
-from tests.core.editing.test_editing import ANN, SOLVERS, assistant_for, entities, move, open_editor
 
 picks = st.integers(0, 99)
 GIVEN = Settings().updated(mentions="given", options=ANNOTATING_DEFAULTS)

@@ -17,26 +17,9 @@ from coref_core.rules.custom import CustomRule
 from coref_core.solvers.problem import Exclusion, Problem
 from coref_core.support.job import Job
 from coref_ui.cli import main
+from harness.dumps import DUMP, INF, WORDS
 from harness.helpers import from_json, groups, run, solve
 
-INF = math.inf
-WORDS = [["Ann", "met", "Bob", "."], ["She", "smiled", "and", "he", "left", "."]]
-# "he" prefers "She" to "Bob". "met" is a span that the model kept, but links to nothing.
-DUMP = {
-    "doc_key": "dump",
-    "sentences": WORDS,
-    "clusters": [[[0, 0], [4, 4]], [[2, 2], [7, 7]]],
-    "predicted_clusters": [[[0, 0], [4, 4], [7, 7]]],
-    "top_spans": [[0, 0], [1, 1], [2, 2], [4, 4], [7, 7]],
-    "top_antecedents": [[0, 1], [0, 1], [1, 0], [0, 2], [3, 2]],
-    "top_antecedent_scores": [
-        [0, -INF, -INF],
-        [0, -9.5, -INF],
-        [0, -8.0, -3.0],
-        [0, 9.0, 1.0],
-        [0, 4.0, 3.5],
-    ],
-}
 PIECES = DUMP | {
     "sentences": [["[CLS]", "Ann", "met", "Bo", "##b", ".", *WORDS[1], "[SEP]"]],
     "subtoken_map": [0, 0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9, 9],

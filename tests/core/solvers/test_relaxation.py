@@ -11,7 +11,7 @@ from coref_core.solvers.problem import NAME, NOMINAL, PRONOUN
 from coref_core.support.job import Job
 from harness.helpers import groups, options, problem, solve
 from harness.plain_relaxation import plain_relaxation
-from tests.core.solvers.test_solvers import CAR, is_consistent, problems
+from harness.problems import CAR, is_consistent, problems
 
 
 @settings(max_examples=25)

@@ -9,8 +9,8 @@ from coref_core.editing.rereading import Helpers
 from coref_core.workspace import Workspace
 from coref_core.workspace.edits import Edits
 from coref_ui.views.annotate.editor_session import EditorSession
+from harness.editors import ANN, BEA, SHE, open_editor
 from harness.tabs import Tab
-from tests.core.editing.test_editing import ANN, BEA, SHE, open_editor
 
 
 @pytest.fixture
