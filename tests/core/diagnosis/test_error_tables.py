@@ -224,6 +224,7 @@ def test_an_analysis_is_in_the_backup_and_is_its_owners_alone(tmp_path):
         Workspace(tmp_path / "a", owner="visitor").analyses.choices(id)
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs(monkeypatch):
     path = Path(__file__).parents[3] / "examples" / "error_analysis.ipynb"
     monkeypatch.chdir(path.parent)

@@ -192,6 +192,7 @@ def edit_until_killed(folder, id, pipe):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.slow
 def test_fifty_kills_lose_no_acknowledged_edit(tmp_path):
     editor, moments = open_editor(tmp_path), random.Random(0)
     for _ in range(50):

@@ -128,6 +128,7 @@ def test_a_result_is_never_explained_by_a_run_that_ended_otherwise():
         result_of(run(from_json(CAR), rules="none")).pair_table()
 
 
+@pytest.mark.slow
 def test_spacy_finds_the_component_without_an_import(tmp_path):
     code = f"""
 import sys, spacy

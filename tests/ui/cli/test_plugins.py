@@ -216,7 +216,7 @@ def test_settings_that_name_an_absent_plugin(corefscope, line):
     Path("c.toml").write_text(line)
     status, _, error = corefscope("resolve rooms.jsonl --mentions detect --config c.toml")
     assert (status, "--plugin FILE.py" in error) == (2, True)
-    stored = start_settings(line, "general")
+    stored = start_settings(f"version = 2\n{line}", "general")
     assert (stored.solver, stored.rules) == ("ilp", Settings().rules)
 
 

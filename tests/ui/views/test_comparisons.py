@@ -42,7 +42,8 @@ def test_a_rule_rewritten_under_its_old_name_and_an_edited_layer_are_changes():
     rule = CustomRule.from_data({"name": "mine", "when": ["DIST_MEN = 1"], "weight": 0.1})
     pinned, now = (ruled(custom_rules=(own,)) for own in (rule, replace(rule, weight=0.9)))
     assert since_the_pin(pinned, now) == "Since the pin: your rule mine rewritten."
-    edited = replace(pinned, analysed=Text(replace(STORY, partition=None)))
+    text = Text(replace(STORY, partition=None))
+    edited = replace(pinned, prepared=replace(pinned.prepared, text=text))
     assert since_the_pin(pinned, edited) == "Since the pin: the annotation was edited."
 
 
