@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from coref_core.data.graph import Floats, Ints, adjacency, as_pairs, together
+from coref_core.data.graph import Ints, adjacency, as_pairs, together
 from coref_core.explain.decision import forbidding
 from coref_core.explain.paths import Paths
+from coref_core.explain.violations import nearest_forbidden
 from coref_core.pipeline.run import Run
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import greedy
@@ -46,16 +47,17 @@ def conflicts(run: Run) -> list[Conflict]:
         return []
     edges = edges[np.argsort(-run.graph.strengths[edges], kind="stable")]
     links = run.graph.pairs[edges]
-    instance = Instance.of(problem, links, run.graph.scores[edges].clip(1e-6))
-    groups, _ = greedy(instance)
+    groups, _ = greedy(Instance.of(problem, links, run.graph.scores[edges].clip(1e-6)))
     kept = links[together(groups, links)]
     hops = adjacency(size, kept, np.ones(len(kept)))
     hops = hops + hops.T
     found: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for weak in _passages(run, groups, links[~together(groups, links)]):
+        # Of pairs that are equally many links away, the nearest in the text.
         distances = dijkstra(hops, indices=weak[0], min_only=True)
-        pair = _nearest_violation(instance, groups, weak[0], distances)
-        found.setdefault(pair, []).extend(weak)
+        distances += np.abs(np.arange(size) - weak[0][1]) / (2 * size)
+        if pair := nearest_forbidden(problem, groups, *weak[0], distances):
+            found.setdefault(pair, []).extend(weak)
     listed = [
         Conflict(*pair, tuple(dict.fromkeys(r.name for r in forbidding(run, *pair))), tuple(weak))
         for pair, weak in found.items()
@@ -73,28 +75,6 @@ def _passages(run: Run, groups: Ints, links: Ints) -> Iterator[list[tuple[int, i
         gaps = np.diff([sentences[link] for link in between])
         for passage in np.split(np.array(between), np.flatnonzero(gaps > _PASSAGE) + 1):
             yield [(i, j) for i, j in links[np.sort(passage)].tolist()]
-
-
-def _nearest_violation(
-    instance: Instance, groups: Ints, link: tuple[int, int], distances: Floats
-) -> tuple[int, int]:
-    """Of the forbidden pairs between the link's two groups, the one nearest to the link.
-
-    `distances` count the links from either end of it, and are infinite outside the two groups.
-    """
-    distances = distances + np.abs(np.arange(instance.size) - link[1]) / (2 * instance.size)
-    near = np.isfinite(distances)
-    found = [instance.cannot_link[near[instance.cannot_link].all(axis=1)]]
-    for exclusion in instance.exclusions:
-        inside = near[exclusion.members]
-        members, classes = exclusion.members[inside], exclusion.classes[inside]
-        # A group holds one class, so two classes are the two sides.
-        if len(members) > 1 and (classes != classes[0]).any():
-            sides = (members[groups[members] == groups[end]] for end in link)
-            found.append(as_pairs([side[distances[side].argmin()] for side in sides]))
-    pairs = np.vstack(found)
-    first, second = sorted(pairs[distances[pairs].sum(axis=1).argmin()].tolist())
-    return first, second
 
 
 def conflict_at(found: Sequence[Conflict], run: Run, i: int, j: int) -> int | None:

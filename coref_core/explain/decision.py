@@ -7,6 +7,7 @@ from coref_core.data.graph import Ints, as_pairs, components
 from coref_core.explain.counting import between, counting_of
 from coref_core.explain.paths import Paths, Step
 from coref_core.explain.sentences import Sentence, capitalised
+from coref_core.explain.violations import nearest_forbidden
 from coref_core.pipeline.run import Run
 from coref_core.rules.constraints import AppliedCorrection, AppliedRule
 
@@ -214,17 +215,9 @@ def _broken_tie(run: Run, i: int, j: int) -> list[Sentence]:
 
 def _obstacle(run: Run, i: int, j: int) -> Sentence | None:
     """A constraint that joining the two entities would break, the nearest to the pair first."""
-    problem, labels = run.problem, run.after
-    found = [problem.cannot_link[between(run, i, j, problem.cannot_link)]]
-    for exclusion in (e for e in problem.exclusions if e.limit == 1):
-        members, classes = exclusion.members, exclusion.classes
-        for one, other in ((i, j), (j, i)):
-            if len(inside := np.flatnonzero(labels[members] == labels[one])):
-                near = inside[np.abs(members[inside] - one).argmin()]
-                unlike = members[(labels[members] == labels[other]) & (classes != classes[near])]
-                found.append(as_pairs([(members[near], place) for place in unlike.tolist()]))
-    if len(pairs := np.vstack(found)):
-        first, second = pairs[np.abs(pairs - (i, j)).sum(axis=1).argmin()].tolist()
+    labels = run.after
+    if pair := nearest_forbidden(run.problem, labels, i, j):
+        first, second = pair
         return [
             "Joining them would put ",
             first,

@@ -28,7 +28,7 @@ SOLVED_IN_FULL_UP_TO = 1000
 """Mentions. In a longer text, a repair that is taken may also move mentions far from it."""
 LEAST_RIVAL_SCORE = 0.05
 """A pair below the threshold costs nothing to join, so without a floor any would look good."""
-_OTHER_CUTS, _RIVALS, _OF_A_KIND = 6, 2, 2
+_OTHER_CUTS, _RIVALS, _LEAST_DIFFERENCE = 6, 2, 0.2
 _SECONDS_A_TRY = 1.0
 
 
@@ -122,14 +122,18 @@ def _tries(run: Run, path: list[Step], places: list[int], job: Job) -> list[_Try
 
 
 def _is_new(run: Run, labels: Ints, taken: list[Ints], places: list[int]) -> bool:
-    """Whether a partition gives one of `places` another entity than each of the `taken` does.
+    """Whether a partition differs enough from each of the `taken` to be worth a line of its own.
 
-    Many would cut the same links and differ only in where a piece goes, so two of a kind suffice.
+    It must move other `places` than they do, and differ in more than a small share of its moves.
     """
-    if any(set(places).isdisjoint(moved_places(run, other, labels)) for other in taken):
-        return False
-    cut = canonical(labels[places])
-    return sum(np.array_equal(cut, canonical(other[places])) for other in taken) < _OF_A_KIND
+    moved = set(moved_places(run, run.after, labels))
+    for other in taken:
+        alike = moved & {*places} == {*moved_places(run, run.after, other)} & {*places}
+        if alike and np.array_equal(canonical(labels[places]), canonical(other[places])):
+            return False
+        if len(moved_places(run, other, labels)) < _LEAST_DIFFERENCE * len(moved):
+            return False
+    return not moved.isdisjoint(places)
 
 
 def _is_cut(run: Run, step: Step) -> bool:
@@ -162,10 +166,10 @@ def _other_homes(run: Run, path: list[Step]) -> Iterator[tuple[Forced, ...]]:
         entity = np.flatnonzero(run.after == run.after[place])
         anchor = namesake(run, entity, entity[0])
         leave = () if anchor == place else (_forced(anchor, place, joined=False),)
-        if leave:
-            yield leave
         for rival in _rivals(run, place):
             yield (_forced(rival, place, joined=True), *leave)
+        if leave:
+            yield leave
 
 
 def _rivals(run: Run, place: int) -> Sequence[int]:

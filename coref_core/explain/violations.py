@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_core.data.graph import Graph, Ints, as_pairs, together
+from coref_core.data.graph import Floats, Graph, Ints, as_pairs, together
 from coref_core.explain.paths import Paths, Step
 from coref_core.pipeline.run import Run
 from coref_core.rules.constraints import AppliedRule
-from coref_core.solvers.problem import Exclusion, unlike
+from coref_core.solvers.problem import Exclusion, Problem, unlike
 from coref_core.support.lazy import cached_property
 
 _LISTED_IN_FULL, _CLOSE = 400, 3
@@ -42,6 +42,32 @@ class Unmet(NamedTuple):
     @property
     def places(self) -> tuple[int, ...]:
         return tuple(sorted(p for p in (self.mention, self.partner) if p is not None))
+
+
+def nearest_forbidden(
+    problem: Problem, labels: Ints, i: int, j: int, distances: Floats | None = None
+) -> tuple[int, int] | None:
+    """The forbidden pair between the groups of `i` and `j` that is nearest to the two, if any.
+
+    `distances` (mentions,) are by default those in reading order, each from its group's `i` or `j`.
+    """
+    sides = labels == labels[i], labels == labels[j]
+    if distances is None:
+        distances = np.abs(np.arange(problem.size) - np.where(sides[0], i, j)).astype(float)
+    listed = problem.cannot_link
+    found = [listed[sides[0][listed].any(axis=1) & sides[1][listed].any(axis=1)]]
+    for exclusion in (e for e in problem.exclusions if e.limit == 1):
+        members, classes = exclusion.members, exclusion.classes
+        for here, there in (sides, sides[::-1]):
+            if not len(inside := np.flatnonzero(here[members])):
+                break
+            near = inside[distances[members[inside]].argmin()]
+            if len(others := members[there[members] & (classes != classes[near])]):
+                found.append(as_pairs([members[near], others[distances[others].argmin()]]))
+    if not len(pairs := np.vstack(found)):
+        return None
+    first, second = pairs[distances[pairs].sum(axis=1).argmin()].tolist()
+    return first, second
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@
 Every page, command and function of the API solves through `solve`.
 """
 
+import time
 from dataclasses import replace
 
 from coref_core.data.corrections import Corrections
@@ -80,8 +81,10 @@ def _solution(
     options = prepared.options
 
     def run_solver() -> Solution:
+        started = time.perf_counter()
         solution = prepared.solver.solve(problem, options, text.job.within(options["time_limit"]))
-        return replace(solution, labels=prepared.scored.settled(problem, solution.labels))
+        labels = prepared.scored.settled(problem, solution.labels)
+        return replace(solution, labels=labels, seconds=time.perf_counter() - started)
 
     size = _BYTES_A_MENTION * problem.size
     solution = text.stage("solve", (prepared.key, corrections), run_solver, lambda _: size)

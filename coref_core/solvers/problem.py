@@ -149,7 +149,7 @@ class Solution:
     `gap` is the share of the best possible objective that may be missing, where known.
     `second_choices` are the edges that were followed in place of a mention's cut links. `failure`
     is HiGHS's word for why it gave up, other than a time limit or a stop. `relaxed` are the labels
-    on which a relaxation ended, before its repair.
+    on which a relaxation ended, before its repair. The pipeline notes the `seconds` it took.
     """
 
     labels: Ints
@@ -160,6 +160,7 @@ class Solution:
     failure: str | None = None
     relaxed: Ints | None = None
     warnings: tuple[str, ...] = ()
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,39 +4,13 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
-
 from coref_core.data.graph import Ints
+from coref_core.explain import inequalities
+from coref_core.explain.inequalities import Row
 from coref_core.solvers.instance import Instance
-from coref_core.solvers.separation import Separator
 from coref_ui.views.learn.toy_document import Pair, ToyDocument
 
 _STRUT = r"\rule[-0.62em]{0pt}{1.72em}"  # Keeps rows level, whether they are boxed or not.
-
-
-class Row(NamedTuple):
-    """The sum of the variables in `plus`, less those in `minus`, is at most `bound`."""
-
-    plus: tuple[Pair, ...]
-    minus: tuple[Pair, ...]
-    bound: int
-
-    def value(self, joined: set[Pair]) -> int:
-        return len(joined.intersection(self.plus)) - len(joined.intersection(self.minus))
-
-    def holds(self, joined: set[Pair]) -> bool:
-        return self.value(joined) <= self.bound
-
-    def worked_out(self, joined: set[Pair]) -> str:
-        added = "+".join(str(int(pair in joined)) for pair in self.plus)
-        taken = "".join(f"-{int(pair in joined)}" for pair in self.minus)
-        return f"{added}{taken}={self.value(joined)}"
-
-    @property
-    def latex(self) -> str:
-        left = "+".join(map(variable, self.plus)) + "".join(f"-{variable(p)}" for p in self.minus)
-        return rf"{left}\le {self.bound}"
 
 
 class Round(NamedTuple):
@@ -44,7 +18,12 @@ class Round(NamedTuple):
 
     cut: list[Pair]
     labels: Ints
-    added: list[Row]
+    added: list[Row[Pair]]
+
+
+def latex(row: Row[Pair]) -> str:
+    left = "+".join(map(variable, row.plus)) + "".join(f"-{variable(p)}" for p in row.minus)
+    return rf"{left}\le {row.bound}"
 
 
 def variable(pair: Pair) -> str:
@@ -55,7 +34,7 @@ def joined_in(labels: Ints) -> set[Pair]:
     return {(i, j) for i, j in combinations(range(len(labels)), 2) if labels[i] == labels[j]}
 
 
-def triangle(i: int, j: int, k: int) -> list[Row]:
+def triangle(i: int, j: int, k: int) -> list[Row[Pair]]:
     ij, jk, ik = (i, j), (j, k), (i, k)
     return [Row((ij, jk), (ik,), 1), Row((ik, jk), (ij,), 1), Row((ij, ik), (jk,), 1)]
 
@@ -74,7 +53,7 @@ def typeset(toy: ToyDocument, labels: Ints) -> str:
     joined = joined_in(labels)
     fixed = [rf"\boxed{{{variable(pair)}=0}}" for pair in sorted(toy.forbidden)]
     triangles = [
-        [rf"\boxed{{{row.latex}}}" if row.value(joined) == row.bound else row.latex for row in rows]
+        [rf"\boxed{{{latex(row)}}}" if row.binds(joined) else latex(row) for row in rows]
         for rows in (triangle(*triple) for triple in combinations(range(toy.size), 3))
     ]
     head = rf"{objective(toy)}\quad\allowbreak\text{{with}}\quad " + r",\;".join(fixed)
@@ -92,17 +71,12 @@ def on_demand(toy: ToyDocument) -> list[Round]:
     instance = Instance.of(
         problem, problem.graph.pairs[problem.positive], problem.graph.scores[problem.positive]
     )
-    separator, pairs = Separator(instance), [(i, j) for i, j in instance.pairs.tolist()]
-    paths: list[tuple[int, ...]] = []
-    cut, rounds = np.zeros(len(pairs)), []
-    while True:
-        broken = [row.plus for row in dict.fromkeys(separator.broken(cut))] if pairs else []
-        added = [Row(tuple(pairs[edge] for edge in path), (), len(path) - 1) for path in broken]
-        gone = [pair for pair, value in zip(pairs, cut, strict=True) if value > 0.5]
-        rounds.append(Round(gone, separator.labels(cut), added))
-        if not broken:
-            return rounds
-        paths += broken
-        matrix = [[edge in path for edge in range(len(pairs))] for path in paths]
-        constraints = LinearConstraint(np.array(matrix, dtype=float), lb=1)
-        cut = milp(instance.gains, integrality=1, bounds=Bounds(0, 1), constraints=constraints).x
+    pairs = [(i, j) for i, j in instance.pairs.tolist()]
+    return [
+        Round(
+            [pair for pair, stays in zip(pairs, taken, strict=True) if not stays],
+            labels,
+            [Row(tuple(pairs[link] for link in row.plus), (), row.bound) for row in added],
+        )
+        for taken, labels, added in inequalities.on_demand(instance, instance.pairs, instance.gains)
+    ]

@@ -25,7 +25,7 @@ def _typeset(toy: ToyDocument, rounds: list[program.Round]) -> str:
     lines = [r"\textbf{Round} & \textbf{Best solution} & \textbf{It breaks, so add}"]
     for number, (cut, _, added) in enumerate(rounds, 1):
         solution = "=".join([*map(program.variable, cut), "0"]) if cut else r"\text{all links stay}"
-        rows = r"\\ & & ".join(row.latex for row in added) or r"\text{nothing: done}"
+        rows = r"\\ & & ".join(map(program.latex, added)) or r"\text{nothing: done}"
         lines.append(f"{number} & {solution} & {rows}")
     table = r"\begin{array}{cll}" + r"\\".join(lines) + r"\end{array}"
     return rf"{program.objective(toy)}\\[4pt]{table}"

@@ -64,7 +64,7 @@ def _explore() -> None:
     triple = (broken or triples)[0]
     st.caption(f"The three inequalities for {', '.join(map(TOY.name, triple))}:")
     lines = [
-        rf"{row.latex} & \quad {row.worked_out(ones)} & "
+        rf"{program.latex(row)} & \quad {row.worked_out(ones)} & "
         + (r"\text{holds}" if row.holds(ones) else r"\textbf{broken}")
         for row in program.triangle(*triple)
     ]
