@@ -14,6 +14,11 @@ PALETTE = (
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def colour(number: int) -> str | None:
+    """That of the entity with this number. A singleton has the number 0 and no colour."""
+    return PALETTE[(number - 1) % len(PALETTE)] if number else None
+
+
 def shortened(text: str, length: int = 40) -> str:
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
 

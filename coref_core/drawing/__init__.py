@@ -1,0 +1,1 @@
+"""Figures as SVG, from plain descriptions of what they show."""
