@@ -17,7 +17,7 @@ Element = etree._Element
 INK, PAPER, QUIET, RULED, RED = "#1d2733", "#ffffff", "#626c78", "#9aa3ad", "#c4263f"
 MARGIN, PILL_HEIGHT, PILL_SIZE = 14, 20, 13
 _NAMESPACE = "http://www.w3.org/2000/svg"
-_THEMED = {INK: "ink", PAPER: "paper", QUIET: "quiet", RED: "red"}
+THEMED = {INK: "ink", PAPER: "paper", QUIET: "quiet", RED: "red"}
 _HEADING_SIZE, _SMALL, _SAMPLE = 16, 12, 24
 
 
@@ -56,8 +56,8 @@ def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Elem
     for name, value in attributes.items():
         written = f"{round(value, 2):g}" if isinstance(value, float) else for_xml(str(value))
         element.set(name.replace("_", "-"), written)
-        if name in ("fill", "stroke") and written in _THEMED:
-            classes.append(f"{_THEMED[written]}-{name}")
+        if name in ("fill", "stroke") and written in THEMED:
+            classes.append(f"{THEMED[written]}-{name}")
     if classes:
         element.set("class", " ".join(classes))
     element.text = for_xml(text) or None

@@ -14,7 +14,7 @@ from coref_core.solvers.antecedents import AntecedentObjective
 Pair = tuple[int, int]
 
 MOST_MENTIONS = 8
-_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_TIES, _MOST_FORBIDDEN = 2, 0.05, 11, 3, 3
+_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_TIES, _MOST_FORBIDDEN = 2, 0.15, 11, 3, 3
 _SHORT_PATH, _NEAR, _FURTHEST_UP = 5, 25, 50
 
 
@@ -43,8 +43,8 @@ class Excerpt:
         self._outcome = partitions[0]
         self._links = [links_in(run, labels) for labels in partitions]
         self.path = self._path()
-        self._cuts = self._decisive_cuts()
-        self._deciding = list(dict.fromkeys([*map(max, self._cuts), *sorted(focus)[::-1]]))
+        self.cuts = self._decisive_cuts()
+        self._deciding = list(dict.fromkeys([*map(max, self.cuts), *sorted(focus)[::-1]]))
         self._obstacle = self._nearest_forbidden()
         self.places = sorted(places or self._chosen())
 
@@ -78,7 +78,7 @@ class Excerpt:
         problem, pair = self.run.problem, self.focus[:2]
         if len(pair) == 2 and problem.forbids(as_pairs(pair))[0]:
             return pair
-        for first, second in [*self._cuts, *pairwise(pair)]:
+        for first, second in [*self.cuts, *pairwise(pair)]:
             if self._outcome[first] != self._outcome[second]:
                 pairs = as_pairs(list(product(self._near(first), self._near(second))))
                 pairs = pairs[problem.forbids(pairs)]
@@ -112,9 +112,11 @@ class Excerpt:
         return self._others(place, edges[:1])
 
     def _rivals(self, place: int) -> Ints:
-        """The edges to a mention's best candidates: the first, and the best of other entities."""
+        """The edges to a mention's best candidates: the best of each entity."""
         graph, edges = self.run.graph, self._ranked(place)
-        edges = edges[(graph.scores[edges] >= _LEAST_RIVAL) | (np.arange(len(edges)) == 0)]
+        is_shown = graph.scores[edges] >= _LEAST_RIVAL
+        is_shown[:1] |= self.focus == [place]  # However weak, it tells why a mention has no link.
+        edges = edges[is_shown]
         _, firsts = np.unique(self._outcome[self._others(place, edges)], return_index=True)
         return edges[np.sort(firsts)[: _RIVALS + 1]]
 
@@ -129,7 +131,7 @@ class Excerpt:
         """Groups of mentions, each of which is shown whole or not at all."""
         run, graph = self.run, self.run.graph
         yield from ([place] for place in self.focus[:2])
-        yield from self._cuts
+        yield from self.cuts
         yield self._obstacle
         for place in self._deciding:
             yield self._best(place, self._links[0], self._outcome)
@@ -166,7 +168,7 @@ class Excerpt:
     def scored_pairs(self) -> list[Pair]:
         """The pairs to draw above the mentions, the most telling first."""
         graph, shown = self.run.graph, set(self.places)
-        wanted = [*pairwise(self.focus[:2]), *pairwise(self.path), *self._cuts]
+        wanted = [*pairwise(self.focus[:2]), *pairwise(self.path), *self.cuts]
         for links, labels in (
             (self._links[0], self._outcome),
             (self.run.problem.positive, self.run.before),

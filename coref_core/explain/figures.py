@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import Partition
 from coref_core.data.graph import Ints, as_pairs
-from coref_core.drawing.arc_layout import CAPTION_SIZE, NAME_SIZE, WORDS_SIZE
+from coref_core.drawing.arc_layout import NAME_SIZE, WORDS_SIZE
 from coref_core.drawing.diagram import Arc, Box, Diagram, Dot, Track
-from coref_core.drawing.lettering import fitted, width_of
+from coref_core.drawing.lettering import fitted
+from coref_core.drawing.svg import PILL_SIZE
+from coref_core.explain.captions import context_of, sentence_on
 from coref_core.explain.excerpt import Excerpt, Pair, links_in
 from coref_core.explain.naming import entity_name
 from coref_core.pipeline.run import Run
@@ -18,11 +19,10 @@ from coref_core.rules.constraints import AppliedRule
 from coref_core.support.lazy import cached_property
 
 Stage = Literal["before", "after", "both"]
-Numbering = Callable[[Partition], Mapping[str, int]]
-"""Gives each mention's id the number of its entity, or 0 if it is alone."""
+Numbering = Callable[[Ints], Ints]
+"""From a partition's labels to the number of each mention's entity, which is 0 if it is alone."""
 
-STAGE_NAMES = {"before": "Before the solver", "after": "After the solver", "both": "What moved"}
-_WORDS_WIDTH, _CAPTION_WIDTH, _NAME_WIDTH, _PILL_WIDTH, _CONTEXT_TOKENS = 108, 88, 116, 130, 5
+_ROW_OF_WORDS, _WIDEST_WORDS, NAME_WIDTH, _PILL_WIDTH = 860, 180, 116, 130
 
 # What a rule's forbidden pairs differ in, and what its ties share, where its name does not say it.
 _APART = {"clause": "same clause", "noun-phrase": "same phrase", "correction": "your correction"}
@@ -30,13 +30,7 @@ _TIED = {"names": "same name", "speakers": "speaker", "correction": "your correc
 
 
 def forbidden_label(rule: AppliedRule) -> str:
-    return f"≠ {fitted(_APART.get(rule.name, rule.name), 13, _PILL_WIDTH)}"
-
-
-def numbers_in(run: Run, labels: Ints, numbering: Numbering) -> Ints:
-    """The number of each mention's entity. Shape (mentions,)."""
-    by_id = numbering(run.partition(labels))
-    return np.array([by_id[mention.id] for mention in run.mentions], dtype=np.int64)
+    return f"≠ {fitted(_APART.get(rule.name, rule.name), PILL_SIZE, _PILL_WIDTH)}"
 
 
 class Figures:
@@ -44,7 +38,7 @@ class Figures:
 
     def __init__(self, excerpt: Excerpt, numbering: Numbering) -> None:
         self.excerpt, self.run, self.places = excerpt, excerpt.run, excerpt.places
-        self._numbering = numbering
+        self.numbers = numbering
 
     @cached_property
     def stages(self) -> dict[Stage, Diagram]:
@@ -59,9 +53,6 @@ class Figures:
     def of(self, labels: Ints) -> Diagram:
         """In another partition than the solver's, of which it says nothing."""
         return self._diagram(labels, self.numbers(labels))
-
-    def numbers(self, labels: Ints) -> Ints:
-        return numbers_in(self.run, labels, self._numbering)
 
     def _diagram(
         self, labels: Ints, numbers: Ints, stage: Stage | None = None, former: Ints | None = None
@@ -84,7 +75,7 @@ class Figures:
                 for at, place in enumerate(self.places)
                 if numbers[place] in tracks
             ),
-            self._sentence(stage) if stage else "",
+            sentence_on(self.excerpt, is_solved=stage != "before") if stage else "",
             self._left_out(labels, arcs),
         )
 
@@ -98,7 +89,7 @@ class Figures:
         if not number:
             return Track(0, "alone", 0)
         name = entity_name(self.run, np.flatnonzero(numbers == number).tolist())
-        return Track(number, fitted(name, NAME_SIZE, _NAME_WIDTH), number)
+        return Track(number, fitted(name, NAME_SIZE, NAME_WIDTH), number)
 
     def box(
         self, place: int, number: int, tracks: Mapping[int, Track], former: int | None = None
@@ -109,7 +100,7 @@ class Figures:
         origin = "" if former is None else f", moved from entity {former}" if former else ", was alone"
         return Box(
             mention.id,
-            fitted(run.text(place) or "∅", WORDS_SIZE, _WORDS_WIDTH),
+            fitted(run.text(place) or "∅", WORDS_SIZE, min(_WIDEST_WORDS, _ROW_OF_WORDS / len(self.places))),
             number,
             str(number or ""),
             self._contexts[place],
@@ -120,17 +111,7 @@ class Figures:
 
     @cached_property
     def _contexts(self) -> dict[int, tuple[str, ...]]:
-        """The words before and after each mention in its sentence, as many as fit."""
-        document, contexts = self.run.source, {}
-        for place in self.places:
-            mention = self.run.mentions[place]
-            first, last = document.sentences[document.sentence_of(mention.start)]
-            starts = range(max(first, mention.start - _CONTEXT_TOKENS), mention.start)
-            ends = range(min(last, mention.end + _CONTEXT_TOKENS), mention.end, -1)
-            before = [f"{document.span_text((start, mention.start))} …" for start in starts]
-            after = [f"… {document.span_text((mention.end, end))}" for end in ends]
-            contexts[place] = tuple(filter(None, map(_longest_that_fits, (before, after))))
-        return contexts
+        return {place: context_of(self.run, place) for place in self.places}
 
     def arcs(self, labels: Ints) -> Iterator[Arc]:
         """Each pair of the excerpt, with what becomes of it in this partition."""
@@ -151,7 +132,7 @@ class Figures:
             kind, said = ("link", "") if labels[i] == labels[j] else ("cut", ", cut")
             yield self._arc(i, j, kind, f"{count} links{said}", f"a path of {count} links{said}")
         for (i, j), rule in ties.items():
-            name = fitted(_TIED.get(rule.name, rule.name), 13, _PILL_WIDTH)
+            name = fitted(_TIED.get(rule.name, rule.name), PILL_SIZE, _PILL_WIDTH)
             kind = "tie" if labels[i] == labels[j] else "rival"
             yield self._arc(i, j, kind, f"= {name}", f"tied by {rule.title}")
         for (i, j), rule in forbidden.items():
@@ -185,33 +166,3 @@ class Figures:
             counted(pairs, "other scored pair") if pairs else "",
         ]
         return f"Left out: {' and '.join(filter(None, parts))}." if any(parts) else ""
-
-    def _sentence(self, stage: Stage) -> str:
-        """What the figure shows of the first two in focus, or of the only one."""
-        run, focus = self.run, sorted(self.excerpt.focus[:2])
-        labels = run.before if stage == "before" else run.after
-        names = [
-            f"“{shortened(entity_name(run, members))}”" if len(members) > 1 else ""
-            for members in (np.flatnonzero(labels == labels[p]).tolist() for p in focus)
-        ]
-        where = [
-            f"{run.quoted(place)} belongs to {name}" if name else f"{run.quoted(place)} is alone"
-            for place, name in zip(focus, names, strict=True)
-        ]
-        if len(focus) == 2 and labels[focus[0]] == labels[focus[1]]:
-            where = [f"{run.quoted(focus[0])} and {run.quoted(focus[1])} both belong to {names[0]}"]
-        i, j = focus[0], focus[-1]
-        rule = self._pairs[3].get((i, j))
-        reason = f"{rule.reason(i, j)} " if rule else ""
-        when = "Before" if stage == "before" else "After"
-        return f"{reason}{when} the solver, {' and '.join(where)}."
-
-
-def _longest_that_fits(texts: Sequence[str]) -> str:
-    """Of `texts`, which get shorter. Mere punctuation tells nothing."""
-    if not texts:
-        return ""
-    lines = (" ".join(text.split()) for text in texts)
-    fitting = next((t for t in lines if width_of(t, CAPTION_SIZE) <= _CAPTION_WIDTH), None)
-    line = fitting or fitted(texts[-1], CAPTION_SIZE, _CAPTION_WIDTH)
-    return line if any(map(str.isalnum, line)) else ""

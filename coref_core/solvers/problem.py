@@ -133,9 +133,9 @@ class Problem:
 class Trace:
     """A relaxation's course: the greatest change in each iteration, and label weights if asked.
 
-    Of a long document it covers one stretch: that of the watched vertex, else the first.
-    `weights` maps a watched vertex to an array of shape (iterations + 1, vertices); a label is
-    named by the vertex that owns it.
+    A long document settles stretch by stretch, and `changes` are those of the slowest that was
+    watched. `weights` maps a watched vertex to an array of shape (iterations kept, vertices); a
+    label is named by the vertex that owns it.
     """
 
     changes: Floats

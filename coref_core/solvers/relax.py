@@ -1,6 +1,6 @@
 """Relaxation labelling, after Sapena, Padró and Turmo 2010."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +28,7 @@ from coref_core.support.options import Option, Values
 EXACT_UP_TO = 800
 _EXACT_AT_MOST = 4000
 _FORBIDDEN, _REQUIRED = -1.0, 10.0
+_EVERY = range(2**31)
 
 OPTIONS = (
     TRANSITIVITY,
@@ -141,13 +142,16 @@ def _directed(problem: Problem, options: Values, pairs: Ints, weights: Floats) -
     return adjacency(problem.size, np.sort(places[ends])[:, ::-1], values)
 
 
-def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = ()) -> Solution:
-    """The published algorithm, in which constraints are only weights."""
-    return _relax(problem, directed_edges(problem, options), options, job, watch)
+def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = (), at: Container[int] = _EVERY) -> Solution:
+    """The published algorithm, in which constraints are only weights.
+
+    The trace has the weights of the vertices in `watch`: `at` those iterations, and at the end.
+    """
+    return _relax(problem, directed_edges(problem, options), options, job, watch, at)
 
 
 def _relax(
-    problem: Problem, edges: csr_array, options: Values, job: Job, watch: Sequence[int] = ()
+    problem: Problem, edges: csr_array, options: Values, job: Job, watch: Sequence[int] = (), at: Container[int] = ()
 ) -> Solution:
     """Bring the label weights to rest, stretch by stretch. `edges` is (vertices, vertices)."""
     if problem.size == 0:
@@ -170,38 +174,39 @@ def _relax(
         else Sparse(edges, pronouns, random)
     )
 
-    endings, trace = set(), None
+    endings, changes, weights = set(), np.zeros(0), dict[int, Floats]()
     for stretch in state.stretches:
         watched = {vertex: places[vertex] for vertex in watch if places[vertex] in stretch}
         # A slow stretch must leave time for those after it.
         share = min(1.0, 3 * len(stretch) / (problem.size - stretch.start))
         ending, course = _settle(
-            state, stretch, watched, options, job.within(share * job.seconds_left), problem.size
+            state, stretch, watched, at, options, job.within(share * job.seconds_left), problem.size
         )
         endings.add(ending)
-        if watched or trace is None:
-            trace = Trace(
-                course.changes, {v: rows[:, places] for v, rows in course.weights.items()}
-            )
+        if (watched or not watch) and len(course.changes) > len(changes):
+            changes = course.changes
+        weights |= {vertex: rows[:, places] for vertex, rows in course.weights.items()}
     status = next(s for s in ("time_limit", "iteration_limit", "converged") if s in endings)
-    return Solution(order[state.labels()][places], status, trace=trace)
+    return Solution(order[state.labels()][places], status, trace=Trace(changes, weights))
 
 
 def _settle(
     state: LabelWeights,
     stretch: range,
     watched: dict[int, int],
+    at: Container[int],
     options: Values,
     job: Job,
     size: int,
 ) -> tuple[str, Trace]:
     """Iterate on one stretch until it converges or a limit is reached, and say which."""
-    history = {vertex: [state.row(place)] for vertex, place in watched.items()}
+    history: dict[int, list[Floats]] = {vertex: [] for vertex in watched}
     changes, ending = [], "iteration_limit"
     for iteration in range(options["iterations"]):
+        if iteration in at:
+            for vertex, place in watched.items():
+                history[vertex].append(state.row(place))
         changes.append(state.step(stretch))
-        for vertex, place in watched.items():
-            history[vertex].append(state.row(place))
         if changes[-1] <= options["tolerance"]:
             ending = "converged"
             break
@@ -211,9 +216,8 @@ def _settle(
         job.report(
             "Relaxing", (stretch.start + len(stretch) * iteration / options["iterations"]) / size
         )
-    return ending, Trace(
-        np.array(changes), {vertex: np.array(rows) for vertex, rows in history.items()}
-    )
+    weights = {v: np.array([*history[v], state.row(place)]) for v, place in watched.items()}
+    return ending, Trace(np.array(changes), weights)
 
 
 def _solve(problem: Problem, options: Values, job: Job) -> Solution:
