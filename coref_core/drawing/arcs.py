@@ -32,7 +32,7 @@ def drawn(states: Sequence[Diagram], *, legend: bool = True) -> list[str]:
 
 
 def _drawn(diagram: Diagram, layout: ArcLayout, legend: bool) -> str:
-    root = svg.picture(layout.width, 0, diagram.sentence or "Mentions and their scored pairs.")
+    root = svg.picture(layout.width, 0, f"Arc diagram. {diagram.sentence} {diagram.note}".strip())
     _tracks(add(root, "g"), diagram, layout)
     lines, labels, boxes = (add(root, "g", class_=name) for name in ("lines", "labels", "boxes"))
     arcs = {arc.key: arc for arc in diagram.arcs}
@@ -64,7 +64,7 @@ def _arc(line: Element, pill: Element, arc: Arc, boxes: Sequence[Box], layout: A
     width = 1.2 + 2 * arc.score**2 if arc.kind == "link" and arc.score is not None else 0
     svg.stroke(line, curve.path, arc.kind, shade, width)
     add(line, "path", d=curve.path, fill="none", stroke="none", stroke_width=14, class_="reach")
-    _halo(pill, x, curve.top, svg.pill_width(arc.label), svg.PILL_HEIGHT, 10, arc.chosen)
+    _halo(pill, x, curve.top, svg.pill_width(arc.label), svg.PILL_HEIGHT, 10, False)
     svg.pill(pill, arc.label, x, curve.top, arc.kind, shade)
 
 

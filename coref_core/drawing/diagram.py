@@ -36,7 +36,6 @@ class Arc(NamedTuple):
     label: str
     hint: str = ""
     score: float | None = None
-    chosen: bool = False
 
     @property
     def key(self) -> tuple[int, int, bool]:

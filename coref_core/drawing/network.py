@@ -1,4 +1,4 @@
-"""A whole text as a network: each entity is a disc of dots, and lines join those that were cut apart.
+"""A whole text as a network: each entity is a disc of dots, with lines to those it was cut from.
 
 `arranged` finds the positions, which a page gives to pyvis and `as_svg` draws for a file.
 """
@@ -117,10 +117,13 @@ def arranged(stages: Sequence[Network]) -> list[Network]:
 
 
 def _packed(graph: nx.Graph) -> tuple[dict[int, Point], float, float]:
-    """Groups of joined entities and then single ones, from the top. Also gives the width and height."""
+    """Each centre, and the width and height. Groups of joined entities come before single ones."""
     radii = dict(graph.nodes(data="radius"))
     groups = sorted(
-        (sorted(group, key=lambda key: (-radii[key], key)) for group in nx.connected_components(graph)),
+        (
+            sorted(group, key=lambda key: (-radii[key], key))
+            for group in nx.connected_components(graph)
+        ),
         key=lambda keys: (-len(keys), -radii[keys[0]]),
     )
     centres: dict[int, Point] = {}

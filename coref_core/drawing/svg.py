@@ -65,7 +65,13 @@ def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Elem
 
 
 def label(
-    parent: Element, text: str, x: float, y: float, size: float, anchor: str = "middle", fill: str = INK
+    parent: Element,
+    text: str,
+    x: float,
+    y: float,
+    size: float,
+    anchor: str = "middle",
+    fill: str = INK,
 ) -> Element:
     """A line of text whose middle is at the height `y`."""
     baseline = y + 0.35 * size

@@ -16,7 +16,7 @@ _LINE_WIDTH, _MENTION_WIDTH, _TOKENS_AROUND = 98, 42, 8
 
 
 def context_of(run: Run, place: int) -> tuple[str, ...]:
-    """Up to two short lines of a mention's sentence, as in "had to jump [her]", "from the stiles"."""
+    """Two short lines of a mention's sentence, as in "had to jump [her]", "from the stiles"."""
     document, mention = run.source, run.mentions[place]
     first, last = document.sentences[document.sentence_of(mention.start)]
     text, tokens = document.text, document.tokens
@@ -26,7 +26,8 @@ def context_of(run: Run, place: int) -> tuple[str, ...]:
     openings = (
         text[tokens[at].start : start] + marked
         for at in range(max(first, mention.start - _TOKENS_AROUND), mention.start)
-        if document.words[at][:1].isalnum() and (at == first or tokens[at - 1].end < tokens[at].start)
+        if document.words[at][:1].isalnum()
+        and (at == first or tokens[at - 1].end < tokens[at].start)
     )
     opening = next((o for o in openings if width_of(o, CAPTION_SIZE) <= _LINE_WIDTH), marked)
     ending = text[end : tokens[max(mention.end, min(last, mention.end + _TOKENS_AROUND)) - 1].end]
@@ -48,7 +49,9 @@ def sentence_on(excerpt: Excerpt, *, is_solved: bool) -> str:
     i, j = focus
     rules = forbidding(run, i, j)
     reason, both = (
-        (f"{rules[0].reason(i, j)} ", "them") if rules else ("", f"{run.quoted(i)} and {run.quoted(j)}")
+        (f"{rules[0].reason(i, j)} ", "them")
+        if rules
+        else ("", f"{run.quoted(i)} and {run.quoted(j)}")
     )
     was_joined, is_joined = run.before[i] == run.before[j], labels[i] == labels[j]
     if not is_solved:
@@ -60,5 +63,7 @@ def sentence_on(excerpt: Excerpt, *, is_solved: bool) -> str:
         return f"{reason}The solver leaves {both} apart."
     cut = sorted(excerpt.cuts[0])
     score = run.graph.scores[run.graph.find(as_pairs(cut))[0]]
-    link = "their link" if cut == focus else f"the link between {' and '.join(map(run.quoted, cut))}"
+    link = (
+        "their link" if cut == focus else f"the link between {' and '.join(map(run.quoted, cut))}"
+    )
     return f"{reason}The solver parts {both}, and cuts {link} ({score:.2f})."

@@ -68,13 +68,15 @@ class Excerpt:
         chain = self.path
         if not chain and self.focus:
             chain = [max(self.focus)]
-            while len(chain) < _FURTHEST_UP and (up := self._best(chain[-1], self.run.problem.positive)):
+            while len(chain) < _FURTHEST_UP and (
+                up := self._best(chain[-1], self.run.problem.positive)
+            ):
                 chain += up
         cuts = [(i, j) for i, j in pairwise(chain) if self._outcome[i] != self._outcome[j]]
         return cuts[: 2 if self.path else 1]
 
     def _nearest_forbidden(self) -> list[int]:
-        """The forbidden pair that keeps apart the ends of a cut, or the two in focus, if any does."""
+        """The forbidden pair, if any, that parts the ends of a cut or the two in focus."""
         problem, pair = self.run.problem, self.focus[:2]
         if len(pair) == 2 and problem.forbids(as_pairs(pair))[0]:
             return pair
@@ -154,7 +156,7 @@ class Excerpt:
             yield from ([other] for other in sorted(self._others(place, followers))[:2])
 
     def _alternatives(self) -> Iterator[Iterable[int]]:
-        """For each other partition, a mention that takes another link there, and that link's end."""
+        """For each other partition, a mention that takes another link there, and its end."""
         pairs, anaphors = self.run.graph.pairs, self.run.graph.anaphors
         kept = self._links[0] & together(self._outcome, pairs)
         for labels, links in zip(self.partitions[1:], self._links[1:], strict=True):

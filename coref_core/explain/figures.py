@@ -14,11 +14,11 @@ from coref_core.drawing.svg import PILL_SIZE
 from coref_core.explain.captions import context_of, sentence_on
 from coref_core.explain.excerpt import Excerpt, Pair, links_in
 from coref_core.explain.naming import entity_name
-from coref_core.pipeline.run import Run
 from coref_core.rules.constraints import AppliedRule
 from coref_core.support.lazy import cached_property
 
 Stage = Literal["before", "after", "both"]
+STAGES: tuple[Stage, ...] = ("after", "before", "both")
 Numbering = Callable[[Ints], Ints]
 """From a partition's labels to the number of each mention's entity, which is 0 if it is alone."""
 
@@ -40,15 +40,10 @@ class Figures:
         self.excerpt, self.run, self.places = excerpt, excerpt.run, excerpt.places
         self.numbers = numbering
 
-    @cached_property
-    def stages(self) -> dict[Stage, Diagram]:
-        run = self.run
-        before, after = (self.numbers(labels) for labels in (run.before, run.after))
-        return {
-            "after": self._diagram(run.after, after, "after"),
-            "before": self._diagram(run.before, before, "before"),
-            "both": self._diagram(run.after, after, "both", before),
-        }
+    def at(self, stage: Stage) -> Diagram:
+        labels = self.run.before if stage == "before" else self.run.after
+        former = self.numbers(self.run.before) if stage == "both" else None
+        return self._diagram(labels, self.numbers(labels), stage, former)
 
     def of(self, labels: Ints) -> Diagram:
         """In another partition than the solver's, of which it says nothing."""
@@ -58,7 +53,9 @@ class Figures:
         self, labels: Ints, numbers: Ints, stage: Stage | None = None, former: Ints | None = None
     ) -> Diagram:
         """With `former` numbers, it shows where each mention has come from."""
-        moved = {p: int(former[p]) for p in self.places if former is not None and former[p] != numbers[p]}
+        moved = {
+            p: int(former[p]) for p in self.places if former is not None and former[p] != numbers[p]
+        }
         tracks = {int(numbers[p]): self.track(numbers, int(numbers[p])) for p in self.places}
         for number in set(moved.values()) - set(tracks):
             assert former is not None
@@ -97,10 +94,16 @@ class Figures:
         run, mention = self.run, self.run.mentions[place]
         sentence = run.source.sentence_of(mention.start) + 1
         entity = f"entity {number}, {tracks[number].name}" if number else "alone"
-        origin = "" if former is None else f", moved from entity {former}" if former else ", was alone"
+        origin = (
+            "" if former is None else f", moved from entity {former}" if former else ", was alone"
+        )
         return Box(
             mention.id,
-            fitted(run.text(place) or "∅", WORDS_SIZE, min(_WIDEST_WORDS, _ROW_OF_WORDS / len(self.places))),
+            fitted(
+                run.text(place) or "∅",
+                WORDS_SIZE,
+                min(_WIDEST_WORDS, _ROW_OF_WORDS / len(self.places)),
+            ),
             number,
             str(number or ""),
             self._contexts[place],
@@ -136,17 +139,25 @@ class Figures:
             kind = "tie" if labels[i] == labels[j] else "rival"
             yield self._arc(i, j, kind, f"= {name}", f"tied by {rule.title}")
         for (i, j), rule in forbidden.items():
-            kind, told = ("violated", "yet in one entity") if labels[i] == labels[j] else ("forbidden", "and apart")
-            yield self._arc(i, j, kind, forbidden_label(rule), f"forbidden, {told}. {rule.reason(i, j)}")
+            kind, told = (
+                ("violated", "yet in one entity")
+                if labels[i] == labels[j]
+                else ("forbidden", "and apart")
+            )
+            yield self._arc(
+                i, j, kind, forbidden_label(rule), f"forbidden, {told}. {rule.reason(i, j)}"
+            )
 
     @cached_property
     def _pairs(
         self,
     ) -> tuple[dict[Pair, int], dict[Pair, int], dict[Pair, AppliedRule], dict[Pair, AppliedRule]]:
-        """Scored pairs with their edges, skipped paths, ties and forbidden pairs: one arc a side."""
+        """Scored pairs with their edges, skipped paths and ties, all distinct; forbidden pairs."""
         excerpt, ties = self.excerpt, self.excerpt.ties()
         skipped = {pair: count for pair, count in excerpt.skipped().items() if pair not in ties}
-        pairs = [pair for pair in excerpt.scored_pairs() if pair not in ties and pair not in skipped]
+        pairs = [
+            pair for pair in excerpt.scored_pairs() if pair not in ties and pair not in skipped
+        ]
         edges = self.run.graph.find(as_pairs(pairs)).tolist()
         return dict(zip(pairs, edges, strict=True)), skipped, ties, excerpt.forbidden()
 

@@ -8,9 +8,18 @@ import numpy as np
 from coref_core.data.display import counted, shortened
 from coref_core.data.graph import Ints, rank_within, together
 from coref_core.drawing.lettering import fitted
-from coref_core.drawing.network import CAPTION_SIZE, NAME_SIZE, NAME_WIDTH, Bond, Disc, Network, Tag, arranged
+from coref_core.drawing.network import (
+    CAPTION_SIZE,
+    NAME_SIZE,
+    NAME_WIDTH,
+    Bond,
+    Disc,
+    Network,
+    Tag,
+    arranged,
+)
 from coref_core.explain.decision import forbidding
-from coref_core.explain.figures import Numbering, Stage, forbidden_label
+from coref_core.explain.figures import STAGES, Numbering, Stage, forbidden_label
 from coref_core.explain.naming import entity_name
 from coref_core.explain.violations import Violations
 from coref_core.pipeline.run import Run
@@ -22,8 +31,7 @@ _MOST_DOTS, _SPARE_BONDS = 700, 12
 def overview(run: Run, numbering: Numbering, violations: Violations) -> dict[Stage, Network]:
     """`violations` are those before the solver."""
     whole = _Overview(run, numbering, violations)
-    stages: tuple[Stage, ...] = ("after", "before", "both")
-    return dict(zip(stages, arranged([whole.network(stage) for stage in stages]), strict=True))
+    return dict(zip(STAGES, arranged([whole.network(stage) for stage in STAGES]), strict=True))
 
 
 class _Overview:
@@ -36,7 +44,9 @@ class _Overview:
         self._before, self._after = np.where(before, before, alone), np.where(after, after, alone)
         # Those that are always alone are hidden.
         involved = (before > 0) | (after > 0)
-        keys, sizes = np.unique(np.append(self._before[involved], self._after[involved]), return_counts=True)
+        keys, sizes = np.unique(
+            np.append(self._before[involved], self._after[involved]), return_counts=True
+        )
         self._shown = keys[np.argsort(-sizes, kind="stable")[:MOST_ENTITIES]]
         self._stride = math.ceil(max(1, np.isin(self._after, self._shown).sum()) / _MOST_DOTS)
         ranks = rank_within(run.after, alone.astype(float), alone)
@@ -56,7 +66,9 @@ class _Overview:
             counted(hidden, "smaller entity", "smaller entities") if hidden else "",
             f"{counted(singletons, 'mention')} that stay alone" if singletons > 1 else "",
         ]
-        note = "A dot is a mention" if self._stride == 1 else f"A dot is about {self._stride} mentions"
+        note = (
+            "A dot is a mention" if self._stride == 1 else f"A dot is about {self._stride} mentions"
+        )
         note += ", in the colour that it had before the solver." if stage == "both" else "."
         if any(left_out):
             note += f" Left out: {' and '.join(filter(None, left_out))}."
@@ -90,7 +102,7 @@ class _Overview:
         )
 
     def _bonds(self, present: Ints, *, moves: bool) -> Iterator[Bond]:
-        """Lines for cuts, or for `moves`, and for forbidden pairs. Each entity keeps its heaviest."""
+        """Lines for cuts, or else `moves`, and for forbidden pairs: few more than join all."""
         run = self._run
         links = np.flatnonzero(run.problem.positive)
         links = links[np.argsort(-run.graph.scores[links], kind="stable")]
@@ -99,7 +111,10 @@ class _Overview:
         changes = self._moves(present) if moves else {k: self._cut(v) for k, v in cuts.items()}
         joined: set[int] = set()
         spare = _SPARE_BONDS
-        for ends in [*changes, *(ends for ends in violated if not {ends, ends[::-1]} & set(changes))]:
+        for ends in [
+            *changes,
+            *(ends for ends in violated if not {ends, ends[::-1]} & set(changes)),
+        ]:
             if joined.issuperset(ends):
                 if ends not in changes or not spare:
                     continue
@@ -140,7 +155,9 @@ class _Overview:
 
     def _forbidden(self, i: int, j: int) -> Tag:
         rule = forbidding(self._run, i, j)[0]
-        return Tag("forbidden", forbidden_label(rule), rule.reason(i, j), self._ids(np.array([i, j])))
+        return Tag(
+            "forbidden", forbidden_label(rule), rule.reason(i, j), self._ids(np.array([i, j]))
+        )
 
     def _ids(self, places: Ints) -> tuple[str, ...]:
         return tuple(self._run.mentions[place].id for place in places.tolist())
@@ -149,4 +166,6 @@ class _Overview:
 def _grouped(ends: Ints, items: Ints) -> dict[tuple[int, int], Ints]:
     """The `items` that have each row of `ends` (n, 2), the largest group first."""
     rows, groups, sizes = np.unique(ends, axis=0, return_inverse=True, return_counts=True)
-    return {tuple(rows[at].tolist()): items[groups == at] for at in np.argsort(-sizes, kind="stable")}
+    return {
+        tuple(rows[at].tolist()): items[groups == at] for at in np.argsort(-sizes, kind="stable")
+    }

@@ -50,7 +50,7 @@ def steps_of(figures: Figures, job: Job) -> list[Step]:
             title += f", greatest change {changes[iteration - 1]:.2g}"
         diagram = _diagram(figures, tracks, shares)
         steps.append(Step(title, replace(diagram, sentence=f"Relaxation labelling. {title}.")))
-    return [*steps, Step(_ending(figures, replay.labels), figures.stages["after"])]
+    return [*steps, Step(_ending(figures, replay.labels), figures.at("after"))]
 
 
 def _notable(histories: list[Floats], final: Ints) -> list[int]:
@@ -92,9 +92,10 @@ def _diagram(figures: Figures, tracks: list[Track], shares: Floats) -> Diagram:
     apart = {arc.key: arc for arc in figures.arcs(labels)}
     arcs = [
         apart[arc.key] if is_decided[[arc.first, arc.second]].all() else arc
-        for arc in figures.stages["before"].arcs
+        for arc in figures.arcs(run.before)
         # Pruning has dropped the other scored pairs.
-        if arc.score is None or heard.find(as_pairs([places[arc.first], places[arc.second]]))[0] >= 0
+        if arc.score is None
+        or heard.find(as_pairs([places[arc.first], places[arc.second]]))[0] >= 0
     ]
     rest = (1 - shares.sum(axis=1, keepdims=True)).clip(0, 1)
     dots = (

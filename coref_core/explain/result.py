@@ -99,6 +99,15 @@ class Result:
         first, second = (run.places[id] for id in violation.mentions)
         return tuple(Repair.of(run, found) for found in repairs(run, first, second, limit))
 
+    def to_svg(self, focus: Violation | Reference | None = None) -> str:
+        """The arc diagram around a violation, or around a mention that is given as for `why`.
+
+        The default is the first violation or, without any, the largest entity.
+        """
+        from coref_core.explain.result_figure import figure_of
+
+        return figure_of(self._run(), self.document, focus)
+
     def resolved_text(self) -> str:
         """The text with its third-person pronouns replaced by names or descriptions."""
         return resolved_text(self.document)

@@ -142,7 +142,13 @@ def _directed(problem: Problem, options: Values, pairs: Ints, weights: Floats) -
     return adjacency(problem.size, np.sort(places[ends])[:, ::-1], values)
 
 
-def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = (), at: Container[int] = _EVERY) -> Solution:
+def relax(
+    problem: Problem,
+    options: Values,
+    job: Job,
+    watch: Sequence[int] = (),
+    at: Container[int] = _EVERY,
+) -> Solution:
     """The published algorithm, in which constraints are only weights.
 
     The trace has the weights of the vertices in `watch`: `at` those iterations, and at the end.
@@ -151,7 +157,12 @@ def relax(problem: Problem, options: Values, job: Job, watch: Sequence[int] = ()
 
 
 def _relax(
-    problem: Problem, edges: csr_array, options: Values, job: Job, watch: Sequence[int] = (), at: Container[int] = ()
+    problem: Problem,
+    edges: csr_array,
+    options: Values,
+    job: Job,
+    watch: Sequence[int] = (),
+    at: Container[int] = (),
 ) -> Solution:
     """Bring the label weights to rest, stretch by stretch. `edges` is (vertices, vertices)."""
     if problem.size == 0:

@@ -3,13 +3,9 @@
 import { element, listen, rootOf } from "../shared/dom.js";
 import { extending, preview, select, selection } from "../shared/selection.js";
 
-const { document } = window;
-
-const SHAPES = ["svg", "g", "path", "rect", "text"];
-
 function build(node) {
   if (typeof node === "string") return node;
-  const made = SHAPES.includes(node.tag) ? document.createElementNS("http://www.w3.org/2000/svg", node.tag) : element(node.tag, node.class);
+  const made = element(node.tag, node.class);
   made.append(...node.children.map(build));
   for (const [name, value] of Object.entries(node.attributes ?? {})) made.setAttribute(name, value);
   if (node.colour) made.style.setProperty("--colour", node.colour);

@@ -17,14 +17,14 @@ function morph(from, to) {
 }
 
 const partsOf = (picture, layer) => [...(picture?.querySelectorAll(`.${layer} > [data-selects]`) ?? [])];
-const buttonsOf = (picture) => [...partsOf(picture, "boxes"), ...partsOf(picture, "labels")];
 const idsOf = (part) => part.dataset.selects.split(" ");
 const mentionsOf = (picture) => partsOf(picture, "boxes").map(idsOf).join();
 
 export function arcDiagram(root) {
   let [picture, shown, drawn] = [null, null, null];
   const data = () => root.component.data;
-  // A diagram with `picked` has a choice of its own, and is no part of the page's selection.
+  // A diagram with `picked` is no part of the page's selection, and only its arcs can be chosen.
+  const buttonsOf = (picture) => [...(data().picked ? [] : partsOf(picture, "boxes")), ...partsOf(picture, "labels")];
   const chosen = () => data().picked ?? selection.ids;
   const isChosen = (part) => idsOf(part).every((id) => chosen().includes(id));
 

@@ -11,7 +11,7 @@ from coref_core.drawing.arcs import drawn
 from coref_core.drawing.diagram import Diagram
 from coref_core.drawing.network import as_svg
 from coref_core.explain.excerpt import Excerpt
-from coref_core.explain.figures import Figures, Numbering, Stage
+from coref_core.explain.figures import STAGES, Figures, Numbering, Stage
 from coref_core.explain.overview import overview
 from coref_core.explain.playback import steps_of
 from coref_core.formats.io.output import file_stem
@@ -71,7 +71,7 @@ def figure_buttons(view: RunView, stage: Stage) -> None:
     if place.current().graph == WHOLE_TEXT:
         svg = _whole_text(view, stage)["svg"]
     else:
-        (svg,) = drawn([_around_selection(view, [view.run.after]).stages[stage]])
+        (svg,) = drawn([_around_selection(view, [view.run.after]).at(stage)])
     figures.file_buttons("figure_files", svg, _file_name(view), "The figure, as")
 
 
@@ -90,7 +90,7 @@ def show_compared(view: RunView, runs: Mapping[str, Run], focus: Sequence[int]) 
     places = Excerpt(first, focus, [run.after for run in runs.values()]).places
     excerpts = [Excerpt(run, focus, [run.after], places) for run in runs.values()]
     arounds = [Figures(excerpt, _numbering(view, excerpt.run)) for excerpt in excerpts]
-    svgs = drawn([around.stages["after"] for around in arounds])
+    svgs = drawn([around.at("after") for around in arounds])
 
     def on_event(event: figures.Event) -> None:
         if "view" in event:
@@ -159,11 +159,13 @@ def _arcs(view: RunView, around: Figures, stage: Stage) -> dict[str, Any]:
         return {box.id: box.number for box in diagram.boxes}
 
     def made() -> tuple[dict[str, str], list[dict[str, Any]]]:
-        states = [*around.stages.values(), *map(around.of, around.excerpt.partitions[1:])]
+        states = [*map(around.at, STAGES), *map(around.of, around.excerpt.partitions[1:])]
         svgs = drawn(states)
-        frames = [{"svg": svg, "numbers": numbers(state)} for state, svg in zip(states, svgs, strict=True)]
+        frames = [
+            {"svg": svg, "numbers": numbers(state)} for state, svg in zip(states, svgs, strict=True)
+        ]
         after, _, _, *others = frames
-        return dict(zip(around.stages, svgs, strict=False)), [after, *others]
+        return dict(zip(STAGES, svgs, strict=False)), [after, *others]
 
     svgs, previews = _latest(view, "arcs", around, made)
     return {"svg": svgs[stage], "previews": previews, "numbers": previews[0]["numbers"]}
@@ -172,7 +174,9 @@ def _arcs(view: RunView, around: Figures, stage: Stage) -> dict[str, Any]:
 def _whole_text(view: RunView, stage: Stage) -> dict[str, Any]:
     def made() -> dict[str, Any]:
         run = view.run
-        stages = _latest(view, "overview", True, lambda: overview(run, _numbering(view, run), view.violations))
+        stages = _latest(
+            view, "overview", True, lambda: overview(run, _numbering(view, run), view.violations)
+        )
         return {"svg": as_svg(stages[stage]), "network": network_data(stages[stage])}
 
     return _latest(view, "network", stage, made)
@@ -185,4 +189,6 @@ def _iterations(around: Figures, slot: str = "iterations") -> dict[str, Any]:
         titled = zip(steps, svgs, strict=True)
         return {"steps": [{"title": step.title, "svg": svg} for step, svg in titled]}
 
-    return jobs.result_of(slot, (around.run, tuple(around.excerpt.focus), tuple(around.places)), made)
+    return jobs.result_of(
+        slot, (around.run, tuple(around.excerpt.focus), tuple(around.places)), made
+    )

@@ -28,7 +28,9 @@ def _add_disc(net: pyvis.network.Network, disc: Disc, network: Network) -> None:
     """The disc, its dots, and its name and caption, which are nodes of their own."""
     id, (x, y), shade = f"entity {disc.key}", disc.centre, colour(disc.number) or RULED
     rim = {"rim": "red", "borderWidth": 3} if disc.is_violated else {"rim": shade}
-    net.add_node(id, x=x, y=y, size=disc.radius, colour=shade, selects=disc.selects, hint=disc.hint, **rim)
+    net.add_node(
+        id, x=x, y=y, size=disc.radius, colour=shade, selects=disc.selects, hint=disc.hint, **rim
+    )
     dot = {"size": network.dot_radius, "borderWidth": 0, "disc": id, "isDot": True}
     for mention, number, (dot_x, dot_y) in network.dots(disc):
         net.add_node(f"dot {mention}", x=dot_x, y=dot_y, colour=colour(number) or RULED, **dot)
@@ -36,7 +38,9 @@ def _add_disc(net: pyvis.network.Network, disc: Disc, network: Network) -> None:
     text = {"shape": "text", "x": x, "disc": id}
     net.add_node(f"name {disc.key}", disc.name or " ", y=name_y, textSize=NAME_SIZE, **text)
     ink = "red" if disc.is_violated else "quiet"
-    net.add_node(f"size {disc.key}", disc.caption, y=caption_y, textSize=CAPTION_SIZE, ink=ink, **text)
+    net.add_node(
+        f"size {disc.key}", disc.caption, y=caption_y, textSize=CAPTION_SIZE, ink=ink, **text
+    )
 
 
 def _add_bond(net: pyvis.network.Network, bond: Bond) -> None:

@@ -16,6 +16,7 @@ class Place:
 
     tab: str = "Graph"
     shown: str = "after"
+    graph: str = "Selection"
 
     @property
     def stage(self) -> Stage:

@@ -9,7 +9,6 @@ from coref_ui.views.inspect import (
     compare_tab,
     graph_tab,
     place,
-    relax_tab,
     rules_tab,
     violations_tab,
     weights_tab,
@@ -40,12 +39,10 @@ def show(view: RunView) -> None:
             format_func=_SHOWN.__getitem__,
             label_visibility="collapsed",
         )
-    contents: dict[str, Callable[[], None]] = {"Graph": lambda: graph_tab.show(view)}
+    contents: dict[str, Callable[[], None]] = {"Graph": lambda: graph_tab.show(view, here.stage)}
     if len(view.run.graph.pairs):
         contents["Conflicts"] = lambda: violations_tab.show(view)
         contents["Solvers side by side"] = lambda: compare_tab.show(view)
         contents["Weights"] = lambda: weights_tab.show(view)
     contents["Rules"] = lambda: rules_tab.show(view)
-    if view.run.solution.trace:
-        contents["Relaxation"] = lambda: relax_tab.show(view)
     inputs.tabs("tab", contents, here.tab)

@@ -174,7 +174,7 @@ def _constrain(state: _State, rule: str) -> None:
 
 def _drawing(state: _State, labels: Ints) -> None:
     toy = state.toy
-    widgets.show(toy, picture(toy, labels, chosen=state.pair, clickable=True), state.pick)
+    widgets.show(toy, picture(toy, labels, chosen=state.pair), state.pick, chosen=state.pair)
     if not toy.scores:
         st.caption("No pair has a score yet. Set some, or let the model score the text.")
     elif toy.size > MOST_DRAWN_WHOLE and not widgets.presenting():

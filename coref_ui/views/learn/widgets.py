@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 import streamlit as st
 
 from coref_core.data.display import PALETTE
 from coref_core.data.graph import Ints
+from coref_core.drawing.arcs import drawn
+from coref_core.drawing.diagram import Diagram
 from coref_ui.render import glossary
 from coref_ui.render.nodes import Node, node
 from coref_ui.shell import markup, session
-from coref_ui.views.learn.picture import as_svg
 from coref_ui.views.learn.toy_document import Pair, ToyDocument
+from coref_ui.widgets import figures
 
 
 @dataclass
@@ -28,31 +31,28 @@ def presenting() -> bool:
 
 def show(
     toy: ToyDocument,
-    drawing: Node,
+    diagram: Diagram,
     on_click: Callable[[Pair], None] | None = None,
     *,
+    chosen: Sequence[int] = (),
     low: bool = False,
 ) -> None:
-    """The text, and its picture. A `low` one leaves more room below."""
+    """The text, and its picture with the `chosen` pair marked. A `low` one leaves more room."""
 
-    def on_pick(pick: str) -> None:
-        pairs = {f"{i} {j}": (i, j) for j in range(toy.size) for i in range(j)}
-        if on_click and pick in pairs:
-            on_click(pairs[pick])
+    def on_event(event: figures.Event) -> None:
+        pairs = {(str(i), str(j)): (i, j) for i, j in combinations(range(toy.size), 2)}
+        if on_click and (pair := pairs.get(tuple(event.get("ids", ())))):
+            on_click(pair)
 
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         with st.container():
             markup.cards("picture_text", node("blockquote", toy.text, style="passage"))
-        st.download_button(
-            "SVG",
-            lambda: as_svg(drawing),
-            "graph.svg",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
-        )
-    frame = node("div", drawing, style="scrolls" + " low" * low, attributes={"tabindex": 0})
-    markup.cards("picture", frame, on_pick=on_pick)
+        with st.container(width=112):
+            figures.file_buttons("picture_files", *drawn([diagram]), name="graph")
+    (svg,) = drawn([diagram], legend=False)
+    sizes = {"tallest": "23vh" if low else "31vh", "least": 0.6, "most": 2}
+    figure = {"svg": svg, "picked": list(map(str, chosen)), "sizes": sizes}
+    figures.show("picture", figure, on_event if on_click else None)
 
 
 def say(key: str, text: str, good: bool | None = None) -> None:

@@ -10,13 +10,10 @@ from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.rules.custom import CustomRule
-from coref_core.solvers.relax import relax
 from coref_core.support.cache import StageCache
-from coref_core.support.job import Job
 from coref_ui.render.findings import verdict
 from coref_ui.views.inspect.compare_tab import since_the_pin
-from coref_ui.views.inspect.relax_tab import caveats
-from harness.helpers import STORY, from_json, run
+from harness.helpers import STORY
 
 CACHE = StageCache()
 RIGHT, WRONG = count([[0, 1, 2]], [[0, 1, 2]]), count([[0, 1, 2]], [[0, 1], [2]])
@@ -45,16 +42,6 @@ def test_a_rule_rewritten_under_its_old_name_and_an_edited_layer_are_changes():
     text = Text(replace(STORY, partition=None))
     edited = replace(pinned, prepared=replace(pinned.prepared, text=text))
     assert since_the_pin(pinned, edited) == "Since the pin: the annotation was edited."
-
-
-def test_the_relaxation_tab_says_when_the_repair_changed_an_entity():
-    words = {"sentences": [list("abcd")], "mentions": [[n, n] for n in range(4)]}
-    scores = [[i, j, 1.0] for j in range(4) for i in range(j) if (i, j) != (0, 3)]
-    document = from_json(words, scores=scores, cannot_link=[[0, 3]])
-    for transitivity, said in ((True, 1), (False, 0)):
-        options = {"threshold": 0.1, "transitivity": transitivity}
-        done = run(document, solver="relax", rules="none", options=options)
-        assert len(caveats(done, 3, relax(done.problem, done.options, Job()))) == said
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coref_core import CorefError
+from coref_core.drawing.arcs import drawn
 from coref_core.pipeline.settings import Settings
 from coref_core.solvers import textbook
 from coref_core.support.cache import StageCache
@@ -16,7 +17,7 @@ from coref_core.support.job import Job
 from coref_ui.render.glossary import explained
 from coref_ui.views.learn import metric_steps, program
 from coref_ui.views.learn.lessons import LESSONS, metrics, pruning, relaxation, transitivity
-from coref_ui.views.learn.picture import as_svg, picture
+from coref_ui.views.learn.picture import picture
 from coref_ui.views.learn.scoring import scored_toy
 from coref_ui.views.learn.toy_document import ToyDocument
 
@@ -165,7 +166,7 @@ def test_another_language_is_left_for_the_user_to_score():
 
 def test_the_svg_holds_the_words_as_text():
     toy = ToyDocument.of("[<b>&] saw [\x00$x$]", {(0, 1): 0.9})
-    svg = ElementTree.fromstring(as_svg(picture(toy, toy.solve("ilp"), clickable=True)))
+    svg = ElementTree.fromstring(*drawn([picture(toy, toy.solve("ilp"))]))
     assert {"<b>&", "$x$", "0.90"} <= set(svg.itertext())
 
 

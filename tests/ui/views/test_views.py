@@ -11,7 +11,7 @@ from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.samples import samples
 from coref_ui.shell import session
 from coref_ui.shell.preferences import Preferences, PreferenceStore
-from coref_ui.views.inspect import graph_data, running, text_panel
+from coref_ui.views.inspect import running, text_panel
 from coref_ui.views.inspect import tabs as inspect_tabs
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets import run_settings
@@ -101,23 +101,6 @@ def test_an_entity_keeps_its_number_through_a_merge_and_back():
     assert first == {"a": 2, "b": 2, "c": 1, "d": 1, "e": 1, "f": 0}
     assert numbers.of(merged, remember=True)["a"] == 1
     assert numbers.of(apart, remember=True) == first
-
-
-def test_edges_show_state_sign_and_strength():
-    view = view_of(from_json(scores=[[0, 2, 0.81], [1, 2, 0.64], [0, 1, 0.1]]))
-    edges = {edge["state"]: edge for edge in graph_data.network(view, [0, 1, 2], 0.5, [0])["edges"]}
-    assert [edges[state]["weightLabel"] for state in ("kept", "cut", "forbidden")] == [
-        "+0.31",
-        "+0.14",
-        "✕",
-    ]
-    assert edges["kept"]["width"] > edges["cut"]["width"]
-    assert len({str(edge["dashes"]) for edge in edges.values()}) == 3
-    free = view_of(view.run.source, rules="none")
-    assert {"−0.40"} < {
-        e["weightLabel"] for e in graph_data.network(free, [0, 1, 2], 0, [0])["edges"]
-    }
-    assert len(graph_data.network(free, [0, 1, 2], 0.7, [0])["edges"]) == 1
 
 
 @pytest.mark.parametrize("solver", SOLVERS)

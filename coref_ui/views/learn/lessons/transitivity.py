@@ -56,7 +56,7 @@ def _explore() -> None:
     left = [pair for pair in TOY.links if pair not in cut]
     labels = components(TOY.size, as_pairs(left))
     with top:
-        widgets.show(TOY, picture(TOY, labels, cut=cut, clickable=True), _toggle)
+        widgets.show(TOY, picture(TOY, labels, cut=cut), _toggle)
     # A link's variable is the student's. A pair that has no link follows the others.
     ones = program.joined_in(labels) - TOY.forbidden - set(cut)
     triples = list(combinations(range(TOY.size), 3))
