@@ -63,6 +63,12 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
     return lines
 
 
+def two_lines(text: str, size: float, width: float) -> tuple[str, ...]:
+    """Or one, if that is enough. The second is cut short if there is more."""
+    first, *rest = wrapped(text, size, width) or [""]
+    return (first, fitted(" ".join(rest), size, width)) if rest else (first,)
+
+
 def _characters_within(text: str, size: float, width: float) -> int:
     for count, character in enumerate(text):
         width -= size * _ems(character)

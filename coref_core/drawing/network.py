@@ -22,7 +22,7 @@ Rectangle = tuple[float, float, float, float]
 
 NAME_SIZE, NAME_WIDTH, CAPTION_SIZE = 14, 122, 11.5
 _WIDTH, _LEAST_WIDTH, _CELL, _JOINED_CELL, _STEP = 1080, 560, 130, 195, 65
-_LARGEST, _WIDEST_SPACING, _NAMES_HEIGHT, _ROOM_FOR_LABELS = 44, 6.5, 38, 52
+_LARGEST, _WIDEST_SPACING, _LINE, _ROOM_FOR_LABELS = 44, 6.5, 16, 52
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -30,12 +30,12 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 class Disc:
     """An entity. `key` is the same in every stage. `dots` has each dot's colour number by its id.
 
-    A click on it `selects` mentions. It `is_violated` if it holds a forbidden pair.
+    `name` has one line or two. A click on it `selects` mentions. It `is_violated` if it holds a forbidden pair.
     """
 
     key: int
     number: int
-    name: str
+    name: tuple[str, ...]
     caption: str
     hint: str
     dots: Mapping[str, int]
@@ -43,6 +43,19 @@ class Disc:
     is_violated: bool = False
     centre: Point = (0, 0)
     radius: float = 0
+
+    @property
+    def words_size(self) -> Point:
+        """The width and height of its name and caption."""
+        widths = [
+            *(width_of(line, NAME_SIZE) for line in self.name),
+            width_of(self.caption, CAPTION_SIZE),
+        ]
+        return max(widths) + 6, _LINE * (len(self.name) + 1) + 4
+
+    def line_y(self, row: int) -> float:
+        """The height of a line of its name. The caption is the line after the last."""
+        return self.centre[1] + self.radius + 4 + _LINE * (row + 0.5)
 
 
 @dataclass(frozen=True)
@@ -104,8 +117,10 @@ def arranged(stages: Sequence[Network]) -> list[Network]:
 
     graph = nx.Graph()
     for disc in (disc for stage in stages for disc in stage.discs):
-        known = graph.nodes[disc.key]["radius"] if disc.key in graph else 0
-        graph.add_node(disc.key, radius=max(known, radius(disc)))
+        graph.add_node(disc.key)
+        room = graph.nodes[disc.key]
+        room["radius"] = max(room.get("radius", 0), radius(disc))
+        room["words"] = max(room.get("words", 0), disc.words_size[1])
     graph.add_edges_from((bond.first, bond.second) for stage in stages for bond in stage.bonds)
     centres, width, height = _packed(graph)
     placed = []
@@ -130,17 +145,18 @@ def _packed(graph: nx.Graph) -> tuple[dict[int, Point], float, float]:
     skyline = np.zeros((_WIDTH - 2 * MARGIN) // _STEP)
     for keys in groups:
         cells, largest = _cells(graph, keys), radii[keys[0]]
-        pitch = 2 * largest + _NAMES_HEIGHT + _ROOM_FOR_LABELS
+        height = 2 * largest + max(graph.nodes[key]["words"] for key in keys)
+        pitch = height + _ROOM_FOR_LABELS
         columns, rows = np.max(list(cells.values()), axis=0).tolist()
         span = math.ceil((columns * _JOINED_CELL + _CELL) / _STEP)
         # The highest place that has room, and of those that are nearly as high, the leftmost.
         tops = sliding_window_view(skyline, span).max(axis=1)
-        left = int(np.argmax(tops < tops.min() + _NAMES_HEIGHT))
+        left = int(np.argmax(tops < tops.min() + 3 * _LINE))
         top = float(tops[left])
         for key, (column, row) in cells.items():
             x = left * _STEP + _CELL / 2 + column * _JOINED_CELL
             centres[key] = MARGIN + x, MARGIN + top + largest + row * pitch
-        skyline[left : left + span] = top + rows * pitch + 2 * largest + _NAMES_HEIGHT + 12
+        skyline[left : left + span] = top + rows * pitch + height + 14
     width = np.count_nonzero(skyline) * _STEP + 2 * MARGIN
     return centres, max(_LEAST_WIDTH, int(width)), float(skyline.max()) + 6
 
@@ -180,9 +196,9 @@ def _with_tags_placed(bonds: Sequence[Bond], discs: Sequence[Disc]) -> tuple[Bon
     """Each line's tags in a stack, on it and as near its middle as there is room."""
     centres, taken = {disc.key: np.array(disc.centre) for disc in discs}, []
     for disc in discs:
-        (x, y), radius, half = disc.centre, disc.radius, _names_width(disc) / 2
+        (x, y), radius, (width, height) = disc.centre, disc.radius, disc.words_size
         taken.append((x - radius, y - radius, x + radius, y + radius))
-        taken.append((x - half, y + radius, x + half, y + radius + _NAMES_HEIGHT - 2))
+        taken.append((x - width / 2, y + radius, x + width / 2, y + radius + height))
     placed, step = [], PILL_HEIGHT + 2
     for bond in bonds:
         half_width = max(svg.pill_width(tag.label) for tag in bond.tags) / 2 + 2
@@ -199,17 +215,8 @@ def _with_tags_placed(bonds: Sequence[Bond], discs: Sequence[Disc]) -> tuple[Bon
     return tuple(placed)
 
 
-def _names_width(disc: Disc) -> float:
-    return max(width_of(disc.name, NAME_SIZE), width_of(disc.caption, CAPTION_SIZE)) + 6
-
-
 def _overlap(a: Rectangle, b: Rectangle) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-def name_ys(disc: Disc) -> tuple[float, float]:
-    """The heights of its name and its caption."""
-    return disc.centre[1] + disc.radius + 12, disc.centre[1] + disc.radius + 28
 
 
 def as_svg(network: Network) -> str:
@@ -248,8 +255,17 @@ def _disc(group: svg.Element, disc: Disc, network: Network) -> None:
     add(group, "circle", "", cx=x, cy=y, r=disc.radius, fill=shade, fill_opacity=0.15, **rim)
     for _, number, (dot_x, dot_y) in network.dots(disc):
         add(group, "circle", cx=dot_x, cy=dot_y, r=network.dot_radius, fill=colour(number) or RULED)
-    name_y, caption_y = name_ys(disc)
-    width = _names_width(disc)
-    add(group, "rect", x=x - width / 2, y=name_y - 8, width=width, height=31, fill=PAPER)
-    label(group, disc.name, x, name_y, NAME_SIZE)
-    label(group, disc.caption, x, caption_y, CAPTION_SIZE, fill=RED if disc.is_violated else QUIET)
+    width, height = disc.words_size
+    add(
+        group,
+        "rect",
+        x=x - width / 2,
+        y=y + disc.radius + 3,
+        width=width,
+        height=height - 3,
+        fill=PAPER,
+    )
+    for row, line in enumerate(disc.name):
+        label(group, line, x, disc.line_y(row), NAME_SIZE)
+    fill = RED if disc.is_violated else QUIET
+    label(group, disc.caption, x, disc.line_y(len(disc.name)), CAPTION_SIZE, fill=fill)

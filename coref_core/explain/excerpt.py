@@ -44,7 +44,9 @@ class Excerpt:
         self._links = [links_in(run, labels) for labels in partitions]
         self.path = self._path()
         self.cuts = self._decisive_cuts()
-        self._deciding = list(dict.fromkeys([*map(max, self.cuts), *sorted(focus)[::-1]]))
+        # The mentions whose choice of an antecedent is in question, the most decisive first.
+        losers = sorted(map(max, self.cuts), key=lambda place: place not in focus)
+        self._deciding = list(dict.fromkeys([*losers, *sorted(focus[:2])[::-1], *focus[2:]]))
         self._obstacle = self._nearest_forbidden()
         self.places = sorted(places or self._chosen())
 
@@ -113,14 +115,15 @@ class Excerpt:
             edges = edges[together(labels, self.run.graph.pairs[edges])]
         return self._others(place, edges[:1])
 
-    def _rivals(self, place: int) -> Ints:
-        """The edges to a mention's best candidates: the best of each entity."""
-        graph, edges = self.run.graph, self._ranked(place)
+    def _rivals(self) -> list[Pair]:
+        """The first deciding mention, paired with its best candidate in each entity."""
+        graph, place = self.run.graph, self._deciding[0]
+        edges = self._ranked(place)
         is_shown = graph.scores[edges] >= _LEAST_RIVAL
         is_shown[:1] |= self.focus == [place]  # However weak, it tells why a mention has no link.
-        edges = edges[is_shown]
-        _, firsts = np.unique(self._outcome[self._others(place, edges)], return_index=True)
-        return edges[np.sort(firsts)[: _RIVALS + 1]]
+        others = self._others(place, edges[is_shown])
+        _, firsts = np.unique(self._outcome[others], return_index=True)
+        return [(others[at], place) for at in sorted(firsts)[: _RIVALS + 1]]
 
     def _chosen(self) -> set[int]:
         chosen: set[int] = set()
@@ -145,9 +148,7 @@ class Excerpt:
             partners = run.problem.must_link[(run.problem.must_link == place).any(axis=1)].ravel()
             yield sorted(set(partners.tolist()), key=lambda other: abs(other - place))[:2]
         yield self.path
-        for rank in range(_RIVALS + 1):
-            for place in self._deciding:
-                yield self._others(place, self._rivals(place)[rank : rank + 1])
+        yield from ([other] for other, _ in self._rivals())
         involved = np.isin(self._outcome, self._outcome[self.focus])
         yield np.flatnonzero(involved | np.isin(run.before, run.before[self.focus])).tolist()
         for place in self._deciding:
@@ -180,8 +181,7 @@ class Excerpt:
                 edges = self._ranked(place)
                 edges = edges[links[edges] & together(labels, graph.pairs[edges])]
                 wanted += [(o, place) for o in self._others(place, edges) if o in shown][:1]
-        for place in self._deciding:
-            wanted += [(other, place) for other in self._others(place, self._rivals(place))]
+        wanted += self._rivals()
         pairs = as_pairs([pair for pair in wanted if shown.issuperset(pair)])
         pairs = pairs[graph.find(pairs) >= 0]
         return list(dict.fromkeys(map(tuple, pairs.tolist())))[:_MOST_SCORED]

@@ -7,7 +7,7 @@ import numpy as np
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.graph import Ints, rank_within, together
-from coref_core.drawing.lettering import fitted
+from coref_core.drawing.lettering import fitted, two_lines
 from coref_core.drawing.network import (
     CAPTION_SIZE,
     NAME_SIZE,
@@ -93,7 +93,7 @@ class _Overview:
         return Disc(
             key,
             max(key, 0),
-            fitted(name, NAME_SIZE, NAME_WIDTH),
+            two_lines(name, NAME_SIZE, NAME_WIDTH),
             fitted(caption, CAPTION_SIZE, NAME_WIDTH),
             f"{hint}, with a forbidden pair" if len(violated) else hint,
             {run.mentions[p].id: int(colours[p]) for p in places[self._has_dot[places]].tolist()},

@@ -14,6 +14,7 @@ export function cropped(svg, top = 0) {
   const picture = parsed(svg);
   const { y, width, height } = picture.viewBox.baseVal;
   picture.setAttribute("viewBox", `0 ${top} ${width} ${y + height - top}`);
+  picture.removeAttribute("height");
   picture.classList.add("picture");
   picture.style.setProperty("--width", `${width}px`);
   return picture;

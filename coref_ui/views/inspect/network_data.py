@@ -5,7 +5,7 @@ from typing import Any
 import pyvis.network
 
 from coref_core.data.display import colour
-from coref_core.drawing.network import CAPTION_SIZE, NAME_SIZE, Bond, Disc, Network, name_ys
+from coref_core.drawing.network import CAPTION_SIZE, NAME_SIZE, Bond, Disc, Network
 from coref_core.drawing.svg import LINES, PILL_SIZE, RULED, THEMED
 
 
@@ -34,13 +34,13 @@ def _add_disc(net: pyvis.network.Network, disc: Disc, network: Network) -> None:
     dot = {"size": network.dot_radius, "borderWidth": 0, "disc": id, "isDot": True}
     for mention, number, (dot_x, dot_y) in network.dots(disc):
         net.add_node(f"dot {mention}", x=dot_x, y=dot_y, colour=colour(number) or RULED, **dot)
-    name_y, caption_y = name_ys(disc)
     text = {"shape": "text", "x": x, "disc": id}
-    net.add_node(f"name {disc.key}", disc.name or " ", y=name_y, textSize=NAME_SIZE, **text)
-    ink = "red" if disc.is_violated else "quiet"
-    net.add_node(
-        f"size {disc.key}", disc.caption, y=caption_y, textSize=CAPTION_SIZE, ink=ink, **text
-    )
+    for row, line in enumerate(disc.name):
+        net.add_node(
+            f"name {row} of {id}", line or " ", y=disc.line_y(row), textSize=NAME_SIZE, **text
+        )
+    text |= {"y": disc.line_y(len(disc.name)), "ink": "red" if disc.is_violated else "quiet"}
+    net.add_node(f"caption of {id}", disc.caption, textSize=CAPTION_SIZE, **text)
 
 
 def _add_bond(net: pyvis.network.Network, bond: Bond) -> None:
