@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from coref_core.data.display import PALETTE, colour
 from coref_core.drawing.diagram import Box, Diagram
 from coref_core.drawing.lettering import width_of
-from coref_core.drawing.svg import MARGIN, PILL_HEIGHT, pill_width
+from coref_core.drawing.svg import MARGIN, PILL_HEIGHT, RULED, pill_width
 
 Key = tuple[int, int, bool]
 
@@ -57,13 +58,14 @@ class Curve(NamedTuple):
 
 
 class ArcLayout:
-    """The positions for `states` that have the same boxes."""
+    """The positions and colours for `states` that have the same boxes."""
 
     def __init__(self, states: Sequence[Diagram]) -> None:
         self._label_widths: dict[Key, float] = {}
         for arc in (arc for state in states for arc in state.arcs):
             width = max(pill_width(arc.label), self._label_widths.get(arc.key, 0))
             self._label_widths[arc.key] = width
+        self.colours = _colours(states)
         self._place_boxes(states)
         ends = self._ends()
         levels = self._levels(ends)
@@ -164,6 +166,19 @@ class ArcLayout:
                 abs(x - middle),
             ),
         )
+
+
+def _colours(states: Sequence[Diagram]) -> dict[int, str]:
+    """By entity number. Where two entities would look alike, the higher number gives way."""
+    boxes = [box for state in states for box in state.boxes]
+    numbers = {track.number for state in states for track in state.tracks}
+    numbers |= {box.number for box in boxes} | {box.former or 0 for box in boxes}
+    usual = {number: colour(number) or RULED for number in sorted(numbers)}
+    spare = [shade for shade in PALETTE if shade not in usual.values()]
+    colours: dict[int, str] = {}
+    for number, shade in usual.items():
+        colours[number] = spare.pop(0) if spare and shade in colours.values() else shade
+    return colours
 
 
 def _rise(level: int) -> float:

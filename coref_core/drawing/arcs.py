@@ -7,7 +7,6 @@ layout have their parts in the same order, so a page can animate from one to ano
 import math
 from collections.abc import Sequence
 
-from coref_core.data.display import colour
 from coref_core.drawing import svg
 from coref_core.drawing.arc_layout import (
     BOX_HEIGHT,
@@ -20,7 +19,7 @@ from coref_core.drawing.arc_layout import (
     ArcLayout,
 )
 from coref_core.drawing.diagram import Arc, Box, Diagram, Dot
-from coref_core.drawing.svg import INK, MARGIN, PAPER, QUIET, RULED, Element, add, label
+from coref_core.drawing.svg import INK, MARGIN, PAPER, QUIET, Element, add, label
 
 _DOT, _WHOLE_SHARE, _LEAST_SHARE_WRITTEN = 5.5, 8.5, 0.1
 
@@ -50,14 +49,10 @@ def _drawn(diagram: Diagram, layout: ArcLayout, legend: bool) -> str:
     return svg.finished(root, layout.width, height, diagram.sentence)
 
 
-def _colour(number: int) -> str:
-    return colour(number) or RULED
-
-
 def _arc(line: Element, pill: Element, arc: Arc, boxes: Sequence[Box], layout: ArcLayout) -> None:
     curve, x = layout.curves[arc.key], layout.label_xs[arc.key]
     first, second = boxes[arc.first], boxes[arc.second]
-    shade = _colour(first.number if first.number == second.number else 0)
+    shade = layout.colours[first.number if first.number == second.number else 0]
     for group in (line, pill):
         group.set("data-selects", f"{first.id} {second.id}")
         add(group, "title", arc.hint or f"{first.words} and {second.words}: {arc.label}")
@@ -89,7 +84,7 @@ def _halo(
 
 def _box(parent: Element, box: Box, place: int, layout: ArcLayout) -> None:
     x, width, top = layout.xs[place], layout.box_widths[place], layout.box_top
-    middle, shade = top + BOX_HEIGHT / 2, _colour(box.number)
+    middle, shade = top + BOX_HEIGHT / 2, layout.colours[box.number]
     group = add(parent, "g", data_selects=box.id)
     add(group, "title", box.hint or f"{box.words} {box.mark}")
     _halo(group, x, middle, width, BOX_HEIGHT, 7, box.chosen)
@@ -98,7 +93,7 @@ def _box(parent: Element, box: Box, place: int, layout: ArcLayout) -> None:
     add(group, "rect", "", **outline, fill=shade, fill_opacity=0.2, stroke=shade, stroke_width=1.5)
     edge = f"M{x - width / 2 + 7:.1f} {top:.0f}a7 7 0 0 0 -7 7v{BOX_HEIGHT - 14}a7 7 0 0 0 7 7z"
     former = box.number if box.former is None else box.former
-    add(group, "path", d=edge, fill=_colour(former), opacity=int(box.former is not None))
+    add(group, "path", d=edge, fill=layout.colours[former], opacity=int(box.former is not None))
     _subscript(label(group, box.words, x, middle, WORDS_SIZE), box.mark)
     for row, line in enumerate(box.caption):
         y = top + BOX_HEIGHT + 4 + CAPTION_LINE * (row + 0.5)
@@ -119,7 +114,7 @@ def _tracks(parent: Element, diagram: Diagram, layout: ArcLayout) -> None:
         name = label(row, track.name, layout.gutter - 8, y, NAME_SIZE, "end")
         _subscript(name, str(track.number or ""))
         rule = f"M{layout.gutter:.0f} {y:.0f}H{layout.width - MARGIN}"
-        shade = _colour(track.number)
+        shade = layout.colours[track.number]
         add(row, "path", d=rule, stroke=shade, stroke_width=TRACK_HEIGHT - 4, stroke_opacity=0.13)
     for dot in diagram.dots:
         former = None if dot.former is None else tracks[dot.former].number
@@ -129,7 +124,7 @@ def _tracks(parent: Element, diagram: Diagram, layout: ArcLayout) -> None:
 def _dot(group: Element, dot: Dot, number: int, former: int | None, layout: ArcLayout) -> None:
     x, y = layout.xs[dot.box], layout.track_ys[dot.track]
     radius = _DOT if dot.share is None else _WHOLE_SHARE * math.sqrt(dot.share)
-    add(group, "circle", cx=x, cy=y, r=radius, fill=_colour(number))
+    add(group, "circle", cx=x, cy=y, r=radius, fill=layout.colours[number])
     if dot.share is not None and dot.share >= _LEAST_SHARE_WRITTEN:
         label(group, f"{dot.share:.0%}", x + _WHOLE_SHARE + 3, y, MARK_SIZE, "start", QUIET)
     if dot.former is not None and former is not None:
@@ -139,5 +134,5 @@ def _dot(group: Element, dot: Dot, number: int, former: int | None, layout: ArcL
         head = f"m-3.5 {-4 * down}l3.5 {4 * down}l3.5 {-4 * down}"
         arrow = f"M{x:.1f} {start:.0f}V{tip:.1f}{head}"
         add(group, "path", d=arrow, fill="none", stroke=INK, stroke_width=1.3)
-        ring = {"fill": PAPER, "stroke": _colour(former), "stroke_width": 1.8}
+        ring = {"fill": PAPER, "stroke": layout.colours[former], "stroke_width": 1.8}
         add(group, "circle", "", cx=x, cy=start, r=_DOT - 1, **ring)

@@ -30,7 +30,8 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 class Disc:
     """An entity. `key` is the same in every stage. `dots` has each dot's colour number by its id.
 
-    `name` has one line or two. A click on it `selects` mentions. It `is_violated` if it holds a forbidden pair.
+    `name` has one line or two. A click on it `selects` mentions. It `is_violated` if it holds a
+    forbidden pair.
     """
 
     key: int
@@ -52,6 +53,17 @@ class Disc:
             width_of(self.caption, CAPTION_SIZE),
         ]
         return max(widths) + 6, _LINE * (len(self.name) + 1) + 4
+
+    def rim_towards(self, point: Point) -> Point:
+        """Where a line from its centre has left both the disc and its words."""
+        along = np.subtract(point, self.centre) / math.dist(point, self.centre)
+        (across, down), (width, height) = along.tolist(), self.words_size
+        reach = self.radius
+        if down > 0:
+            to_side = width / 2 / abs(across) if across else math.inf
+            if to_side > self.radius / down:
+                reach = min(to_side, (self.radius + height) / down)
+        return self.centre[0] + (reach + 2) * across, self.centre[1] + (reach + 2) * down
 
     def line_y(self, row: int) -> float:
         """The height of a line of its name. The caption is the line after the last."""
@@ -76,6 +88,8 @@ class Bond:
     first: int
     second: int
     tags: tuple[Tag, ...]
+    start: Point = (0, 0)
+    end: Point = (0, 0)
 
     @property
     def kind(self) -> str:
@@ -126,7 +140,7 @@ def arranged(stages: Sequence[Network]) -> list[Network]:
     placed = []
     for stage in stages:
         discs = tuple(replace(d, centre=centres[d.key], radius=radius(d)) for d in stage.discs)
-        bonds = _with_tags_placed(stage.bonds, discs)
+        bonds = _placed(stage.bonds, discs)
         placed.append(Network(discs, bonds, stage.sentence, stage.note, width, height, spacing))
     return placed
 
@@ -192,26 +206,27 @@ def _lies_between(point: Point, start: Point, end: Point) -> bool:
     return min(a, b) > 0 and a + b - math.dist(start, end) < 0.03
 
 
-def _with_tags_placed(bonds: Sequence[Bond], discs: Sequence[Disc]) -> tuple[Bond, ...]:
-    """Each line's tags in a stack, on it and as near its middle as there is room."""
-    centres, taken = {disc.key: np.array(disc.centre) for disc in discs}, []
+def _placed(bonds: Sequence[Bond], discs: Sequence[Disc]) -> tuple[Bond, ...]:
+    """With each line's ends, and its tags in a stack as near its middle as there is room."""
+    by_key, taken = {disc.key: disc for disc in discs}, []
     for disc in discs:
         (x, y), radius, (width, height) = disc.centre, disc.radius, disc.words_size
         taken.append((x - radius, y - radius, x + radius, y + radius))
         taken.append((x - width / 2, y + radius, x + width / 2, y + radius + height))
     placed, step = [], PILL_HEIGHT + 2
     for bond in bonds:
+        first, second = by_key[bond.first], by_key[bond.second]
+        start, end = first.rim_towards(second.centre), second.rim_towards(first.centre)
+        tags = bond.tags
         half_width = max(svg.pill_width(tag.label) for tag in bond.tags) / 2 + 2
         for share in sorted(np.linspace(0.15, 0.85, 29), key=lambda share: abs(share - 0.5)):
-            x, y = ((1 - share) * centres[bond.first] + share * centres[bond.second]).tolist()
+            x, y = (start + share * np.subtract(end, start)).tolist()
             room = x - half_width, y - step / 2, x + half_width, y + step * (len(bond.tags) - 0.5)
             if min(room) >= 0 and not any(_overlap(room, other) for other in taken):
                 taken.append(room)
-                tags = (replace(t, centre=(x, y + step * at)) for at, t in enumerate(bond.tags))
-                placed.append(replace(bond, tags=tuple(tags)))
+                tags = tuple(replace(t, centre=(x, y + step * at)) for at, t in enumerate(tags))
                 break
-        else:
-            placed.append(bond)
+        placed.append(replace(bond, tags=tags, start=start, end=end))
     return tuple(placed)
 
 
@@ -221,11 +236,9 @@ def _overlap(a: Rectangle, b: Rectangle) -> bool:
 
 def as_svg(network: Network) -> str:
     root = svg.picture(network.width, 0, network.sentence)
-    discs = {disc.key: disc for disc in network.discs}
     for bond in network.bonds:
-        start, end = np.array(discs[bond.first].centre), np.array(discs[bond.second].centre)
-        along = (end - start) / np.linalg.norm(end - start)
-        x, y = end - along * (discs[bond.second].radius + 2)
+        start, (x, y) = bond.start, bond.end
+        along = np.subtract(bond.end, start) / math.dist(bond.end, start)
         path = f"M{start[0]:.1f} {start[1]:.1f}L{x:.1f} {y:.1f}"
         if bond.kind == "moved":
             for side in (-5, 5):

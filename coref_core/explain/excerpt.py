@@ -13,8 +13,8 @@ from coref_core.solvers.antecedents import AntecedentObjective
 
 Pair = tuple[int, int]
 
-MOST_MENTIONS = 8
-_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_TIES, _MOST_FORBIDDEN = 2, 0.15, 11, 3, 3
+MOST_MENTIONS, _ENOUGH = 8, 6
+_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_FORBIDDEN = 2, 0.15, 10, 3
 _SHORT_PATH, _NEAR, _FURTHEST_UP = 5, 25, 50
 
 
@@ -56,6 +56,8 @@ class Excerpt:
         if len(self.focus) < 2:
             return []
         first, second = sorted(self.focus[:2])
+        if run.scored.are_linked(run.problem, as_pairs([first, second]))[0]:
+            return [first, second]
         if run.before[first] == run.before[second]:
             paths = Paths(run.problem, run.problem.positive)
         elif self._outcome[first] == self._outcome[second]:
@@ -125,16 +127,29 @@ class Excerpt:
         _, firsts = np.unique(self._outcome[others], return_index=True)
         return [(others[at], place) for at in sorted(firsts)[: _RIVALS + 1]]
 
+    def _ties(self) -> list[Pair]:
+        """The must-links on the path, and the closest one of each deciding mention."""
+        pairs = as_pairs(self.run.problem.must_link)
+        steps = as_pairs([*pairwise(self.path), *pairwise(self.focus[:2])])
+        codes = np.array([self.run.graph.size, 1])
+        ties = [(i, j) for i, j in steps[np.isin(steps @ codes, pairs @ codes)].tolist()]
+        for place in self._deciding:
+            at_place = pairs[(pairs == place).any(axis=1)].tolist()
+            ties += sorted(map(tuple, at_place), key=lambda pair: pair[1] - pair[0])[:1]
+        return ties
+
     def _chosen(self) -> set[int]:
         chosen: set[int] = set()
         for group in self._by_importance():
             if len(chosen.union(group)) <= MOST_MENTIONS:
                 chosen.update(group)
+        for group in self._surroundings():
+            if len(chosen) < _ENOUGH and len(chosen.union(group)) <= MOST_MENTIONS:
+                chosen.update(group)
         return chosen
 
     def _by_importance(self) -> Iterator[Iterable[int]]:
         """Groups of mentions, each of which is shown whole or not at all."""
-        run, graph = self.run, self.run.graph
         yield from ([place] for place in self.focus[:2])
         yield from self.cuts
         yield self._obstacle
@@ -144,11 +159,13 @@ class Excerpt:
         if len(self.path) <= _SHORT_PATH:
             yield self.path
         yield from self._alternatives()
-        for place in self._deciding:
-            partners = run.problem.must_link[(run.problem.must_link == place).any(axis=1)].ravel()
-            yield sorted(set(partners.tolist()), key=lambda other: abs(other - place))[:2]
+        yield from self._ties()
         yield self.path
         yield from ([other] for other, _ in self._rivals())
+
+    def _surroundings(self) -> Iterator[Iterable[int]]:
+        """The whole entities in focus, or else the first mentions that follow the deciding ones."""
+        run, graph = self.run, self.run.graph
         involved = np.isin(self._outcome, self._outcome[self.focus])
         yield np.flatnonzero(involved | np.isin(run.before, run.before[self.focus])).tolist()
         for place in self._deciding:
@@ -196,11 +213,10 @@ class Excerpt:
         }
 
     def ties(self) -> dict[Pair, AppliedRule]:
-        """The must-links among the mentions, those of the focus first, with what demands each."""
-        pairs = self.run.problem.must_link
-        pairs = np.unique(as_pairs(pairs[np.isin(pairs, self.places).all(axis=1)]), axis=0)
-        pairs = pairs[np.argsort(-np.isin(pairs, self._deciding).sum(axis=1), kind="stable")]
-        rules = {(i, j): self.run.tying(i, j) for i, j in pairs[:_MOST_TIES].tolist()}
+        """The must-links to draw, with what demands each."""
+        rules = {
+            pair: self.run.tying(*pair) for pair in self._ties() if set(pair) <= {*self.places}
+        }
         return {pair: rule for pair, rule in rules.items() if rule}
 
     def forbidden(self) -> dict[Pair, AppliedRule]:

@@ -45,9 +45,17 @@ def _add_disc(net: pyvis.network.Network, disc: Disc, network: Network) -> None:
 
 def _add_bond(net: pyvis.network.Network, bond: Bond) -> None:
     line = LINES[bond.kind]
+    # It ends short of the names, on points of its own.
+    ends = {
+        f"{side} {bond.first} {bond.second}": point
+        for side, point in (("start", bond.start), ("end", bond.end))
+    }
+    for id, (x, y) in ends.items():
+        net.add_node(
+            id, x=x, y=y, size=0.1, borderWidth=0, colour=RULED, disc=f"entity {bond.first}"
+        )
     net.add_edge(
-        f"entity {bond.first}",
-        f"entity {bond.second}",
+        *ends,
         colour=_themed(bond.kind),
         width=line.width,
         dashes=line.dashes != "none" and list(map(int, line.dashes.split())),

@@ -46,8 +46,8 @@ LESSON = Lesson(
     mention, and the mentions of one thing form an entity.
 
     A classifier looks at two mentions at a time and gives them a score. Above the threshold of
-    0.5, the pair is a link, drawn as a solid arc. Each of these three decisions is reasonable:
-    “she” could be Ida, “she” could be Ruth, and Ida is hardly Ruth. But none knows of the others.""",
+    0.5, the pair is a link, whose arc is solid. Each of these three decisions is reasonable: “she”
+    could be Ida, “she” could be Ruth, and Ida is hardly Ruth. But none knows of the others.""",
     toy=TOY,
     question="If we follow every link, how many entities are there?",
     choices=_CHOICES,
