@@ -19,6 +19,7 @@ from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
 from coref_core.workspace import imports, readings
 from coref_core.workspace.analyses import Analyses
+from coref_core.workspace.corrections import StoredCorrections
 from coref_core.workspace.edits import Edits, replayed
 from coref_core.workspace.entries import Entry
 from coref_core.workspace.handle import LOCAL_USER, Handle
@@ -57,6 +58,10 @@ class Workspace(Handle):
     @property
     def preferences(self) -> StoredPreferences:
         return StoredPreferences(self)
+
+    @property
+    def corrections(self) -> StoredCorrections:
+        return StoredCorrections(self)
 
     def add(
         self, name: str, content: bytes, format: str | None = None, layer: str = ""

@@ -153,6 +153,15 @@ ALTER TABLE layers ADD COLUMN options TEXT NOT NULL DEFAULT '';
 ALTER TABLE layers ADD COLUMN curated INTEGER NOT NULL DEFAULT 0;
 -- Whether an edited layer carries on the annotation of its `source`.
 ALTER TABLE layers ADD COLUMN continues INTEGER NOT NULL DEFAULT 0;
+-- What each user has corrected in Inspect, as JSON. `document` is a sample's name or a layer's id.
+CREATE TABLE corrections (
+    owner TEXT NOT NULL,
+    member INTEGER NOT NULL,
+    document TEXT NOT NULL,
+    layer INTEGER REFERENCES layers ON DELETE CASCADE,
+    content TEXT NOT NULL,
+    PRIMARY KEY (owner, member, document)
+);
 DROP TABLE unindexed;
 DROP TRIGGER edits_are_never_rewritten;
 """
