@@ -93,6 +93,9 @@ def upload(page: Page, files: object) -> None:
 
 def choose(page: Page, label: str, option: str) -> None:
     box = page.get_by_role("combobox", name=label, exact=True)
+    if label in ("Model", "Solver", "Start from"):
+        box.or_(page.locator(".st-key-model_and_options")).first.wait_for()
+        unfold_options(page)
     # A scroll event closes the list, and comes a frame after the scrolling.
     box.hover()
     page.evaluate("() => new Promise(f => requestAnimationFrame(() => requestAnimationFrame(f)))")
@@ -104,6 +107,15 @@ def unfold_settings(page: Page) -> None:
     """Open the sidebar's settings, on the pages that fold them."""
     page.get_by_text("Model, solver and rules", exact=True).click()
     settle(page)
+
+
+def unfold_options(page: Page) -> None:
+    """Open "Model and options", if the page has that fold and it is closed."""
+    closed = page.locator(".st-key-model_and_options details:not([open]) > summary")
+    if closed.get_by_text("Model and options").count():
+        closed.get_by_text("Model and options").click()
+        page.get_by_text("More options").wait_for()
+        settle(page)
 
 
 def switch_rule(page: Page, name: str) -> None:

@@ -4,7 +4,7 @@ from coref_core.data.corrections import Correction, Corrections
 from coref_core.data.document import Mention, Partition
 from coref_core.editing import operations
 from coref_core.explain.changes import successors
-from coref_core.explain.what_if import moved_between
+from coref_core.explain.moves import moved_places
 from coref_core.layers.layer import Layer, MentionState
 from coref_core.pipeline.run import Run
 
@@ -24,8 +24,10 @@ def adopt(layer: Layer, made: Corrections, uncorrected: Run, run: Run) -> str:
         if first in places and second in places
     ]
     # The ends of the layer's own corrections are placed too, so that none of those breaks.
-    ends = {places[id] for pair in (*pairs, *run.corrections.pairs) for id in pair[:2] if id in places}
-    placed = {*moved_between(uncorrected, run), *ends}
+    ends = {
+        places[id] for pair in (*pairs, *run.corrections.pairs) for id in pair[:2] if id in places
+    }
+    placed = {*moved_places(run, uncorrected.after, labels), *ends}
     ids = _ids_in(layer, run)
     # A mention that was alone may have been left out of the layer.
     touched = {labels[place] for place in placed}

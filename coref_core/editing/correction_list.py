@@ -1,7 +1,7 @@
 """The corrections that a user makes on the graph, as a list in which each can be undone.
 
 A `ListedCorrection` is one line of that list: Same, Different or a new score for a pair of
-mentions, or a repair that was taken for it. The list has at most one for each pair.
+mentions, or a repair that was taken for it. A pair has at most one repair, and one of the others.
 """
 
 import json
@@ -30,7 +30,7 @@ class ListedCorrection:
     @property
     def key(self) -> str:
         """Names it within a list."""
-        return json.dumps(sorted(self.pair))
+        return _key(self.pair, self.kind == REPAIR)
 
     def as_data(self) -> dict[str, Any]:
         """The keys are part of the formats of the workspace and of links."""
@@ -42,7 +42,7 @@ class ListedCorrection:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        """Raises `ValueError`, `TypeError` or `LookupError` for anything that `as_data` cannot give."""
+        """Raises `ValueError`, `TypeError` or `LookupError` for data of another shape."""
         made = Corrections(
             pairs=tuple(Correction(str(a), str(b), bool(x)) for a, b, x in data.get("pairs", ())),
             scores=tuple(NewScore(str(a), str(b), float(x)) for a, b, x in data.get("scores", ())),
@@ -52,6 +52,8 @@ class ListedCorrection:
             ),
         )
         if data["kind"] not in KINDS or not all(0 <= new.score <= 1 for new in made.scores):
+            raise ValueError(data)
+        if data["kind"] == SCORE and not made.scores:
             raise ValueError(data)
         return cls(data["kind"], tuple(map(str, data["pair"])), str(data["words"]), made)
 
@@ -63,8 +65,9 @@ class CorrectionList:
     made: tuple[ListedCorrection, ...] = ()
     set_aside: tuple[ListedCorrection, ...] = ()
 
-    def on(self, pair: Iterable[str]) -> ListedCorrection | None:
-        return next((made for made in self.made if set(made.pair) == set(pair)), None)
+    def on(self, pair: Iterable[str], *, repair: bool = False) -> ListedCorrection | None:
+        key = _key(pair, repair)
+        return next((made for made in self.made if made.key == key), None)
 
     def without(self, *keys: str) -> Self:
         return replace(self, made=tuple(made for made in self.made if made.key not in keys))
@@ -85,6 +88,10 @@ class CorrectionList:
     def from_json(cls, text: str) -> Self:
         parts = json.loads(text or "{}").items()
         return cls(**{name: tuple(map(ListedCorrection.from_data, part)) for name, part in parts})
+
+
+def _key(pair: Iterable[str], is_repair: bool) -> str:
+    return json.dumps([is_repair, *sorted(pair)])
 
 
 def summed(made: Iterable[ListedCorrection]) -> Corrections:

@@ -9,7 +9,7 @@ from coref_core.workspace.handle import Handle
 
 @dataclass(frozen=True)
 class StoredCorrections:
-    """The holder's list for each document, as JSON. A document is a layer's id or a sample's name."""
+    """The holder's list, as JSON, for each document: a layer's id or a sample's name."""
 
     _handle: Handle
 

@@ -8,7 +8,11 @@ from coref_ui.server import streamlit_internals
 from coref_ui.shell import components, session
 from coref_ui.shell.session import Parameters
 
-_DETAILS = {"Annotate": ["mention"], "Learn": ["present"]}
+_DETAILS = {
+    "Inspect": ["shared", "settings", "tab", "shown", "graph", "answer"],
+    "Annotate": ["mention"],
+    "Learn": ["present"],
+}
 """By page, the parameters whose change is no step for the Back button."""
 
 

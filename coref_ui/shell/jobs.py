@@ -80,7 +80,7 @@ def result_of(
     tasks = session.part(_State).tasks
     task = tasks.get(slot)
     if task is None or task.key != key:
-        if task:
+        if task and not task.future.done():  # A result may still use its job for lazy work.
             task.job.stop.set()
         task = tasks[slot] = _Task(key, work)
 

@@ -10,14 +10,22 @@ from coref_ui.render.nodes import Node
 from coref_ui.shell import components, selection
 
 
-def cards(key: str, *nodes: Node | None, on_pick: Callable[[str], None] | None = None) -> None:
+def cards(
+    key: str,
+    *nodes: Node | None,
+    on_pick: Callable[[str], None] | None = None,
+    is_live: bool = False,
+) -> None:
+    """A screen reader announces each change of cards that are live."""
+
     def on_event(event: dict[str, Any]) -> None:
         if "pick" not in event:
             selection.on_event(event)
         elif on_pick:
             on_pick(str(event["pick"]))
 
-    components.mount("cards", key, {"nodes": [n for n in nodes if n is not None]}, on_event)
+    data = {"nodes": [n for n in nodes if n is not None], "live": is_live}
+    components.mount("cards", key, data, on_event)
 
 
 def chips(

@@ -1,6 +1,6 @@
 """The selected mention or pair, which lives in the session and shows in the address."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -14,14 +14,15 @@ def of(document_key: str, ids: Sequence[str]) -> Selection:
     return Selection(document_key, kept, kept)
 
 
-def start(document_key: str, known: Mapping[str, int], suggestion: Sequence[str]) -> None:
-    """Keep what is selected in this document, as far as it is `known`. Else take `suggestion`."""
+def start(
+    document_key: str, known: Mapping[str, int], suggest: Callable[[], Sequence[str]]
+) -> None:
+    """Keep what is selected in this document, as far as it is `known`. Else take a suggestion."""
     state = session.current()
     ids = state.selection.ids if state.selection.document == document_key else []
     valid = [id for id in ids if id in known]
     if valid != ids or not valid:
-        state.selection = of(document_key, valid or suggestion)
-    show_in_address()
+        carry(document_key, valid or suggest())
 
 
 def remembered(document_keys: Container[str]) -> str | None:
@@ -41,10 +42,10 @@ def publish(document_key: str, ids: Sequence[str]) -> None:
     show_in_address()
 
 
-def show_in_address() -> None:
+def show_in_address(**more: str | Sequence[str]) -> None:
     state = session.current()
     is_here = state.selection.document == state.document
-    address.show(document=state.document, mention=state.selection.ids if is_here else None)
+    address.show(document=state.document, mention=state.selection.ids if is_here else None, **more)
 
 
 def select(ids: Sequence[str], *, in_place: bool = False) -> None:

@@ -37,9 +37,9 @@ class Selection:
 
 @dataclass
 class Handover:
-    """How Inspect is to show a document that was opened from Errors or Entities.
+    """How Inspect is to show a document that was opened from Errors, Entities or a link.
 
-    `start` is what the run starts from. `borrowed` holds the example's settings if they are not
+    `start` is what the run starts from. `borrowed` holds its settings if they are not
     the user's own, which they must not overwrite. `shown` is the partition to show first.
     """
 
@@ -47,6 +47,7 @@ class Handover:
     start: str | None
     borrowed: PreferenceStore | None = None
     shown: str | None = None
+    is_link: bool = False
 
 
 @dataclass

@@ -1,10 +1,13 @@
 """The sidebar's settings, built from the declarations of rules, solvers and options."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from coref_core.data.display import counted
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS
 from coref_core.errors import CorefError
@@ -25,6 +28,7 @@ from coref_ui.widgets.documents import OpenLayer
 from coref_ui.widgets.run_settings import DETECT, GIVEN, REPAIR, Subject
 
 _STARTS = {GIVEN: "The file's mentions", DETECT: "Detected mentions", REPAIR: "The file's entities"}
+_MAIN_SOLVERS = {"ilp": "ILP", "relax": "Relaxation"}
 _CORPUS, _FILE = "corpus", "settings_file"
 
 
@@ -41,7 +45,7 @@ def for_annotating(
         sidebar.remember = lambda model: workspace.layers.remember(
             layer.id, mode=layer.mode, model=model
         )
-    return sidebar.show()[0]
+    return sidebar.show()
 
 
 def for_corpus(workspace: Workspace, first: Document) -> Settings:
@@ -50,27 +54,52 @@ def for_corpus(workspace: Workspace, first: Document) -> Settings:
         OpenLayer(_CORPUS, first, None),
         [GIVEN, DETECT],
         "The key's mentions without its entities, or those that the model detects.",
-    ).show()[0]
+    ).show()
 
 
-def for_inspecting(workspace: Workspace, opened: OpenLayer) -> tuple[Settings, bool]:
-    """The settings, and whether to repair the file's own entities instead of resolving."""
-    state, document = session.current(), opened.document
+@dataclass(frozen=True)
+class Inspecting:
+    """What Inspect's sidebar says, and the places in it that are filled once there is a run.
+
+    With `repairs`, the file's own entities are repaired instead of resolving anew.
+    """
+
+    settings: Settings
+    repairs: bool
+    rule_rows: Mapping[str, DeltaGenerator]
+    below_rules: DeltaGenerator
+
+    def show_counts(self, violations: Mapping[str, int]) -> None:
+        """Beside each rule, the number of its violations."""
+        for name, row in self.rule_rows.items():
+            count = violations.get(name, 0)
+            said = counted(count, "violation")
+            figure = f'<b role="img" aria-label="{said}" title="{said}">{count:,}</b>'
+            row.html(f'<div class="cs-count">{figure if count else ""}</div>', width="content")
+
+
+def for_inspecting(workspace: Workspace, opened: OpenLayer, *, is_fixed: bool) -> Inspecting:
+    """The solver and the rules, with all else folded. If it `is_fixed`, they are only listed."""
+    state = session.current()
     state.preferences.follow(workspace)
     if state.handover and state.handover.document != opened.key:
         state.handover = None
-    settings, start = _Sidebar(
+    sidebar = _Sidebar(
         state.inspected_with,
         opened,
-        ([GIVEN] if document.mentions or document.candidates else [])
-        + [DETECT]
-        + ([REPAIR] if document.partition else []),
+        _starts_of(opened.document),
         "Mentions that the model detects, or the file's, whose entities the resolver then never "
         "sees. Or the file's entities as they are, to list and repair their violations; the model "
         "then only decides which links are cheapest to cut.",
         handover=state.handover,
-    ).show()
-    return settings, start == REPAIR
+    )
+    below_rules = sidebar.show_fixed() if is_fixed else sidebar.show_folded()
+    return Inspecting(sidebar.settings, sidebar.start == REPAIR, sidebar.rule_rows, below_rules)
+
+
+def _starts_of(document: Document) -> list[str]:
+    given = [GIVEN] if document.mentions or document.candidates else []
+    return [*given, DETECT, *([REPAIR] if document.partition else [])]
 
 
 def hand_over(workspace: Workspace, opened: OpenLayer, settings: Settings | None) -> None:
@@ -79,12 +108,33 @@ def hand_over(workspace: Workspace, opened: OpenLayer, settings: Settings | None
     if settings is None:
         state.handover = Handover(opened.key, REPAIR, shown="before")
         return
-    own, start = state.preferences.follow(workspace).current, settings.mentions or DETECT
-    subject, borrowed = Subject(opened.document, start, _model(own, opened)), None
-    if run_settings.settings_of(own, subject) != settings:
-        subject = replace(subject, model=settings.model)
-        borrowed = PreferenceStore(run_settings.adopting(Preferences(), settings, subject))
-    state.handover = Handover(opened.key, start, borrowed, shown="after")
+    start = settings.mentions or DETECT
+    state.handover = Handover(
+        opened.key, start, _borrowed(workspace, opened, settings, start), "after"
+    )
+
+
+def take_from_link(
+    workspace: Workspace, opened: OpenLayer, settings: Settings, *, repairs: bool
+) -> None:
+    """Have Inspect repeat a link's run, if the user's own settings would give another."""
+    state, start = session.current(), REPAIR if repairs else settings.mentions or DETECT
+    borrowed = _borrowed(workspace, opened, settings, start)
+    own_start = state.preferences.current.starts.get(opened.key, _starts_of(opened.document)[0])
+    differs = borrowed or start != own_start
+    state.handover = Handover(opened.key, start, borrowed, is_link=True) if differs else None
+
+
+def _borrowed(
+    workspace: Workspace, opened: OpenLayer, settings: Settings, start: str
+) -> PreferenceStore | None:
+    """Preferences that give the settings, unless the user's own do."""
+    own = session.current().preferences.follow(workspace).current
+    subject = Subject(opened.document, start, _model(own, opened))
+    if run_settings.settings_of(own, subject) == settings:
+        return None
+    subject = replace(subject, model=settings.model)
+    return PreferenceStore(run_settings.adopting(Preferences(), settings, subject))
 
 
 def _model(preferences: Preferences, opened: OpenLayer, *, edited: bool = False) -> str:
@@ -110,13 +160,56 @@ class _Sidebar:
 
     def __post_init__(self) -> None:
         self._new_model: str | None = None
+        self.rule_rows: dict[str, DeltaGenerator] = {}
 
-    def show(self) -> tuple[Settings, str]:
-        """Draws the controls, and gives the settings and what to start from."""
-        top, problem = st.container(), self._take_file()
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.opened.document, self.start, self._model, self.page_defaults)
+
+    @property
+    def settings(self) -> Settings:
+        return run_settings.settings_of(self.store.current, self.subject)
+
+    def show(self) -> Settings:
+        """Draws all the controls, for a page that folds them away as a whole."""
+        with self._under_reset_line() as file_problem:
+            self._model_and_solver()
+            self._rules("Rules")
+            self._options(file_problem)
+        return self.settings
+
+    def show_folded(self) -> DeltaGenerator:
+        """Draws the solver and the rules, and folds the rest. Gives the place between the two."""
+        with self._under_reset_line() as file_problem:
+            front, between = st.container(), st.container(key="below_rules")
+            # Closed, it is not drawn, which keeps a click on the page quick.
+            fold = st.expander("Model and options", key="model_and_options", on_change="rerun")
+            self._set_solver(inputs.entered(inputs.stored("main_solver"), self._solver))
+            if fold.open:
+                with fold:
+                    self._model_and_solver()
+            with front:
+                self._main_solvers()
+                self._rules("Rules, and the violations of each")
+            if fold.open:
+                with fold:
+                    self._options(file_problem)
+        return between
+
+    def show_fixed(self) -> DeltaGenerator:
+        """Lists the hard rules. Gives the place below them."""
+        st.caption("The rules")
+        for name, mode in self.settings.active_rules:
+            if mode == HARD:
+                st.markdown(RULES[name].label, help=RULES[name].help)
+        return st.container()
+
+    @contextmanager
+    def _under_reset_line(self) -> Iterator[str]:
+        """Takes an uploaded settings file first, and gives what is wrong with that."""
+        top = st.container()
         try:
-            subject = self._subject()
-            self._rules_and_options(subject, problem)
+            yield self._take_file()
         except CorefError:
             # A model that cannot be loaded must not hide the way back.
             with top:
@@ -125,7 +218,6 @@ class _Sidebar:
         with top:
             reset.show(self.store)
             self._note_absent_plugins()
-        return run_settings.settings_of(self.store.current, subject), subject.start
 
     def _note_absent_plugins(self) -> None:
         own = self.store.current
@@ -145,13 +237,13 @@ class _Sidebar:
             )
 
     @property
-    def _start(self) -> str:
+    def start(self) -> str:
         handed = self.handover and self.handover.start
         start = handed or self.store.current.starts.get(self.opened.key)
         return start if start and start in self.starts else self.starts[0]
 
     def _set_start(self, start: str) -> None:
-        if start != self._start:
+        if start != self.start:
             if self.handover:
                 self.handover.start = None
             starts = with_entry(self.store.current.starts, self.opened.key, start, self.starts[0])
@@ -169,7 +261,7 @@ class _Sidebar:
         if self.remember:
             self.remember(model)
 
-    def _subject(self) -> Subject:
+    def _model_and_solver(self) -> None:
         """Draws the boxes for the start, the model and the solver."""
         if self.starts_help:
             self._set_start(
@@ -177,16 +269,15 @@ class _Sidebar:
                     inputs.stored(f"start_{self.opened.key}"),
                     "Start from",
                     self.starts,
-                    self._start,
+                    self.start,
                     format_func=_STARTS.__getitem__,
                     help=self.starts_help,
                 )
             )
-        subject = Subject(self.opened.document, self._start, self._model, self.page_defaults)
         with st.container(horizontal=True, gap="xsmall", key="model_and_solver"):
             models = SHIPPED | {name: scorer.help for name, scorer in SCORERS.items()}
             model_choice.select_box(
-                self._model, self._set_model, unused=subject.has_own_scores, help=_help(models)
+                self._model, self._set_model, unused=self.subject.has_own_scores, help=_help(models)
             )
             self._set_solver(inputs.entered(name := inputs.stored("solver"), self._solver))
             inputs.select(
@@ -198,7 +289,18 @@ class _Sidebar:
                 width=model_choice.width_for(self._solver),
             )
         model_choice.path_field(self._model, self._set_model)
-        return replace(subject, model=self._model)
+
+    def _main_solvers(self) -> None:
+        """The two that the product is about, and any other that is chosen."""
+        inputs.segments(
+            inputs.stored("main_solver"),
+            "Solver",
+            dict.fromkeys([*_MAIN_SOLVERS, self._solver]),
+            self._solver,
+            format_func=lambda name: _MAIN_SOLVERS.get(name, name),
+            help=_help({label: SOLVERS[name].help for name, label in _MAIN_SOLVERS.items()}),
+            width="stretch",
+        )
 
     @property
     def _solver(self) -> str:
@@ -208,31 +310,33 @@ class _Sidebar:
         if name != self._solver:
             self.store.change(solver=None if name == Settings().solver else name)
 
-    def _rules_and_options(self, subject: Subject, file_problem: str) -> None:
-        """Draws the threshold, a row for each rule, and the other options."""
-        # The limit decides which model serves, and so the defaults of the controls above it.
-        limit = option_widgets.name_of(ENCODER_LIMIT, ENCODER_LIMIT.default)
-        if (entered := inputs.entered(limit, None)) is not None:
-            self._set_option(ENCODER_LIMIT, ENCODER_LIMIT.default, entered)
-        defaults, solver = subject.defaults(self.store.current), SOLVERS[self._solver]
-        if subject.start != REPAIR:
-            self._option(THRESHOLD, defaults)
-        st.caption(
-            "Rules"
-            if solver.obeys_rules or solver.is_plugin
-            else f"Rules: {solver.name} ignores the hard ones, but violations are listed"
-        )
+    def _rules(self, title: str) -> None:
+        """Draws a row for each rule. Those that are off by default are folded."""
+        solver = SOLVERS[self._solver]
+        obeys = solver.obeys_rules or solver.is_plugin
+        st.caption(title if obeys else f"{title}. The solver {solver.name} ignores them")
         for rule in RULES.values():
             if rule.default != OFF:
                 self._rule(rule)
-        if TRANSITIVITY in solver.options:
-            self._option(TRANSITIVITY, defaults)
         with st.expander("More rules"):
             for rule in RULES.values():
                 if rule.default == OFF:
                     self._rule(rule)
+
+    def _options(self, file_problem: str) -> None:
+        """Draws the threshold, the choice of soft rules, and the other options."""
+        # The limit decides which model serves, and so the defaults of the controls above it.
+        limit = option_widgets.name_of(ENCODER_LIMIT, ENCODER_LIMIT.default)
+        if (entered := inputs.entered(limit, None)) is not None:
+            self._set_option(ENCODER_LIMIT, ENCODER_LIMIT.default, entered)
+        defaults = self.subject.defaults(self.store.current)
+        options = run_settings.open_options(self.store.current, self.start)
+        for option in (THRESHOLD, TRANSITIVITY):
+            if option in options:
+                self._option(option, defaults)
+        self._soft_rules()
         with st.expander("More options"):
-            for option in run_settings.open_options(self.store.current, subject.start):
+            for option in options:
                 if option not in (THRESHOLD, TRANSITIVITY):
                     self._option(option, defaults)
             st.file_uploader("Load a settings file", "toml", key=uploads.key(_FILE))
@@ -248,35 +352,49 @@ class _Sidebar:
         options = self.store.current.options
         self.store.change(options=with_entry(options, (option.name, default), value, default))
 
-    def _rule(self, rule: Rule) -> None:
-        def set_mode(mode: str) -> str:
-            rules = self.store.current.rules
-            self.store.change(rules=with_entry(rules, rule.name, mode, rule.default))
-            return mode
+    def _set_mode(self, rule: Rule, mode: str) -> None:
+        self.store.change(rules=with_entry(self.store.current.rules, rule.name, mode, rule.default))
 
+    def _rule(self, rule: Rule) -> None:
         mode = self.store.current.rules.get(rule.name, rule.default)
-        with st.container(
+        row = self.rule_rows[rule.name] = st.container(
             horizontal=True,
             horizontal_alignment="distribute",
             wrap=False,
             gap="xxsmall",
             key=f"row_of_rule_{rule.name}",
-        ):
-            on, soft = (inputs.stored(f"{box}_{rule.name}") for box in ("rule", "soft"))
-            if not inputs.checkbox(on, rule.name, mode != OFF, help=rule.help):
-                set_mode(OFF)
-                return
-            if mode == OFF:
-                mode = set_mode(SOFT if rule.default == SOFT else HARD)
-            set_mode(SOFT if inputs.checkbox(soft, "soft", mode == SOFT) else HARD)
+        )
+        with row:
+            name, about = inputs.stored(f"rule_{rule.name}"), f"`{rule.name}`: {rule.help}"
+            if not inputs.checkbox(name, rule.label, mode != OFF, help=about):
+                self._set_mode(rule, OFF)
+            elif mode == OFF:
+                self._set_mode(rule, SOFT if rule.default == SOFT else HARD)
+
+    def _soft_rules(self) -> None:
+        modes = run_settings.modes_of(self.store.current)
+        active = [name for name, mode in modes.items() if mode != OFF]
+        if not active:
+            return
+        soft = inputs.pills(
+            # By the rules that are on, as the input drops a choice that is no longer offered.
+            inputs.stored(f"soft_{'_'.join(active)}"),
+            "Soft rules",
+            active,
+            [name for name in active if modes[name] == SOFT],
+            format_func=lambda name: RULES[name].label,
+            help="A soft rule forbids nothing. It lowers the score of each pair it objects to.",
+        )
+        for name in active:
+            self._set_mode(RULES[name], SOFT if name in soft else HARD)
 
     def _take_file(self) -> str:
         """Set every control as a file from the Download menu says, or say what is wrong with it."""
         for name, content in uploads.waiting(_FILE):
             try:
                 loaded = Settings.from_bytes(content, name, strict=True)
-                keeps_start = loaded.mentions == GIVEN and self._start == REPAIR
-                start = self._start
+                keeps_start = loaded.mentions == GIVEN and self.start == REPAIR
+                start = self.start
                 if loaded.mentions and loaded.mentions in self.starts and not keeps_start:
                     start = loaded.mentions
                 model = model_choice.checked(loaded.model)

@@ -37,6 +37,10 @@ def _offered() -> dict[str, str]:
     return built_in | {name: path for name, path in own.items() if name not in built_in}
 
 
+def is_offered(model: str) -> bool:
+    return model in _offered().values()
+
+
 def is_absent_plugin(model: str) -> bool:
     """Whether it is a bare name for which there is no model, scorer or file."""
     return (

@@ -31,9 +31,10 @@ def show(store: PreferenceStore) -> None:
         key="changed_settings",
     ):
         if store is not state.preferences:
+            whose = "link" if state.handover and state.handover.is_link else "example"
             st.caption(
-                "The example's settings",
-                help="They repeat the run from Errors, and are not kept. Yours are unchanged.",
+                f"The {whose}'s settings",
+                help=f"They repeat the {whose}'s run, and are not kept. Yours are unchanged.",
             )
             st.button("Use mine", type="tertiary", on_click=give_back)
         elif changed := differences(store.current):

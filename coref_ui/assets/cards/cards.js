@@ -78,14 +78,18 @@ function pressNext(root, keys) {
   button.click();
 }
 
+// What a button is known by when the cards are built anew, so that it keeps the focus.
+const nameOf = (button) => button?.dataset.picks ?? button?.id;
+
 export default function (component) {
   const root = rootOf(component, setUp);
   const content = JSON.stringify(component.data);
   if (root.content !== content) {
-    const focused = root.getRootNode().activeElement?.dataset.picks;
+    const focused = nameOf(root.getRootNode().activeElement);
+    if (component.data.live) root.ariaLive = "polite";
     root.replaceChildren(...component.data.nodes.map(build));
-    for (const button of root.querySelectorAll("[data-picks]")) {
-      if (button.dataset.picks === focused) button.focus({ preventScroll: true });
+    for (const button of focused ? root.querySelectorAll("[data-picks], [id]") : []) {
+      if (nameOf(button) === focused) button.focus({ preventScroll: true });
     }
     if (root.typedAhead) setTimeout(() => pressNext(root, root.typedAhead ?? []));
   }

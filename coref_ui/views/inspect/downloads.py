@@ -7,26 +7,39 @@ import streamlit as st
 from coref_core import formats
 from coref_core.explain.result import report_entry, result_of
 from coref_core.formats.io.output import as_one_file, file_stem, separate_files
+from coref_core.rewriting.pronouns import resolved_text
 from coref_core.scorers.annotation import ScoredAnnotation
 from coref_core.solvers import textbook
 from coref_core.solvers.problem import Objective
 from coref_ui.server import demo
 from coref_ui.server.modes import is_demo
 from coref_ui.shell import markup
+from coref_ui.views.inspect import graph_tab, place
 from coref_ui.views.inspect.view import RunView
 
 
 def menu(view: RunView) -> None:
-    popover = st.popover("Download", icon=":material/download:", key="downloads", on_change="rerun")
+    popover = st.popover("Download", key="downloads", on_change="rerun")
     if popover.open:
         with popover:
             _contents(view)
 
 
 def _contents(view: RunView) -> None:
-    """The menu's choice of format, and a button for each file."""
+    """The figure and the resolved text, then the result in a format, and then the rest."""
     run, source = view.run, view.run.source.source
     stem = file_stem(run.source.id)
+
+    def offer(label: str, data: object, name: str, **more: object) -> None:
+        st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
+
+    graph_tab.figure_buttons(view, place.current().stage)
+    if run.prepared.text.is_english:
+        offer(
+            "The text, with names for pronouns",
+            lambda: resolved_text(run.document()),
+            f"{stem}.resolved.txt",
+        )
     names = list(formats.WRITABLE)
     chosen = st.radio(
         "Format",
@@ -41,10 +54,7 @@ def _contents(view: RunView) -> None:
     for warning in warnings:
         markup.message(warning, "warning")
 
-    def offer(label: str, data: object, name: str, **more: object) -> None:
-        st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
-
-    offer("The result", data, name, type="primary")
+    offer("The result", data, name)
     command = "check --repair" if isinstance(run.scored, ScoredAnnotation) else "resolve"
     offer(f"The settings, for `{command} --config`", run.settings.as_toml(), "corefscope.toml")
     offer(

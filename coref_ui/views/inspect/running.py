@@ -1,19 +1,25 @@
-"""Running the pipeline for the page, and saying what a change of settings did."""
+"""Running the pipeline for the page, and saying what a correction or a change of settings did."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from coref_core.data.corrections import Corrections
 from coref_core.data.display import counted
+from coref_core.editing.correction_list import REPAIR, ListedCorrection, summed
 from coref_core.editing.editor import Editor
 from coref_core.entities.corrections import corrections_of
 from coref_core.explain.changes import changes
+from coref_core.explain.moves import moved_places, moves_in_words
+from coref_core.explain.sentences import plain
+from coref_core.explain.what_if import overruled_in
 from coref_core.pipeline.choice import annotation_scorer
-from coref_core.pipeline.prepared import prepare
+from coref_core.pipeline.prepared import Prepared, prepare
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings, all_options
 from coref_core.pipeline.stages import solve
+from coref_core.rules import label_of
 from coref_core.scorers.annotation import ScoredAnnotation
 from coref_core.scorers.classic import RuleClassifier
 from coref_core.support.job import Job
@@ -21,7 +27,7 @@ from coref_core.workspace import Workspace
 from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.server.cache import CACHE
 from coref_ui.shell import jobs, session
-from coref_ui.views.inspect import text_panel
+from coref_ui.views.inspect import correcting, text_panel
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets.documents import OpenLayer
 
@@ -37,44 +43,76 @@ _STAGE_NAMES = {
 
 @dataclass
 class State:
-    """The run that Inspect last showed."""
+    """The run that Inspect last showed, and what it was prepared from."""
 
     view: RunView | None = None
+    inputs: Hashable = None
 
 
 def current_view(
     workspace: Workspace, opened: OpenLayer, settings: Settings, repairs: bool
 ) -> RunView:
+    """The document solved under the settings and the user's corrections."""
     previous = session.part(State).view
+    corrections = correcting.stored(workspace, opened.key)
+    inputs = opened.key, opened.entry and opened.entry.revision, settings, repairs
 
     def show_new_text() -> None:
         if previous is None or previous.opened.key != opened.key:
             text_panel.show_unresolved(opened.document, "waiting_text")
 
-    def run_it(job: Job) -> Run:
-        scorer = annotation_scorer(settings) if repairs else None
-        prepared = prepare(opened.document, settings, CACHE, job, scorer=scorer)
-        if opened.entry and opened.entry.source:
-            return solve(
-                prepared, corrections_of(Editor(workspace, opened.entry.id).layer, prepared), job
-            )
-        return solve(prepared, Corrections.of(opened.document), job)
+    known = (previous.run.prepared, previous.given) if previous else None
+    if session.part(State).inputs != inputs:
+        known = None
 
-    run = jobs.result_of(
-        "run",
-        (opened.key, opened.entry and opened.entry.revision, settings, repairs),
-        run_it,
-        meanwhile=show_new_text,
-    )
+    def run_it(job: Job) -> tuple[Run, Corrections]:
+        prepared, given = known or _prepared(workspace, opened, settings, repairs, job)
+        return solve(prepared, given + summed(corrections.made), job), given
+
+    run, given = jobs.result_of("run", (inputs, corrections.made), run_it, meanwhile=show_new_text)
     if previous and previous.run is run:
         return previous
     if previous and previous.opened.document is opened.document:
-        view = RunView(opened, run, previous.numbers)
-        view.what_changed = _what_changed(previous, view)
+        view = RunView(opened, run, previous.numbers, given, corrections)
+        if known:
+            view.what_changed, view.latest = _what_corrections_did(previous, view)
+        else:
+            view.what_changed = _what_changed(previous, view)
     else:
-        view = RunView(opened, run, EntityNumbers())
-    session.part(State).view = view
+        view = RunView(opened, run, EntityNumbers(), given, corrections)
+    state = session.part(State)
+    state.view, state.inputs = view, inputs
     return view
+
+
+def _prepared(
+    workspace: Workspace, opened: OpenLayer, settings: Settings, repairs: bool, job: Job
+) -> tuple[Prepared, Corrections]:
+    """The prepared document, and the corrections that its file or its layer brings."""
+    scorer = annotation_scorer(settings) if repairs else None
+    prepared = prepare(opened.document, settings, CACHE, job, scorer=scorer)
+    if opened.entry and opened.entry.source:
+        return prepared, corrections_of(Editor(workspace, opened.entry.id).layer, prepared)
+    return prepared, Corrections.of(opened.document)
+
+
+def _what_corrections_did(old: RunView, new: RunView) -> tuple[str, ListedCorrection | None]:
+    """The line that says what was corrected, moved and overridden, and the new correction."""
+    added = [made for made in new.corrections.made if made not in old.corrections.made]
+    undone = [made for made in old.corrections.made if made not in new.corrections.made]
+    steps, verb = (added, "Done") if added else (undone, "Undone")
+    what = steps[0].words if len(steps) == 1 else counted(len(steps), "correction")
+    said = [f"{verb}: {what}."] if steps else []
+    moved = moved_places(new.run, old.run.after, new.run.after)
+    if moved and not (len(added) == 1 and added[0].kind == REPAIR):
+        moves = plain(new.run, moves_in_words(new.run, old.run.after, new.run.after))
+        said.append(f"{counted(len(moved), 'mention')} moved: {moves}.")
+    else:
+        said.append(f"{counted(len(moved), 'mention')} moved." if moved else "Nothing moved.")
+    if added and (overruled := overruled_in(new.run, old.run)):
+        rules = " and ".join(f"“{label_of(name)}”" for name in overruled)
+        said.append(f"That overrides the {'rules' if len(overruled) > 1 else 'rule'} {rules}.")
+    return " ".join(said), added[0] if len(added) == 1 else None
 
 
 def settings_of(run: Run) -> dict[str, Any]:
@@ -89,7 +127,7 @@ def settings_of(run: Run) -> dict[str, Any]:
         "start from": start,
         "model": PurePath(settings.model).stem,
         "solver": settings.solver,
-        **dict(settings.rules),
+        **{f"“{label_of(name)}”": mode for name, mode in settings.rules},
         **{all_options()[name].label.lower(): value for name, value in run.options.items()},
         "your rules": ", ".join(rule.name for rule in settings.custom_rules) or "none",
         "learned rules changed": len(settings.learned_weights),

@@ -1,87 +1,156 @@
-"""The line at the top that says what the solver did."""
+"""The headline that says what happened, the way through the conflicts, and the run's facts."""
+
+from pathlib import PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from coref_core.data.display import counted
-from coref_core.data.graph import together
-from coref_ui.render.nodes import Node, figure, node
-from coref_ui.shell import markup
-from coref_ui.views.inspect import downloads
+from coref_core.explain.closest import closest_calls
+from coref_core.explain.headline import Stressed, headline
+from coref_core.explain.sentences import capitalised
+from coref_core.workspace import Workspace
+from coref_ui.render.nodes import Node, node
+from coref_ui.shell import markup, selection, session
+from coref_ui.views.inspect import correcting, downloads, sharing
 from coref_ui.views.inspect.view import RunView
 
 _STATUS = {
-    "optimal": ("optimal", "Nothing that the constraints allow counts for more."),
+    "optimal": ("proved optimal", "Nothing that the constraints allow counts for more."),
     "time_limit": ("out of time", "The best partition found before the time limit or the stop."),
     "converged": ("converged", "The label weights came to rest."),
-    "iteration_limit": ("iteration limit", "The label weights were still moving."),
-    "done": ("done", "This solver proves nothing about its result."),
+    "iteration_limit": ("not converged", "The label weights were still moving at the limit."),
+    "done": ("not proved optimal", "This solver proves nothing about its result."),
 }
 _WARNINGS_SHOWN = 3
+_INVITATION = "Disagree? Click an arc, or a mention and then Shift-click another, to correct it."
 
 
-def show(view: RunView) -> None:
-    run = view.run
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="summary_row"):
-        with st.container():
-            markup.cards(
-                "summary",
-                node("div", *_figures(view), style="figures"),
-                node("div", view.what_changed or _size(view), style="news", hint=view.what_changed),
-            )
+def show_problems() -> None:
+    """What went wrong with the last link or correction. It is said once."""
+    state = session.part(correcting.State)
+    with st.container(key="maybe_empty_problems"):
+        for problem in state.problems:
+            markup.message(problem, "error")
+    state.problems = []
+
+
+def show(workspace: Workspace, view: RunView) -> DeltaGenerator:
+    """The headline and the menus. Gives the place for `show_stepper`."""
+    said = headline(view.run, view.conflicts)
+    if view.corrections.made:
+        said = [f"With your corrections, {said[0][0].lower()}{said[0][1:]}", *said[1:]]
+    parts = [node("b", part) if isinstance(part, Stressed) else part for part in said]
+    with st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", key="summary_row"
+    ):
+        with st.container(key="headline"):
+            markup.cards("summary", node("p", *parts, style="headline"))
+        stepper = st.container(width="content", key="stepper")
+        sharing.menu(view)
         downloads.menu(view)
+    _show_news(workspace, view)
+    _show_warnings(view)
+    return stepper
+
+
+def _show_news(workspace: Workspace, view: RunView) -> None:
+    """What the last change did. A correction that was just made can be undone from here."""
+    invitation = _INVITATION if len(view.run.mentions) > 1 else ""
+    undo = node("button", "Undo", style="plain", picks=view.latest.key) if view.latest else None
+    markup.cards(
+        "news",
+        node("p", view.what_changed or invitation, " ", undo, style="news"),
+        on_pick=lambda key: correcting.undo(workspace, view.opened.key, key),
+        is_live=True,
+    )
+
+
+def _show_warnings(view: RunView) -> None:
+    run = view.run
     warnings = [w.removeprefix(f"{run.source.id}: ") for w in (*run.source.warnings, *run.warnings)]
-    with st.container(key="warnings"):
-        if warnings:
-            more = [f"And {len(warnings) - _WARNINGS_SHOWN} more."] * (
-                len(warnings) > _WARNINGS_SHOWN
-            )
-            markup.message(
-                " ".join([w[0].upper() + w[1:] for w in warnings[:_WARNINGS_SHOWN]] + more),
-                "warning",
-            )
+    if view.corrections.made or (view.opened.entry and view.opened.entry.source):
+        # The list of corrections says which rules they override.
+        warnings = [w for w in warnings if not w.endswith("gave way to a must-link.")]
+    shown = list(map(capitalised, warnings[:_WARNINGS_SHOWN]))
+    if len(warnings) > len(shown):
+        shown.append(f"And {len(warnings) - len(shown)} more.")
+    with st.container(key="maybe_empty_warnings"):
+        if shown:
+            markup.message(" ".join(shown), "warning")
 
 
-def _figures(view: RunView) -> list[Node]:
-    """The violations before and after, the links cut, and the scores if there is gold."""
+def _stops(view: RunView) -> list[list[int]]:
+    """The pairs to step through: one for each conflict or, if there is none, the closest calls."""
+    if "stops" not in view.memo:
+        found = view.conflicts or closest_calls(view.run)
+        view.memo["stops"] = [sorted((stop.first, stop.second)) for stop in found]
+    stops: list[list[int]] = view.memo["stops"]
+    return stops
+
+
+def first_selection(view: RunView) -> list[str]:
+    """What to select in a document that has just been opened."""
+    if stops := _stops(view):
+        return view.ids(stops[0])
+    return list(max(view.after.entities, key=len, default=())[:1])
+
+
+def show_stepper(view: RunView) -> None:
+    """Says which conflict is selected, between buttons for the one before and the next."""
+    stops, places = _stops(view), selection.places(view.run.places)
+    if not stops:
+        return
+    noun = "conflict" if view.conflicts else "close call"
+    at = stops.index(places) if places in stops else view.conflict_at(places)
+    if at is None:
+        label = counted(len(stops), noun)
+        following = next((n for n, stop in enumerate(stops) if stop[-1:] >= places[-1:]), 0)
+        targets = following - 1, following
+    else:
+        label, targets = f"{noun.capitalize()} {at + 1:,} of {len(stops):,}", (at - 1, at + 1)
+    back, onwards = (
+        node(
+            "button",
+            sign,
+            selects=view.ids(stops[target % len(stops)]),
+            attributes={"aria-label": f"{word} {noun}", "id": word},
+        )
+        for sign, word, target in zip("‹›", ("Previous", "Next"), targets, strict=True)
+    )
+    markup.cards("steps", node("div", back, node("span", label), onwards, style="stepper"))
+
+
+def show_facts(view: RunView) -> None:
+    """The model that ran, how the solver ended, and the scores if there is gold."""
     run, solution = view.run, view.run.solution
-    cut = int((run.problem.positive & ~together(run.after, run.graph.pairs)).sum())
-    before, after = (len(found) + len(found.unmet) for found in (view.violations, view.remaining))
-    figures = [
-        figure(
-            f"{before:,} → {after:,}",
-            "violations",
-            "Forbidden pairs inside one entity, and broken ties, before and after the solver.",
-        ),
-        figure(
-            f"{cut:,}",
-            "link cut" if cut == 1 else "links cut",
-            "Links whose two mentions ended in different entities.",
-        ),
-    ]
-    if view.gold:
-        scores = " → ".join(
-            f"{100 * view.scores(labels).conll:.1f}" for labels in (run.before, run.after)
-        )
-        figures.append(
-            figure(
-                scores,
-                "CoNLL F1" + " without singletons" * (view.singletons == "drop"),
-                f"Before and after, against the {view.gold_label}. Singletons: {view.singletons}.",
-            )
-        )
-    status, hint = _STATUS[solution.status]
+    model = run.scored.model
+    source = (
+        f"Model {PurePath(model).stem}" if model else f"Scores from {run.scored.source.lower()}"
+    )
+    status, about = _STATUS[solution.status]
     if solution.failure and solution.status == "done":
-        status, hint = "HiGHS failed", "The best partition found before the failure."
+        status, about = "HiGHS failed", "The best partition found before the failure."
     if solution.gap:
         status += f", gap {solution.gap:.1%}"
-    return [*figures, figure(status, run.settings.solver, hint)]
+    size = f"{counted(len(run.source.tokens), 'token')}, {counted(len(run.mentions), 'mention')}"
+    facts = [
+        node("span", source),
+        node("span", f"Solver {run.solver.name}: {status}", hint=about),
+        node("span", size),
+    ]
+    markup.cards("facts", node("div", *facts, _against_gold(view), style="facts"))
 
 
-def _size(view: RunView) -> str:
-    linked = sum(len(entity) > 1 for entity in view.after.entities)
-    size = (
-        f"{counted(len(view.run.source.tokens), 'token')}, "
-        f"{counted(len(view.run.mentions), 'mention')}, "
-        f"{counted(linked, 'entity', 'entities')} with more than one mention."
+def _against_gold(view: RunView) -> Node | None:
+    if not view.gold:
+        return None
+    before, after = (
+        100 * view.scores(labels).conll for labels in (view.run.before, view.run.after)
     )
-    return f"{size} This sample's own entities are model-labelled." if view.opened.sample else size
+    singletons = "count" if view.singletons == "keep" else "are left out"
+    return node(
+        "span",
+        f"CoNLL F1 {before:.1f} → {after:.1f} on the {view.gold_label}",
+        hint=f"Before and after the solver. Singletons {singletons}.",
+    )

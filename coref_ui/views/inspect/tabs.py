@@ -1,9 +1,10 @@
 """The tabs below the text, and the choice of the partition that they and the text show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from coref_core.data.graph import Ints
 from coref_ui.shell import inputs, session
 from coref_ui.views.inspect import (
     compare_tab,
@@ -27,8 +28,8 @@ def note_click() -> None:
     here.shown = inputs.entered("shown", here.shown)
 
 
-def show(view: RunView) -> None:
-    """The tabs that have something to show."""
+def show(view: RunView, previews: Sequence[Ints]) -> None:
+    """The tabs that have something to show. `previews` are the labels of the listed repairs."""
     here = place.current()
     with st.container(key="shown_partition"):
         here.shown = inputs.segments(
@@ -39,7 +40,9 @@ def show(view: RunView) -> None:
             format_func=_SHOWN.__getitem__,
             label_visibility="collapsed",
         )
-    contents: dict[str, Callable[[], None]] = {"Graph": lambda: graph_tab.show(view, here.stage)}
+    contents: dict[str, Callable[[], None]] = {
+        "Graph": lambda: graph_tab.show(view, here.stage, previews)
+    }
     if len(view.run.graph.pairs):
         contents["Conflicts"] = lambda: violations_tab.show(view)
         contents["Solvers side by side"] = lambda: compare_tab.show(view)

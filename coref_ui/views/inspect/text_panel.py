@@ -2,57 +2,70 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from coref_core.data.display import PALETTE, nested_runs
 from coref_core.data.document import Document, Mention, Partition
 from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.render.paragraphs import block_starts, speaker_heading
-from coref_ui.shell import components, selection
+from coref_ui.shell import components, selection, session
 from coref_ui.views.inspect import place
 from coref_ui.views.inspect.view import RunView
 
 
+@dataclass
+class _State:
+    """The document and mentions that were last shown, and the JSON of their text."""
+
+    laid_out: tuple[Document, tuple[Mention, ...], str] | None = None
+
+
 def show(view: RunView) -> None:
     """The text, coloured by the partition that is chosen below it."""
-    shown = place.current().shown
-    if ("text", shown) not in view.memo:
-        view.memo["text", shown] = _coloured(view, shown)
-    components.mount("text", "text", view.memo["text", shown], selection.on_event)
-
-
-def _coloured(view: RunView, shown: str) -> dict[str, Any]:
-    document, mentions = view.run.source, view.run.mentions
+    shown, document = place.current().shown, view.run.source
     if shown == place.FILE and view.gold:
-        return payload(document, document.mentions, view.numbers.of(view.gold))
-    if shown == "before":
-        return payload(document, mentions, view.numbers.of(view.before))
-    data = payload(document, mentions, view.number_of)
-    if shown == "both":
-        before = view.numbers.of(view.before)
-        data["were"] = {id: n for id, n in before.items() if n != view.number_of[id]}
-    return data
+        _mount(document, document.mentions, view.numbers.of(view.gold))
+    elif shown == "before":
+        _mount(document, view.run.mentions, view.numbers_before)
+    elif shown == "both":
+        were = {id: n for id, n in view.numbers_before.items() if n != view.number_of[id]}
+        _mount(document, view.run.mentions, view.number_of, were=were)
+    else:
+        show_numbered(view)
+
+
+def show_numbered(view: RunView) -> None:
+    _mount(view.run.source, view.run.mentions, view.number_of)
 
 
 def show_unresolved(document: Document, key: str = "plain_text") -> None:
     """The file as it came, for when the pipeline cannot run or has not finished."""
     numbers = EntityNumbers().of(document.partition or Partition(()))
-    components.mount("text", key, payload(document, document.mentions, numbers))
+    _mount(document, document.mentions, numbers, key=key)
 
 
-def payload(
-    document: Document, mentions: Sequence[Mention], numbers: Mapping[str, int]
-) -> dict[str, Any]:
-    """The text is one string, which the browser lays out again only when it differs."""
-    text = {
-        "ids": [mention.id for mention in mentions],
-        "paragraphs": paragraphs(document, mentions),
-    }
-    return {
-        "text": json.dumps(text, separators=(",", ":")),
+def _mount(
+    document: Document,
+    mentions: tuple[Mention, ...],
+    numbers: Mapping[str, int],
+    *,
+    were: Mapping[str, int] | None = None,
+    key: str = "text",
+) -> None:
+    """The text is one string, which is made and laid out again only when it differs."""
+    state = session.part(_State)
+    laid_out = state.laid_out
+    if not (laid_out and laid_out[0] is document and laid_out[1] == mentions):
+        text = {"ids": [m.id for m in mentions], "paragraphs": paragraphs(document, mentions)}
+        laid_out = state.laid_out = document, mentions, json.dumps(text, separators=(",", ":"))
+    data = {
+        "text": laid_out[2],
         "numbers": " ".join(str(numbers.get(mention.id, 0)) for mention in mentions),
+        "were": were,
         "palette": PALETTE,
     }
+    components.mount("text", key, data, selection.on_event if key == "text" else None)
 
 
 def paragraphs(document: Document, mentions: Sequence[Mention]) -> list[dict[str, Any]]:

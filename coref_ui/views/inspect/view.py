@@ -1,14 +1,17 @@
 """A run, with what the page derives from it. Worked out once, however often the page is redrawn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from coref_core.data.corrections import Corrections
 from coref_core.data.display import shortened
 from coref_core.data.document import Partition
 from coref_core.data.graph import Ints, as_pairs
+from coref_core.editing.correction_list import CorrectionList, ListedCorrection
 from coref_core.evaluation import Scores, score
 from coref_core.explain import why
+from coref_core.explain.conflicts import Conflict, conflict_at, conflicts
 from coref_core.explain.paths import Step
 from coref_core.explain.sentences import Sentence
 from coref_core.explain.violations import Violation, Violations
@@ -23,13 +26,18 @@ from coref_ui.widgets.documents import OpenLayer
 class RunView:
     """A run as Inspect's panels show it.
 
-    `what_changed` compares it with the run before. `memo` holds what a panel has prepared.
+    The run obeys the `given` corrections, of the file or the layer, and the user's `corrections`.
+    `what_changed` compares it with the run before, and `latest` is the correction that did that.
+    `memo` holds what a panel has prepared.
     """
 
     opened: OpenLayer
     run: Run
     numbers: EntityNumbers
+    given: Corrections = field(default_factory=Corrections)
+    corrections: CorrectionList = field(default_factory=CorrectionList)
     what_changed: str = ""
+    latest: ListedCorrection | None = None
     memo: dict[Any, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -63,11 +71,16 @@ class RunView:
         return scores
 
     @cached_property
-    def first_violation(self) -> list[str]:
-        """What to select in a document that has just been opened."""
-        if len(self.violations):
-            return self.ids(self.violations.pairs[0].tolist())
-        return list(max(self.after.entities, key=len, default=())[:1])
+    def numbers_before(self) -> dict[str, int]:
+        return self.numbers.of(self.before)
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return conflicts(self.run)
+
+    def conflict_at(self, places: Sequence[int]) -> int | None:
+        """The number of the conflict that a selected pair belongs to."""
+        return conflict_at(self.conflicts, self.run, *places) if len(places) == 2 else None
 
     def violation(self, places: Sequence[int]) -> Violation | None:
         joined = len(places) == 2 and self.run.before[places[0]] == self.run.before[places[1]]
@@ -108,6 +121,11 @@ class RunView:
             mention.id, self.run.text(place), self.number_of[mention.id], f"Sentence {sentence}"
         )
 
+    def plain_chip(self, place: int, numbers: Mapping[str, int] | None = None) -> Node:
+        """One that selects nothing, to stand in a button. `numbers` are another partition's."""
+        id = self.run.mentions[place].id
+        return chip("", self.run.text(place), (numbers or self.number_of)[id], self.context(place))
+
     def prose(self, sentences: Iterable[Sentence]) -> Node:
         parts = (part for sentence in sentences for part in (*sentence, " "))
         return node("p", *(self.chip(part) if isinstance(part, int) else part for part in parts))
@@ -135,7 +153,7 @@ def chip(id: str, text: str, number: int, hint: str = "", style: str = "") -> No
         shortened(text, 32),
         label,
         style=f"chip {style}",
-        selects=[id],
+        selects=[id] if id else (),
         colour=colour(number),
         hint=hint,
     )

@@ -1,9 +1,6 @@
 """A sentence or two with scored pairs: small enough to draw whole and to fit in a link."""
 
-import base64
-import json
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -20,6 +17,7 @@ from coref_core.solvers.problem import Problem
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
 from coref_core.support.options import Value
+from coref_ui.shell import link_codes
 
 Pair = tuple[int, int]
 
@@ -165,17 +163,12 @@ class ToyDocument:
             scores,
             *map(sorted, (self.forbidden, self.forced)),
         ]
-        packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 9)
-        return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+        return link_codes.packed(data)
 
     @classmethod
     def from_code(cls, code: str) -> Self:
-        try:
-            packed = base64.urlsafe_b64decode(code + "===")
-            data = json.loads(zlib.decompressobj().decompress(packed, _MOST_LINK_BYTES))
-            if data[0] != _LINK_VERSION:
-                raise CorefError("This link was made by a newer Corefscope.")
-            _, text, spans, scores, forbidden, forced = data
+        with link_codes.unpacked(code, _LINK_VERSION, _MOST_LINK_BYTES) as data:
+            text, spans, scores, forbidden, forced = data
             if not text.isprintable() or not all(0 <= row[2] <= 1 for row in scores):
                 raise ValueError
             scored = zip(_pairs(scores, len(spans)), scores, strict=True)
@@ -185,8 +178,6 @@ class ToyDocument:
                 {pair: float(row[2]) for pair, row in scored},
                 *(frozenset(_pairs(own, len(spans))) for own in (forbidden, forced)),
             )
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error):
-            raise CorefError("This link is damaged. It may have been cut short.") from None
 
 
 def _pairs(rows: list[Any], limit: int) -> list[Pair]:
