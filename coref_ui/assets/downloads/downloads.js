@@ -1,10 +1,10 @@
 // On every page: a download waits for what was just typed or chosen. Its file is that of the last page run.
 
-import { downloadButtonOf, isIdle } from "../streamlit/internals.js";
+import { downloadButtonOf, isIdle, watchRunStarts } from "../streamlit/internals.js";
 
 const { document } = window;
 
-const RUN_STARTS_WITHIN_MS = 400;
+const RUN_STARTS_WITHIN_MS = 5000; // A change may also start none.
 const LONGEST_HOLD_MS = 15000;
 
 let isSetUp = false;
@@ -12,13 +12,14 @@ let isSetUp = false;
 export default function () {
   if (isSetUp) return;
   isSetUp = true;
-  let changedAt = -Infinity;
+  let [changedAt, startedAt] = [-Infinity, -Infinity];
+  watchRunStarts(() => (startedAt = performance.now()));
   // A typed value is sent when its field loses the focus, which is when "change" fires.
   document.addEventListener("change", () => (changedAt = performance.now()), true);
 
   function mustWait() {
     const age = performance.now() - changedAt;
-    return age < RUN_STARTS_WITHIN_MS || (!isIdle() && age < LONGEST_HOLD_MS);
+    return isIdle() ? startedAt < changedAt && age < RUN_STARTS_WITHIN_MS : age < LONGEST_HOLD_MS;
   }
 
   function release(button) {

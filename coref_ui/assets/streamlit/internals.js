@@ -15,6 +15,10 @@ export function watchReconnections(react) {
   return watcher;
 }
 
+export function watchRunStarts(react) {
+  new MutationObserver(() => isIdle() || react()).observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+}
+
 // The SVG of the chart in the container with that key, once drawn. Its frame comes before its marks.
 export function drawnChart(key, hasMarks) {
   return document.querySelector(`.st-key-${key} [data-testid=stVegaLiteChart] svg.marks:has(${hasMarks ? ".role-mark > path" : ".role-title"})`);
