@@ -5,7 +5,7 @@ from typing import NamedTuple
 from coref_core.data.display import counted
 from coref_core.data.graph import Ints
 from coref_core.explain.moves import moved_places
-from coref_core.explain.violations import Violations
+from coref_core.explain.violations import Unmet, Violations
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
 from coref_core.support.job import Job
@@ -27,22 +27,22 @@ class Judgement(NamedTuple):
 
     @property
     def is_consistent(self) -> bool:
-        return not len(self.broken) and not self._missing
+        return not len(self.broken) and not self.missing
 
     @property
     def is_optimal(self) -> bool:
         return self.is_consistent and self.value > self.best - _EQUAL
 
     @property
-    def _missing(self) -> int:
+    def missing(self) -> list[Unmet]:
         """Ties that the answer breaks. Demands on entities are met only where that is possible."""
-        return sum(unmet.partner is not None for unmet in self.broken.unmet)
+        return [unmet for unmet in self.broken.unmet if unmet.partner is not None]
 
     def verdict(self) -> str:
         """Whether the answer is allowed, in a sentence."""
         faults = [f"has {counted(len(self.broken), 'violation')}"] if len(self.broken) else []
-        if self._missing:
-            faults.append(f"lacks {counted(self._missing, 'link')} that a rule calls for")
+        if self.missing:
+            faults.append(f"lacks {counted(len(self.missing), 'link')} that a rule calls for")
         if faults:
             return f"Your answer {' and '.join(faults)}."
         if not self.is_optimal:

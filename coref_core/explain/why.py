@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_core.data.graph import as_pairs
-from coref_core.explain.decision import holding_path, why_apart, why_together
+from coref_core.explain.decision import holding_path, why_apart, why_tied, why_together
 from coref_core.explain.paths import Step
 from coref_core.explain.sentences import Sentence
 from coref_core.explain.weights import describe, edge_states, soft_terms
 from coref_core.pipeline.run import Run
 from coref_core.scorers.protocol import Attribution, Evidence
+from coref_core.support.lazy import cached_property
 
 _VISIBLE = 0.005
 
@@ -25,20 +26,56 @@ class Antecedent(NamedTuple):
     state: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Explanation:
-    """Why two mentions are together or apart. `unit` is that of `evidence`, or "" without any.
+    """Why two mentions, `i` before `j`, are together or apart. Each part is worked out on demand.
 
-    `score` and `evidence` tell what the solver was given; `outcome` and `path` what it did.
+    `outcome` and `path` tell what the solver did. `score` and `evidence` tell what it was given,
+    and take a pass of the model over the text.
     """
 
-    together: bool
-    score: list[Sentence]
-    evidence: list[Evidence]
-    outcome: list[Sentence]
-    path: list[Step]
-    first_pass: list[Evidence]
-    unit: str
+    run: Run
+    i: int
+    j: int
+
+    @property
+    def together(self) -> bool:
+        return bool(self.run.after[self.i] == self.run.after[self.j])
+
+    @cached_property
+    def path(self) -> list[Step]:
+        return holding_path(self.run, self.i, self.j) if self.together else []
+
+    @cached_property
+    def outcome(self) -> list[Sentence]:
+        """The first sentence is the verdict."""
+        if self.together:
+            return why_together(self.run, self.i, self.j, self.path)
+        return why_apart(self.run, self.i, self.j)
+
+    @cached_property
+    def _attribution(self) -> Attribution | None:
+        return self.run.scored.explain(self.i, self.j) if self.run.scored.explain else None
+
+    @cached_property
+    def score(self) -> list[Sentence]:
+        pair, attribution = (self.run, self.i, self.j), self._attribution
+        if attribution is None:
+            return describe(*pair, None)
+        return describe(*pair, attribution.score) + _staleness(*pair, attribution)
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return _terms(self.run, self.i, self.j, self._attribution) if self._attribution else []
+
+    @property
+    def first_pass(self) -> list[Evidence]:
+        return self._attribution.first_pass if self._attribution else []
+
+    @property
+    def unit(self) -> str:
+        """That of `evidence`, or "" without any."""
+        return self._attribution.unit if self._attribution else ""
 
 
 def antecedents(run: Run, place: int) -> list[Antecedent]:
@@ -59,17 +96,21 @@ def antecedents(run: Run, place: int) -> list[Antecedent]:
 
 
 def explain(run: Run, i: int, j: int) -> Explanation:
-    i, j = sorted((i, j))
-    attribution = run.scored.explain(i, j) if run.scored.explain else None
-    score = describe(run, i, j, attribution.score if attribution else None)
-    evidence, first_pass, unit = [], [], attribution.unit if attribution else ""
-    if attribution:
-        score += _staleness(run, i, j, attribution)
-        evidence, first_pass = _terms(run, i, j, attribution), attribution.first_pass
-    if run.after[i] != run.after[j]:
-        return Explanation(False, score, evidence, why_apart(run, i, j), [], first_pass, unit)
-    path = holding_path(run, i, j)
-    return Explanation(True, score, evidence, why_together(run, i, j, path), path, first_pass, unit)
+    return Explanation(run, min(i, j), max(i, j))
+
+
+def placement(run: Run, place: int) -> list[Sentence]:
+    """Where a mention went, and by which pair."""
+    if tied := why_tied(run, place):
+        return tied
+    entity = np.flatnonzero(run.after == run.after[place])
+    for candidate in antecedents(run, place):
+        if candidate.state == "kept":
+            return [[place, " goes with ", candidate.place, f" ({candidate.score:.2f})."]]
+    if len(entity) == 1:
+        return [[place, " is the only mention of its entity."]]
+    role = "the first" if entity[0] == place else "one"
+    return [[place, f" is {role} of {len(entity):,} mentions of its entity."]]
 
 
 def _terms(run: Run, i: int, j: int, attribution: Attribution) -> list[Evidence]:

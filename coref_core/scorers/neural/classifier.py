@@ -124,8 +124,8 @@ class NeuralClassifier(PairClassifier):
         widths = list(map(inputs.width, features))
         if batch.states is not None:
             terms += [
-                ("attention", "the encoder's attention from one to the other"),
-                ("likeness", "the likeness of their heads to the encoder"),
+                ("attention", "how much the language model looks from one to the other"),
+                ("likeness", "how alike their main words are to the language model"),
             ]
             widths += [ATTENTIONS + 1, 1]
         owner: Ints = np.repeat(np.arange(len(terms)), widths)
@@ -136,7 +136,11 @@ class NeuralClassifier(PairClassifier):
             return self._rate(same._replace(pairs=np.where(on[:, owner], batch.pairs, typical)))
 
         start, shares = _shares(len(terms), rate)
-        read = "as the encoder reads them" if batch.states is not None else "by their own traits"
+        read = (
+            "as the language model reads them"
+            if batch.states is not None
+            else "by their own traits"
+        )
         return [
             Evidence("mentions", f"the two mentions, {read}", start),
             *(Evidence(*term, share) for term, share in zip(terms, shares, strict=True)),

@@ -155,37 +155,45 @@ def _kinds(side: str, which: str) -> list[EntityFeature]:
 
 # A model file has a weight for each of these, in this order: a change needs a new format version.
 ENTITY_FEATURES = (
-    EntityFeature("rating", "the first pass's rating of the pair", "number", lambda d: d.ratings),
     EntityFeature(
-        "share", "the first pass's chance of this very antecedent", "probability", lambda d: d.share
+        "rating", "how well the two fit, at a first reading", "number", lambda d: d.ratings
+    ),
+    EntityFeature(
+        "share",
+        "the chance, at a first reading, of this very link",
+        "probability",
+        lambda d: d.share,
     ),
     EntityFeature(
         "mass",
-        "its chance of any antecedent in the earlier one's entity",
+        "the chance, at a first reading, of the earlier mention's entity",
         "probability",
         lambda d: d.mass,
     ),
     EntityFeature(
-        "rival", "its chance of the best other entity", "probability", lambda d: d.best_rival
+        "rival", "the chance of the best rival entity", "probability", lambda d: d.best_rival
     ),
     EntityFeature(
-        "new", "its chance that the later mention is new", "probability", lambda d: d.new[d.pairs.j]
+        "new",
+        "the chance that the later mention refers to something new",
+        "probability",
+        lambda d: d.new[d.pairs.j],
     ),
     EntityFeature(
         "mean_rating",
-        "its mean rating of that entity's mentions",
+        "how well the later mention fits that entity's mentions on average",
         "number",
         lambda d: d.mean(d.ratings.clip(-8, 8)),
     ),
     EntityFeature(
         "sureness",
-        "its sureness about the earlier mention's own entity",
+        "how sure it is where the earlier mention belongs",
         "probability",
         lambda d: d.sureness[d.pairs.i],
     ),
     EntityFeature(
         "weakest",
-        "the weakest link from the earlier mention to its entity's first",
+        "the weakest link that holds the earlier mention in its entity",
         "probability",
         lambda d: d.weakest[d.pairs.i],
     ),
@@ -200,12 +208,12 @@ ENTITY_FEATURES = (
     ),
     EntityFeature(
         "followers",
-        "mentions that hang on the later one",
+        "mentions that refer back to the later one",
         "number",
         lambda d: d.later(np.ones(len(d.new))) - 1,
     ),
     EntityFeature(
-        "since", "mentions since that entity's latest", "number", lambda d: d.since_latest
+        "since", "mentions since that entity was last mentioned", "number", lambda d: d.since_latest
     ),
     EntityFeature("distance", "distance in mentions", "number", lambda d: d.pairs.j - d.pairs.i),
     EntityFeature(
@@ -249,7 +257,7 @@ ENTITY_FEATURES = (
     ),
     EntityFeature(
         "same_head",
-        "that entity's mentions with the later one's head",
+        "that entity's mentions with the later one's main word",
         "number",
         lambda d: d.total(d.pairs.same(d.table.lemma)),
     ),
@@ -278,7 +286,7 @@ ENTITY_FEATURES = (
     ),
     EntityFeature(
         "bound",
-        "binding speaks against a mention of that entity",
+        "grammar speaks against a mention of that entity",
         "flag",
         lambda d: d.total(d.pairs.binding) > 0,
     ),
@@ -290,13 +298,13 @@ ENTITY_FEATURES = (
     ),
     EntityFeature(
         "other_person",
-        "the same voice uses another person for that entity",
+        "the speaker calls that entity by another of “I”, “you” and “he”",
         "flag",
         lambda d: d.total(d.other_person) > 0,
     ),
     EntityFeature(
         "disagreeing",
-        "the share of that entity's mentions that disagree",
+        "the share of that entity's mentions of another gender or number",
         "number",
         lambda d: d.mean(d.pairs.agreement == NO),
     ),
@@ -325,13 +333,13 @@ ENTITY_FEATURES = (
     ),
     EntityFeature(
         "i_found",
-        "the chance that the earlier span is a mention",
+        "the chance that the earlier words are a mention at all",
         "probability",
         lambda d: d.table.confidence[d.pairs.i].clip(max=1),
     ),
     EntityFeature(
         "j_found",
-        "the chance that the later span is a mention",
+        "the chance that the later words are a mention at all",
         "probability",
         lambda d: d.table.confidence[d.pairs.j].clip(max=1),
     ),
