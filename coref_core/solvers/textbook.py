@@ -1,11 +1,9 @@
 """Klenner's model written out in PuLP: a variable for every pair, three rows for every triple."""
 
-import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import highspy
@@ -33,9 +31,7 @@ def _check_size(size: int) -> None:
         )
 
 
-def build(
-    problem: Problem, pairs: Ints, gains: Floats, *, transitivity: bool = True
-) -> tuple[Any, dict[tuple[int, int], Any]]:
+def build(problem: Problem, pairs: Ints, gains: Floats) -> tuple[Any, dict[tuple[int, int], Any]]:
     """The model and its variables. It holds the constraints on pairs, not those on entities."""
     import pulp
 
@@ -53,20 +49,12 @@ def build(
         model += joined[i, j] == 0, f"apart_{i}_{j}"
     for i, j in np.unique(problem.must_link, axis=0).tolist():
         model += joined[i, j] == 1, f"together_{i}_{j}"
-    for i, j, k in combinations(range(size), 3) if transitivity else ():
+    for i, j, k in combinations(range(size), 3):
         ij, jk, ik = joined[i, j], joined[j, k], joined[i, k]
         model += ij + jk - ik <= 1
         model += ik + jk - ij <= 1
         model += ij + ik - jk <= 1
     return model, joined
-
-
-def as_lp(problem: Problem, pairs: Ints, gains: Floats, *, transitivity: bool) -> bytes:
-    model, _ = build(problem, pairs, gains, transitivity=transitivity)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "model.lp")
-        model.writeLP(str(path))
-        return path.read_bytes()
 
 
 def solve(problem: Problem, pairs: Ints, gains: Floats, job: Job) -> Solution:

@@ -5,12 +5,11 @@ import json
 import streamlit as st
 
 from coref_core import formats
+from coref_core.explain import lp_file
 from coref_core.explain.result import report_entry, result_of
 from coref_core.formats.io.output import as_one_file, file_stem, separate_files
 from coref_core.rewriting.pronouns import resolved_text
 from coref_core.scorers.annotation import ScoredAnnotation
-from coref_core.solvers import textbook
-from coref_core.solvers.problem import Objective
 from coref_ui.server import demo
 from coref_ui.server.modes import is_demo
 from coref_ui.shell import markup
@@ -62,18 +61,11 @@ def _contents(view: RunView) -> None:
         lambda: json.dumps({"documents": [report_entry(result_of(run))]}, indent=1),
         f"{stem}.report.json",
     )
-    if run.solver.name.startswith("ilp") and type(run.objective) is Objective:
-        most = demo.MOST_LP_MENTIONS if is_demo() else textbook.MOST_MENTIONS
-        fits = 2 <= run.graph.size <= most
-
-        def model() -> bytes:
-            return textbook.as_lp(
-                run.problem,
-                run.objective.pairs,
-                run.objective.gains,
-                transitivity=run.options["transitivity"],
-            )
-
-        offer("The textbook ILP, as .lp", model, f"{stem}.lp", disabled=not fits)
-        if not fits:
-            st.caption(f"The textbook model is written for 2 to {most} mentions.")
+    if run.solver.name.startswith("ilp"):
+        obstacle = lp_file.obstacle(run)
+        if is_demo() and run.graph.size > demo.MOST_LP_MENTIONS:
+            obstacle = f"The demo writes the program for up to {demo.MOST_LP_MENTIONS} mentions."
+        label = "The integer program, as .lp"
+        offer(label, lambda: lp_file.as_lp(run), f"{stem}.lp", disabled=bool(obstacle))
+        if obstacle:
+            st.caption(obstacle)

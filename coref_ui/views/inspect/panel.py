@@ -10,7 +10,7 @@ from coref_core.editing.correction_list import DIFFERENT, SAME, SCORE
 from coref_core.workspace import Workspace
 from coref_ui.render.nodes import node
 from coref_ui.shell import components, markup, selection, session
-from coref_ui.views.inspect import correcting, repair_list, why_tab
+from coref_ui.views.inspect import correcting, repair_list, why_panel
 from coref_ui.views.inspect.view import RunView
 
 
@@ -20,6 +20,7 @@ def show(workspace: Workspace, view: RunView, mending: repair_list.Mending | Non
         has_any = bool(view.run.mentions)
         markup.message("Click a mention." if has_any else "No mention was found.", "quiet")
         return
+    why_panel.verdict(view, places)
     # Each part keeps its container, so that the focus stays where it is.
     with st.container(key="maybe_empty_controls"):
         if len(places) == 2:
@@ -29,7 +30,7 @@ def show(workspace: Workspace, view: RunView, mending: repair_list.Mending | Non
         _refusal(workspace, view)
         if mending:
             repair_list.show(workspace, view, mending)
-    why_tab.show(view)
+    why_panel.details(view, places)
 
 
 def _controls(workspace: Workspace, view: RunView, places: list[int]) -> None:

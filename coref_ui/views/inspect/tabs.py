@@ -7,11 +7,11 @@ import streamlit as st
 from coref_core.data.graph import Ints
 from coref_ui.shell import inputs, session
 from coref_ui.views.inspect import (
-    compare_tab,
+    conflicts_tab,
     graph_tab,
     place,
     rules_tab,
-    violations_tab,
+    solvers_tab,
     weights_tab,
 )
 from coref_ui.views.inspect.view import RunView
@@ -44,8 +44,8 @@ def show(view: RunView, previews: Sequence[Ints]) -> None:
         "Graph": lambda: graph_tab.show(view, here.stage, previews)
     }
     if len(view.run.graph.pairs):
-        contents["Conflicts"] = lambda: violations_tab.show(view)
-        contents["Solvers side by side"] = lambda: compare_tab.show(view)
+        contents["Conflicts"] = lambda: conflicts_tab.show(view)
+        contents["Solvers side by side"] = lambda: solvers_tab.show(view)
         contents["Weights"] = lambda: weights_tab.show(view)
     contents["Rules"] = lambda: rules_tab.show(view)
     inputs.tabs("tab", contents, here.tab)

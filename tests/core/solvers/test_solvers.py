@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from coref_core import CorefError
 from coref_core.data.graph import as_pairs, components, together
-from coref_core.solvers import SOLVERS, merging, textbook
+from coref_core.solvers import SOLVERS, merging
 from coref_core.solvers.problem import Need
 from coref_core.solvers.second_process import in_second_process
 from coref_core.solvers.separation import Separator
@@ -299,17 +299,6 @@ def test_a_soft_rule_wins_only_if_it_outweighs_a_link(weight, expected):
         CAR, cannot_link=as_pairs(), soft_pairs=as_pairs([0, 1]), soft_weights=np.array([weight])
     )
     assert groups(solve("ilp", case).labels) == expected
-
-
-def test_the_lp_file_is_solved_by_highs_to_the_same_optimum(tmp_path):
-    pairs, gains = astuple(SOLVERS["ilp"].objective(CAR, options()))
-    (path := tmp_path / "car.lp").write_bytes(textbook.as_lp(CAR, pairs, gains, transitivity=True))
-    highs = highspy.Highs()
-    highs.silent()
-    highs.readModel(str(path))
-    highs.run()
-    assert highs.getObjectiveValue() == pytest.approx(0.81)
-    assert highs.getNumRow() == 4
 
 
 def test_the_textbook_model_names_its_limit():

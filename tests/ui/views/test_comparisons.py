@@ -12,7 +12,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.rules.custom import CustomRule
 from coref_core.support.cache import StageCache
 from coref_ui.render.findings import verdict
-from coref_ui.views.inspect.compare_tab import since_the_pin
+from coref_ui.views.inspect.solvers_tab import since_the_pin
 from harness.helpers import STORY
 
 CACHE = StageCache()

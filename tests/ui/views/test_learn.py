@@ -36,9 +36,9 @@ def test_the_lessons_answers_come_out_as_their_prose_says_without_a_model(no_par
 
 def test_the_typeset_program_has_the_rows_of_the_textbook_model():
     problem = VAN.problem
-    written = textbook.as_lp(problem, problem.graph.pairs, problem.graph.scores, transitivity=True)
+    model, _ = textbook.build(problem, problem.graph.pairs, problem.graph.scores)
     latex = program.typeset(VAN, VAN.solve("ilp"))
-    assert written.count(b"<= 1") == latex.count(r"\le 1") == program.textbook_rows(VAN.size)
+    assert str(model).count("<= 1") == latex.count(r"\le 1") == program.textbook_rows(VAN.size)
     assert r"\boxed{x_{23}+x_{34}-x_{24}\le 1}" in latex
     assert r"{c}x_{12}+x_{13}-x_{23}\le 1" in latex
 
