@@ -95,9 +95,9 @@ def _table(comparison: Comparison, table: Table, *, lead: bool = True) -> None:
 
 
 def _without_zeros(table: Table) -> Table:
-    """The table as the page shows it. Downloads keep every row."""
+    """The table as the page shows it. Downloads keep every row, and so do tables of systems."""
     rows = [row for row in table.cells if any(cell.value or cell.examples for cell in row[1:])]
-    if len(rows) == len(table.rows):
+    if len(rows) == len(table.rows) or table.header[0] == "System":
         return table
     hidden = "Rows of zeros are hidden." if rows else "Every figure is zero."
     return replace(table, rows=rows, remark=f"{hidden} {table.remark}")
