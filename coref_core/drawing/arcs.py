@@ -52,7 +52,7 @@ def _drawn(diagram: Diagram, layout: ArcLayout, legend: bool) -> str:
 def _arc(line: Element, pill: Element, arc: Arc, boxes: Sequence[Box], layout: ArcLayout) -> None:
     curve, x = layout.curves[arc.key], layout.label_xs[arc.key]
     first, second = boxes[arc.first], boxes[arc.second]
-    shade = layout.colours[first.number if first.number == second.number else 0]
+    shade = layout.colours[first.number] if 0 < first.number == second.number else QUIET
     for group in (line, pill):
         group.set("data-selects", f"{first.id} {second.id}")
         add(group, "title", arc.hint or f"{first.words} and {second.words}: {arc.label}")

@@ -174,6 +174,6 @@ class Figures:
         pairs = len(edges) - sum(arc.score is not None for arc in arcs)
         parts = [
             f"{counted(mentions, 'more mention')} of these entities" if mentions else "",
-            counted(pairs, "other scored pair") if pairs else "",
+            f"{counted(pairs, 'more scored pair')} of these mentions" if pairs else "",
         ]
-        return f"Left out: {' and '.join(filter(None, parts))}." if any(parts) else ""
+        return f"Left out: {', and '.join(filter(None, parts))}." if any(parts) else ""

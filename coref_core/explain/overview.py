@@ -64,7 +64,7 @@ class _Overview:
         singletons = int((keys < 0).sum() - (present < 0).sum())
         left_out = [
             counted(hidden, "smaller entity", "smaller entities") if hidden else "",
-            f"{counted(singletons, 'mention')} that stay alone" if singletons > 1 else "",
+            counted(singletons, "singleton") if singletons else "",
         ]
         note = (
             "A dot is a mention" if self._stride == 1 else f"A dot is about {self._stride} mentions"

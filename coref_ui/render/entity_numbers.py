@@ -1,8 +1,12 @@
 """Numbers and colours that stay with an entity across views and reruns."""
 
+import numpy as np
+
 from coref_core.data.display import PALETTE
 from coref_core.data.document import Partition
+from coref_core.data.graph import Ints
 from coref_core.explain.changes import successors
+from coref_core.pipeline.run import Run
 
 
 def colour(number: int) -> str | None:
@@ -44,3 +48,8 @@ class EntityNumbers:
         return dict.fromkeys(partition.entity_of, 0) | {
             id: numbers[p] for id, p in linked.entity_of.items()
         }
+
+    def by_place(self, run: Run, labels: Ints) -> Ints:
+        """The number of each of a run's mentions, in the partition with these labels."""
+        by_id = self.of(run.partition(labels))
+        return np.array([by_id[mention.id] for mention in run.mentions], dtype=np.int64)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -124,15 +125,14 @@ def _numbering(view: RunView, run: Run) -> Numbering:
     """The page's numbers. Those of the run's own partitions are kept, as a novel's take long."""
 
     def numbers(labels: Ints) -> Ints:
-        by_id = view.numbers.of(run.partition(labels))
-        return np.array([by_id[mention.id] for mention in run.mentions], dtype=np.int64)
-
-    def remembered(labels: Ints) -> Ints:
+        find = partial(view.numbers.by_place, run, labels)
         if run is view.run and (labels is run.before or labels is run.after):
-            return _latest(view, f"numbers {labels is run.after}", True, lambda: numbers(labels))
-        return numbers(labels)
+            return _latest(
+                view, "numbers after" if labels is run.after else "numbers before", True, find
+            )
+        return find()
 
-    return remembered
+    return numbers
 
 
 def _around_selection(view: RunView, partitions: Sequence[Ints]) -> Figures:

@@ -31,7 +31,7 @@ def picture(
     ]
     for i, j in sorted(pairs & toy.forbidden):
         kind = "violated" if labels is not None and labels[i] == labels[j] else "forbidden"
-        arcs.append(Arc(i, j, kind, "≠"))
+        arcs.append(Arc(i, j, kind, "≠ forbidden"))
     boxes = tuple(_box(toy, place, labels) for place in range(toy.size))
     entities = "" if labels is None else f"Entities: {toy.entities(labels)}"
     return Diagram(boxes, tuple(arcs), sentence=toy.text, note=entities)

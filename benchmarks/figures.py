@@ -1,0 +1,57 @@
+"""Whether any label overlaps another or is cut off: python -m benchmarks.figures
+
+It draws every violation of the dev documents, and each whole text, at all three stages, and
+measures the labels' boxes in Chromium. It prints each fault, and fails if there is one.
+"""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.common import MODELS, corpus, print_table
+from coref_core.drawing.arcs import drawn
+from coref_core.drawing.network import as_svg
+from coref_core.explain.excerpt import Excerpt
+from coref_core.explain.figures import STAGES, Figures
+from coref_core.explain.overview import overview
+from coref_core.explain.violations import Violations
+from coref_core.pipeline.run import Run
+from coref_core.pipeline.settings import Settings
+from coref_core.pipeline.stages import run_pipeline
+from coref_ui.render.entity_numbers import EntityNumbers
+from harness.browser import chromium
+from harness.geometry import faults_of
+
+
+def figures_of(run: Run) -> Iterator[list[str]]:
+    """The stages of the whole text, and then those of each violation."""
+    violations, numbers = Violations(run, run.before), EntityNumbers()
+    numbers.of(run.partition(run.after), remember=True)
+    numbering = partial(numbers.by_place, run)
+    yield list(map(as_svg, overview(run, numbering, violations).values()))
+    for pair in violations.pairs.tolist():
+        figures = Figures(Excerpt(run, pair, [run.after]), numbering)
+        yield drawn([figures.at(stage) for stage in STAGES])
+
+
+def main() -> None:
+    rows = []
+    with chromium() as browser:
+        page = browser.new_page()
+        for name in (*MODELS, "gum"):
+            documents, figures, faulty = corpus(name), 0, 0
+            for document in documents:
+                run = run_pipeline(document, Settings(model=MODELS.get(name, "general")))
+                for stages in figures_of(run):
+                    figures += len(stages)
+                    for faults in filter(None, faults_of(page, stages)):
+                        faulty += 1
+                        print(document.id, *faults, sep="\n  ")
+            violations = figures // len(STAGES) - len(documents)
+            rows.append([name, len(documents), violations, figures, faulty])
+    print_table(["Dev set", "Documents", "Violations", "Figures", "With a fault"], rows)
+    sys.exit(any(row[-1] for row in rows))
+
+
+if __name__ == "__main__":
+    main()
