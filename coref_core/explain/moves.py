@@ -11,7 +11,7 @@ from coref_core.language.labels import TELLING_FIRST, forms_of
 from coref_core.language.wording import Wordings
 from coref_core.pipeline.run import Run
 
-_MENTIONS_NAMED, _MOVES_NAMED = 4, 3
+_MENTIONS_NAMED = 4
 
 
 def prominence(run: Run) -> Floats:
@@ -50,8 +50,11 @@ def namesake(run: Run, places: Sequence[int] | Ints, near: int) -> int:
     return min((run.places[id] for id in label.ids), key=lambda place: abs(place - near))
 
 
-def moves_in_words(run: Run, old: Ints, new: Ints) -> Sentence:
-    """Such as "her, she go to the deckhand", with no full stop. Empty if nothing moves."""
+def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
+    """Such as "her, she go to the deckhand", with no full stop. Empty if nothing moves.
+
+    It tells the `most` largest moves, and counts the other mentions.
+    """
     moved = moved_places(run, old, new)
     stays = np.ones(len(old), dtype=bool)
     stays[moved] = False
@@ -60,7 +63,7 @@ def moves_in_words(run: Run, old: Ints, new: Ints) -> Sentence:
         by_target.setdefault(int(new[place]), []).append(place)
     moves = sorted(by_target.items(), key=lambda move: -len(move[1]))
     words: Sentence = []
-    for target, movers in moves[:_MOVES_NAMED]:
+    for target, movers in moves[:most]:
         first, ending = movers[0], "s" if len(movers) == 1 else ""
         words += ["; ", *some_of(run, movers)]
         if len(hosts := np.flatnonzero(stays & (new == target))):
@@ -69,7 +72,7 @@ def moves_in_words(run: Run, old: Ints, new: Ints) -> Sentence:
             words += [f" split{ending} off from ", namesake(run, left, first)]
         else:
             words.append(f" form{ending} a new entity")
-    if others := sum(len(movers) for _, movers in moves[_MOVES_NAMED:]):
+    if others := sum(len(movers) for _, movers in moves[most:]):
         words.append(f"; {others:,} more {'moves' if others == 1 else 'move'}")
     return words[1:]
 

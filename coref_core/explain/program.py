@@ -22,7 +22,7 @@ _MOST_MENTIONS = 6
 
 
 class Variable(NamedTuple):
-    """Whether two mentions are linked. It stands for `pairs` pairs, of which this is the strongest.
+    """Whether two mentions are linked. It may stand for several pairs, and this is the strongest.
 
     `gain` is what they add to the objective. Of the variables of one `chooser`, one at most is 1.
     """
@@ -30,7 +30,6 @@ class Variable(NamedTuple):
     first: int
     second: int
     gain: float
-    pairs: int
     chooser: int | None
 
 
@@ -119,7 +118,7 @@ def _variables(part: Subproblem) -> list[Variable]:
     variables = []
     for offers in alike.values():
         (first, second), gain = part.pairs[offers[0]].tolist(), float(part.gains[offers].sum())
-        variables.append(Variable(first, second, gain, len(offers), choosers[offers[0]]))
+        variables.append(Variable(first, second, gain, choosers[offers[0]]))
     return sorted((v for v in variables if v.gain), key=lambda v: (v.second, v.first))
 
 

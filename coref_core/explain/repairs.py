@@ -76,12 +76,15 @@ def _solvers_own(run: Run, path: list[Step]) -> Repair:
     unmended = np.where(pieces, main, run.after)
     moved, words = moved_places(run, unmended, run.after), moves_in_words(run, unmended, run.after)
     # Where two names part, the news is who gets the mentions between them.
-    is_name = run.prepared.kinds == Kind.NAME
-    between = [place for place in places if run.after[place] == main and not is_name[place]]
-    if between and is_name[moved].any():
+    is_name, stretch = run.prepared.kinds == Kind.NAME, np.arange(min(places), max(places) + 1)
+    between = stretch[(pieces & ~is_name & (run.after == main))[stretch]].tolist()
+    losers = [place for place in places if run.after[place] != main and is_name[place]]
+    if losers and {*between} & {*places}:
         keeper = namesake(run, np.flatnonzero(run.after == main), between[0])
-        words += [", while ", *some_of(run, sorted(between))]
-        words += [" stays with " if len(between) == 1 else " stay with ", keeper]
+        words = [*some_of(run, between), " stays with " if len(between) == 1 else " stay with "]
+        words += [keeper, ", not with ", losers[0]]
+        if run.after[losers[-1]] != run.after[losers[0]]:
+            words += [" or ", losers[-1]]
     return Repair(run.after, moved, 0.0, words, Corrections())
 
 
@@ -111,14 +114,23 @@ def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
 
 def _tries(run: Run, path: list[Step], places: list[int], job: Job) -> list[_Try]:
     """What each correction that suggests itself would do around `places`, best first."""
-    options = list(dict.fromkeys([*_other_cuts(run, path), *_other_homes(run, path)]))
+    options = list(dict.fromkeys([*_other_homes(run, path), *_other_cuts(run, path)]))
     part = Subproblem.around(run, places, [p for pairs in options for f in pairs for p in f[:2]])
-    best, tries = run.objective.value(run.after), []
+    best, tries = run.objective.value(run.after), dict[bytes, _Try]()
     for number, forced in enumerate(options):
         job.checkpoint("Looking for other repairs", number / len(options))
-        if (labels := part.solved(forced, job.within(_SECONDS_A_TRY))) is not None:
-            tries.append(_Try(forced, canonical(labels), best - run.objective.value(labels)))
-    return sorted(tries, key=lambda tried: round(tried.loss, 6))
+        if (labels := part.solved(forced, job.within(_SECONDS_A_TRY))) is None:
+            continue
+        labels = canonical(labels)
+        alike = tries.get(labels.tobytes())
+        if alike is None or _wordiness(forced) < _wordiness(alike.forced):
+            tries[labels.tobytes()] = _Try(forced, labels, best - run.objective.value(labels))
+    return sorted(tries.values(), key=lambda tried: round(tried.loss, 6))
+
+
+def _wordiness(forced: tuple[Forced, ...]) -> tuple[int, int]:
+    """Of two ways to one partition, take the fewest corrections, and then those that join."""
+    return len(forced), sum(not joined for *_, joined in forced)
 
 
 def _is_new(run: Run, labels: Ints, taken: list[Ints], places: list[int]) -> bool:
@@ -173,14 +185,18 @@ def _other_homes(run: Run, path: list[Step]) -> Iterator[tuple[Forced, ...]]:
 
 
 def _rivals(run: Run, place: int) -> Sequence[int]:
-    """A mention's best candidate in each of the best few entities but its own."""
-    graph = run.graph
+    """A mention's best candidate in each of the best few entities but its own.
+
+    A name has no rival in an entity with a name: if the two were one, a link would say so.
+    """
+    graph, is_name = run.graph, run.prepared.kinds == Kind.NAME
+    closed = {run.after[place], *(run.after[is_name] if is_name[place] else ())}
     edges = graph.edges_at(place)
     edges = edges[(graph.anaphors[edges] == place) & (graph.scores[edges] >= LEAST_RIVAL_SCORE)]
     edges = edges[~run.problem.forbids(graph.pairs[edges])]
     best: dict[int, int] = {}
     for edge in edges[np.argsort(graph.ranks[edges])]:
         rival = int(graph.pairs[edge].sum()) - place
-        if run.after[rival] != run.after[place]:
+        if run.after[rival] not in closed:
             best.setdefault(run.after[rival], rival)
     return list(best.values())[:_RIVALS]

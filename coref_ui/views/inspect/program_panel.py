@@ -1,6 +1,8 @@
 """One conflict as a small integer program, in the text's own words."""
 
-from coref_core.data.display import counted
+from collections.abc import Iterator
+from string import ascii_lowercase
+
 from coref_core.explain.headline import solver_title
 from coref_core.explain.inequalities import Row
 from coref_core.explain.program import Program, conflict_program
@@ -13,7 +15,7 @@ _ROWS = 12
 
 
 def show(view: RunView, first: int, second: int) -> None:
-    """The objective, the inequalities with those that bind first, and the optimum."""
+    """The mentions, the objective, the inequalities with those that bind first, and the optimum."""
     run = view.run
     program = jobs.result_of(
         "program", (run, first, second), lambda job: conflict_program(run, first, second, job)
@@ -22,72 +24,94 @@ def show(view: RunView, first: int, second: int) -> None:
         [*program.paths, *program.choices],
         key=lambda row: (not row.binds(program.ones), row in program.choices, len(row.plus)),
     )
-    legend = "A variable is 1 if its link stays. A mention also stands for those that hang on it."
-    header = node("tr", *(node("th", title) for title in ("", "Link", "Gain", "Value")))
-    variables = (_variable(view, program, number) for number in range(len(program.variables)))
+    names = _names(program)
+    legend = (
+        "The variable of two letters is 1 if the links between their mentions stay, and its "
+        "factor is what those links gain."
+    )
+    if any("′" in name for name in names):
+        legend += " A prime marks another mention's link."
     more = f"And {len(rows) - _ROWS} more." if len(rows) > _ROWS else ""
     markup.cards(
         "program",
-        node("p", node("b", "Maximise "), *_objective(program), style="formula"),
-        node("table", header, *variables, style="variables"),
+        node("table", *_mentions(view, program)),
         node("p", legend, style="quiet remark"),
+        node("p", node("b", "Maximise "), *_objective(program, names), style="formula"),
         node("p", node("b", "Subject to"), " (a box marks those that bind)") if rows else None,
-        *(_row(view, program, row) for row in rows[:_ROWS]),
+        *(_row(view, program, names, row) for row in rows[:_ROWS]),
         node("p", more, style="quiet") if more else None,
-        node("p", _optimum(program)),
+        node("p", _optimum(program), " ", *_zeros(view, program, names)),
     )
 
 
-def _x(number: int) -> Node:
-    return node("var", "x", node("sub", str(number + 1)))
+def _letters(program: Program) -> dict[int, str]:
+    return dict(zip(sorted(program.names), ascii_lowercase, strict=False))
 
 
-def _objective(program: Program) -> list[Node]:
+def _names(program: Program) -> list[str]:
+    """Each variable's two letters, and a prime for each earlier one that has the same."""
+    letters = _letters(program)
+    pairs = [
+        "".join(map(letters.__getitem__, program.ends(n))) for n in range(len(program.variables))
+    ]
+    return [pair + "′" * pairs[:number].count(pair) for number, pair in enumerate(pairs)]
+
+
+def _mentions(view: RunView, program: Program) -> Iterator[Node]:
+    for place, letter in _letters(program).items():
+        others = int((program.groups == program.groups[place]).sum()) - 1
+        yield node(
+            "tr",
+            node("td", node("var", letter), style="formula"),
+            node("td", view.plain_chip(place), f" and {others:,} more" if others else ""),
+            node("td", node("small", view.context(place))),
+            hint="With the mentions that hang on it, and move with it." if others else "",
+        )
+
+
+def _x(name: str) -> Node:
+    return node("var", "x", node("sub", name))
+
+
+def _objective(program: Program, names: list[str]) -> list[Node]:
     terms: list[Node] = []
-    for number, variable in enumerate(program.variables):
-        sign = "− " if variable.gain < 0 else "+ " if number else ""
-        terms += [node("span", f"{sign}{abs(variable.gain):.2f} ", _x(number)), " "]
+    for name, variable in sorted(zip(names, program.variables, strict=True)):
+        sign = "− " if variable.gain < 0 else "+ " if terms else ""
+        terms += [node("span", f"{sign}{abs(variable.gain):.2f} ", _x(name)), " "]
     return terms or ["0"]
 
 
-def _variable(view: RunView, program: Program, number: int) -> Node:
-    variable, (first, second) = program.variables[number], program.ends(number)
-    note = f" {counted(variable.pairs, 'pair')}" if variable.pairs > 1 else ""
-    if not note and variable[:2] != (first, second):
-        note = f" by {view.run.quoted(variable.first)}, {view.run.quoted(variable.second)}"
-    return node(
-        "tr",
-        node("td", _x(number)),
-        node("td", view.plain_chip(first), " ", view.plain_chip(second), node("small", note)),
-        node("td", f"{variable.gain:.2f}".replace("-", "−"), style="number"),
-        node("td", str(int(number in program.ones)), style="number"),
-    )
-
-
-def _row(view: RunView, program: Program, row: Row[int]) -> Node:
-    terms = [part for number in row.plus for part in (" + ", _x(number))][1:]
-    terms += [part for number in row.minus for part in (" − ", _x(number))]
-    why: list[Node]
-    if row in program.choices:
-        chooser = program.variables[row.plus[0]].chooser
-        assert chooser is not None
+def _row(view: RunView, program: Program, names: list[str], row: Row[int]) -> Node:
+    terms = [part for name in sorted(names[n] for n in row.plus) for part in (" + ", _x(name))][1:]
+    terms += [part for number in row.minus for part in (" − ", _x(names[number]))]
+    chooser = program.variables[row.plus[0]].chooser
+    why: list[Node] = ["transitivity"]
+    if row in program.choices and chooser is not None:
         why = [view.plain_chip(chooser), " takes one antecedent"]
     elif pair := program.violation_of(row):
         why = [view.plain_chip(pair[0]), " ≠ ", view.plain_chip(pair[1])]
-    else:
-        why = ["transitivity"]
     style = "formula binds" if row.binds(program.ones) else "formula"
     formula = node("span", *terms, f" ≤ {row.bound}", style=style)
     return node("div", formula, node("span", *why), style="inequality")
 
 
+def _zeros(view: RunView, program: Program, names: list[str]) -> list[Node]:
+    """The solver's values: the variables that are 0, each with its words."""
+    parts: list[Node] = []
+    for number in sorted({*range(len(names))} - program.ones, key=names.__getitem__):
+        first, second = map(view.plain_chip, program.ends(number))
+        parts += [", ", node("span", _x(names[number]), style="formula"), " ", first, second]
+    solver = capitalised(solver_title(program.run.solver.name))
+    if not parts:
+        return [f"{solver} sets every variable to 1."]
+    rest = ", and 1 for the others." if program.ones else "."
+    return [f"{solver} has 0 for ", *parts[1:], rest]
+
+
 def _optimum(program: Program) -> str:
-    solver = solver_title(program.run.solver.name)
     if program.optimum is None:
-        return f"The values are those of {solver}, and come to {program.value:.2f}."
+        return ""
+    said = f"The optimum is {program.optimum:.2f}"
     if program.optimum - program.value < 0.005:
-        return f"The optimum is {program.optimum:.2f}. The values are those that {solver} chose."
-    return (
-        f"The optimum is {program.optimum:.2f}. {capitalised(solver)} chose the values above, "
-        f"which come to {program.value:.2f}."
-    )
+        return f"{said}."
+    return f"{said}, but {solver_title(program.run.solver.name)} reaches only {program.value:.2f}."

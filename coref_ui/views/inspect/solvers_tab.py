@@ -9,7 +9,8 @@ from coref_core.data.display import counted
 from coref_core.data.document import Partition
 from coref_core.evaluation import METRIC_LABELS, Scores
 from coref_core.explain.changes import Change, changes
-from coref_core.explain.moves import moved_places
+from coref_core.explain.moves import moved_places, moves_in_words
+from coref_core.explain.sentences import Sentence
 from coref_core.explain.violations import Violations
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
@@ -20,7 +21,7 @@ from coref_ui.views.inspect import graph_tab
 from coref_ui.views.inspect.running import differences
 from coref_ui.views.inspect.view import RunView, chip
 
-_MENTIONS, _CHIPS, _ROWS = 24, 14, 60
+_MOVES, _CHIPS, _ROWS = 8, 14, 60
 _PINNED, _GOLD = "the pinned run", "the file's entities"  # No solver's name has a space.
 _TITLES = {"ilp": "ILP", "relax": "Relaxation", "closure": "closure (every link)"}
 _METRICS = ("muc", "b3", "ceaf_m", "ceaf_e")
@@ -70,11 +71,15 @@ def show(view: RunView) -> None:
     table = _table([side for side in sides.values() if side.run], _solved(run, "ilp"))
     rival = other.run if other.run and other.run.mentions == run.mentions else None
     found = [c for c in changes(here.partition, other.partition) if c.kind != "unchanged"]
-    if rival:
-        moved = moved_places(run, run.after, rival.after)
+    moved = moved_places(run, run.after, rival.after) if rival else []
+    if not found:
+        said: Sentence = ["The two partitions are the same."]
+    elif rival:
+        said = [f"The two differ on {counted(len(moved), 'mention')}. {other.title}: "]
+        said += [*moves_in_words(run, run.after, rival.after, _MOVES), "."]
     else:
-        moved = sorted(run.places[id] for c in found for id in c.moved if id in run.places)
-    markup.cards("comparison", table, note, _differing(view, moved, differ=bool(found)))
+        said = [f"The two differ on {counted(sum(len(c.moved) for c in found), 'mention')}."]
+    markup.cards("comparison", table, note, view.prose([said]))
     if rival:
         focus = selection.anchor(run.places)
         if moved and {*focus}.isdisjoint(moved):
@@ -167,16 +172,6 @@ def _table(sides: Sequence[_Side], ilp: Run) -> Node:
             cells += [f"{100 * f1:.1f}" for f1 in f1s]
         rows.append(node("tr", node("th", side.title), *(node("td", cell) for cell in cells)))
     return node("div", node("table", node("tr", *header), *rows, style="scores"), style="scrolls")
-
-
-def _differing(view: RunView, moved: list[int], *, differ: bool) -> Node:
-    if not differ:
-        return node("p", "The two partitions are the same.")
-    if not moved:
-        return node("p", "They differ only in mentions that this run lacks.")
-    chips = [part for place in moved[:_MENTIONS] for part in (view.chip(place), " ")]
-    more = f"and {len(moved) - _MENTIONS:,} more" if len(moved) > _MENTIONS else ""
-    return node("p", f"The two differ on {counted(len(moved), 'mention')}: ", *chips, more)
 
 
 def _rows(view: RunView, left: _Side, right: _Side, found: list[Change]) -> list[Node]:
