@@ -7,8 +7,9 @@ measures the labels' boxes in Chromium. It prints each fault, and fails if there
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
-from benchmarks.common import MODELS, corpus, print_table
+from benchmarks.common import corpus, print_table
 from coref_core.drawing.arcs import drawn
 from coref_core.drawing.network import as_svg
 from coref_core.explain.excerpt import Excerpt
@@ -22,11 +23,13 @@ from coref_ui.render.entity_numbers import EntityNumbers
 from harness.browser import chromium
 from harness.geometry import faults_of
 
+_MODELS = {"litbank": "fiction", "gum": "general"}
+
 
 def figures_of(run: Run) -> Iterator[list[str]]:
     """The stages of the whole text, and then those of each violation."""
     violations, numbers = Violations(run, run.before), EntityNumbers()
-    numbers.of(run.partition(run.after), remember=True)
+    numbers.of(run.partition(run.after), remember=True, split_from=run.partition(run.before))
     numbering = partial(numbers.by_place, run)
     yield list(map(as_svg, overview(run, numbering, violations).values()))
     for pair in violations.pairs.tolist():
@@ -38,18 +41,18 @@ def main() -> None:
     rows = []
     with chromium() as browser:
         page = browser.new_page()
-        for name in (*MODELS, "gum"):
+        for (name, model), mentions in product(_MODELS.items(), ("detect", "given")):
             documents, figures, faulty = corpus(name), 0, 0
             for document in documents:
-                run = run_pipeline(document, Settings(model=MODELS.get(name, "general")))
+                run = run_pipeline(document, Settings(model=model, mentions=mentions))
                 for stages in figures_of(run):
                     figures += len(stages)
                     for faults in filter(None, faults_of(page, stages)):
                         faulty += 1
                         print(document.id, *faults, sep="\n  ")
             violations = figures // len(STAGES) - len(documents)
-            rows.append([name, len(documents), violations, figures, faulty])
-    print_table(["Dev set", "Documents", "Violations", "Figures", "With a fault"], rows)
+            rows.append([name, mentions, len(documents), violations, figures, faulty])
+    print_table(["Dev set", "Mentions", "Documents", "Violations", "Figures", "With a fault"], rows)
     sys.exit(any(row[-1] for row in rows))
 
 

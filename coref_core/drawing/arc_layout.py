@@ -7,7 +7,7 @@ turn into another on a page.
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, count
 from typing import NamedTuple
 
 from coref_core.data.display import PALETTE, colour
@@ -19,7 +19,7 @@ Key = tuple[int, int, bool]
 
 BOX_HEIGHT, WORDS_SIZE, MARK_SIZE = 32, 16, 11
 CAPTION_SIZE, CAPTION_LINE, NAME_SIZE, TRACK_HEIGHT = 11.5, 14, 13, 20
-_LEAST_BOX, _GAP, _LEAST_WIDTH = 50, 18, 560
+_LEAST_BOX, _GAP = 50, 18
 _FIRST_LEVEL, _LEVEL, _PORT_GAP = 27, 23, 11
 
 
@@ -60,13 +60,13 @@ class Curve(NamedTuple):
 class ArcLayout:
     """The positions and colours for `states` that have the same boxes."""
 
-    def __init__(self, states: Sequence[Diagram]) -> None:
+    def __init__(self, states: Sequence[Diagram], least_width: int) -> None:
         self._label_widths: dict[Key, float] = {}
         for arc in (arc for state in states for arc in state.arcs):
             width = max(pill_width(arc.label), self._label_widths.get(arc.key, 0))
             self._label_widths[arc.key] = width
         self.colours = _colours(states)
-        self._place_boxes(states)
+        self._place_boxes(states, least_width)
         ends = self._ends()
         levels = self._levels(ends)
 
@@ -85,12 +85,11 @@ class ArcLayout:
             for key in sorted(ends)
         }
         self.label_xs = {key: self._label_x(key) for key in self.curves}
-        keys = dict.fromkeys(track.key for state in states for track in state.tracks)
         self.track_ys = {
-            key: self.tracks_top + TRACK_HEIGHT * (row + 0.5) for row, key in enumerate(keys)
+            key: self.tracks_top + TRACK_HEIGHT * (row + 0.5) for key, row in _rows(states).items()
         }
 
-    def _place_boxes(self, states: Sequence[Diagram]) -> None:
+    def _place_boxes(self, states: Sequence[Diagram], least_width: int) -> None:
         """Set `gutter`, which the tracks' names take, `width`, `xs` and `box_widths`."""
         names = [
             width_of(track.name, NAME_SIZE) + width_of(f" {track.number}", MARK_SIZE) + 12
@@ -109,11 +108,11 @@ class ArcLayout:
             span = sum(columns[first : second + 1]) - (columns[first] + columns[second]) / 2
             for place in range(first, second + 1):
                 columns[place] += max(0, width + 24 - span) / (second - first)
-        spare = max(0, _LEAST_WIDTH - self.gutter - MARGIN - sum(columns))
+        spare = max(0, least_width - self.gutter - MARGIN - sum(columns))
         columns = [column + spare / len(columns) for column in columns]
         starts = accumulate(columns, initial=self.gutter)
         self.xs = [start + column / 2 for start, column in zip(starts, columns, strict=False)]
-        self.width = max(_LEAST_WIDTH, math.ceil(self.gutter + sum(columns) + MARGIN))
+        self.width = max(least_width, math.ceil(self.gutter + sum(columns) + MARGIN))
 
     def _ends(self) -> dict[Key, list[float]]:
         """The arcs at a box leave it side by side, in the order in which they do not cross."""
@@ -166,6 +165,16 @@ class ArcLayout:
                 abs(x - middle),
             ),
         )
+
+
+def _rows(states: Sequence[Diagram]) -> dict[int, int]:
+    """Each track's row. Those that are never in one state may share a row."""
+    keys = [[track.key for track in state.tracks] for state in states]
+    rows: dict[int, int] = {}
+    for key in dict.fromkeys(chain(*keys)):
+        taken = {rows.get(other) for others in keys if key in others for other in others}
+        rows[key] = next(row for row in count() if row not in taken)
+    return rows
 
 
 def _colours(states: Sequence[Diagram]) -> dict[int, str]:

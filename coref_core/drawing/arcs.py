@@ -19,14 +19,14 @@ from coref_core.drawing.arc_layout import (
     ArcLayout,
 )
 from coref_core.drawing.diagram import Arc, Box, Diagram, Dot
-from coref_core.drawing.svg import INK, MARGIN, PAPER, QUIET, Element, add, label
+from coref_core.drawing.svg import INK, MARGIN, PAPER, QUIET, RULED, Element, add, label
 
 _DOT, _WHOLE_SHARE, _LEAST_SHARE_WRITTEN = 5.5, 8.5, 0.1
 
 
-def drawn(states: Sequence[Diagram], *, legend: bool = True) -> list[str]:
-    """An SVG document for each of several states of the same mentions."""
-    layout = ArcLayout(states)
+def drawn(states: Sequence[Diagram], *, legend: bool = True, width: int = 960) -> list[str]:
+    """An SVG document for each of several states of the same mentions, at least `width` wide."""
+    layout = ArcLayout(states, width)
     return [_drawn(state, layout, legend) for state in states]
 
 
@@ -52,7 +52,8 @@ def _drawn(diagram: Diagram, layout: ArcLayout, legend: bool) -> str:
 def _arc(line: Element, pill: Element, arc: Arc, boxes: Sequence[Box], layout: ArcLayout) -> None:
     curve, x = layout.curves[arc.key], layout.label_xs[arc.key]
     first, second = boxes[arc.first], boxes[arc.second]
-    shade = layout.colours[first.number] if 0 < first.number == second.number else QUIET
+    grey = RULED if arc.kind == "rival" else QUIET
+    shade = layout.colours[first.number] if 0 < first.number == second.number else grey
     for group in (line, pill):
         group.set("data-selects", f"{first.id} {second.id}")
         add(group, "title", arc.hint or f"{first.words} and {second.words}: {arc.label}")

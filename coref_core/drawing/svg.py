@@ -1,7 +1,7 @@
 """The parts that all figures share: elements, kinds of line, the heading and the legend.
 
-Colours are attributes, which every program that opens SVG understands. The neutral ones also have
-classes, by which a page gives them the colours of its theme.
+Colours are attributes, which every program that opens SVG understands. They also have classes, by
+which a page suits them to its theme.
 """
 
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from coref_core.data.display import for_xml
+from coref_core.data.display import PALETTE, for_xml
 from coref_core.drawing.lettering import FONT, width_of, wrapped
 
 Element = etree._Element
@@ -34,9 +34,9 @@ LINES = {
     "link": Line("link, with its score", None, 2.5),
     "tie": Line("tied by a rule or a correction", None, 4.5),
     "cut": Line("cut link", INK, 1.8, "7 5"),
-    "rival": Line("not chosen", RULED, 1.3, "2 4"),
+    "rival": Line("scored, but no link", None, 1.3, "2 4"),
     "violated": Line("forbidden, but in one entity", RED, 2.2),
-    "forbidden": Line("forbidden, and apart", RED, 1.8, "1 5"),
+    "forbidden": Line("forbidden pair", RED, 1.8, "1 5"),
     "moved": Line("moved by the solver", RULED, 2),
 }
 
@@ -58,6 +58,9 @@ def add(parent: Element, tag: str, text: str = "", **attributes: object) -> Elem
         element.set(name.replace("_", "-"), written)
         if name in ("fill", "stroke") and written in THEMED:
             classes.append(f"{THEMED[written]}-{name}")
+        elif name in ("fill", "stroke") and written in PALETTE:
+            classes.append(f"entity-{name}")
+            element.set("color", written)
     if classes:
         element.set("class", " ".join(classes))
     element.text = for_xml(text) or None

@@ -6,6 +6,7 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 from coref_core.data.graph import Flags, Ints, as_pairs, together
+from coref_core.explain.counting import counting_of
 from coref_core.explain.paths import Paths
 from coref_core.pipeline.run import Run
 from coref_core.rules.constraints import AppliedCorrection, AppliedRule
@@ -19,13 +20,16 @@ _SHORT_PATH, _NEAR, _FURTHEST_UP = 5, 25, 50
 
 
 def links_in(run: Run, labels: Ints) -> Flags:
-    """Which edges are the model's links, or were taken in their place. Shape (edges,)."""
-    links = run.problem.positive.copy()
+    """Which edges are the model's links, or hold a mention that keeps none. Shape (edges,)."""
+    graph, links = run.graph, run.problem.positive
+    taken = np.zeros(len(links), dtype=bool)
     if labels is run.after:
-        links[list(run.solution.second_choices)] = True
+        taken = counting_of(run).holding()
     elif labels is not run.before and isinstance(run.objective, AntecedentObjective):
-        links[run.objective.chosen(labels)] = True
-    return links
+        taken[run.objective.chosen(labels)] = True
+    keeps_a_link = np.zeros(graph.size, dtype=bool)
+    keeps_a_link[graph.anaphors[links & together(labels, graph.pairs)]] = True
+    return links | (taken & ~keeps_a_link[graph.anaphors])
 
 
 class Excerpt:
@@ -41,7 +45,12 @@ class Excerpt:
     ) -> None:
         self.run, self.focus, self.partitions = run, list(focus), partitions
         self._outcome = partitions[0]
-        self._links = [links_in(run, labels) for labels in partitions]
+        # What holds each partition's entities. An alternative may also join pairs with no link.
+        apart = ~together(self._outcome, run.graph.pairs)
+        self._known = [(labels, links_in(run, labels)) for labels in partitions]
+        self._links = [self.links(self._outcome)]
+        for labels in partitions[1:]:
+            self._links.append(self.links(labels) | (apart & together(labels, run.graph.pairs)))
         self.path = self._path()
         self.cuts = self._decisive_cuts()
         # The mentions whose choice of an antecedent is in question, the most decisive first.
@@ -49,6 +58,13 @@ class Excerpt:
         self._deciding = list(dict.fromkeys([*losers, *sorted(focus[:2])[::-1], *focus[2:]]))
         self._obstacle = self._nearest_forbidden()
         self.places = sorted(places or self._chosen())
+
+    def links(self, labels: Ints) -> Flags:
+        """As `links_in`, which takes a while in a novel."""
+        if labels is self.run.before:
+            return self.run.problem.positive
+        known = next((links for others, links in self._known if others is labels), None)
+        return links_in(self.run, labels) if known is None else known
 
     def _path(self) -> list[int]:
         """The mentions through which links join the first two, before the solver or else after."""
@@ -198,7 +214,9 @@ class Excerpt:
                 edges = self._ranked(place)
                 edges = edges[links[edges] & together(labels, graph.pairs[edges])]
                 wanted += [(o, place) for o in self._others(place, edges) if o in shown][:1]
-        wanted += self._rivals()
+        among = as_pairs(list(combinations(self.places, 2)))
+        cut = self.run.scored.are_linked(self.run.problem, among) & ~together(self._outcome, among)
+        wanted += [*self._rivals(), *map(tuple, among[cut].tolist())]
         pairs = as_pairs([pair for pair in wanted if shown.issuperset(pair)])
         pairs = pairs[graph.find(pairs) >= 0]
         return list(dict.fromkeys(map(tuple, pairs.tolist())))[:_MOST_SCORED]

@@ -12,7 +12,7 @@ from coref_core.drawing.diagram import Arc, Box, Diagram, Dot, Track
 from coref_core.drawing.lettering import fitted
 from coref_core.drawing.svg import PILL_SIZE
 from coref_core.explain.captions import context_of, sentence_on
-from coref_core.explain.excerpt import Excerpt, Pair, links_in
+from coref_core.explain.excerpt import Excerpt, Pair
 from coref_core.explain.naming import entity_name
 from coref_core.rules.constraints import AppliedRule
 from coref_core.support.lazy import cached_property
@@ -66,7 +66,7 @@ class Figures:
         return Diagram(
             tuple(self.box(p, int(numbers[p]), tracks, moved.get(p)) for p in self.places),
             arcs,
-            tuple(tracks.values()),
+            tuple(sorted(tracks.values(), key=lambda track: track.key == 0)),
             tuple(
                 Dot(at, int(numbers[place]), moved.get(place))
                 for at, place in enumerate(self.places)
@@ -118,18 +118,18 @@ class Figures:
 
     def arcs(self, labels: Ints) -> Iterator[Arc]:
         """Each pair of the excerpt, with what becomes of it in this partition."""
-        run, links = self.run, links_in(self.run, labels)
+        run, links = self.run, self.excerpt.links(labels)
         scored, skipped, ties, forbidden = self._pairs
         for (i, j), edge in scored.items():
             score, is_joined = float(run.graph.scores[edge]), labels[i] == labels[j]
             if links[edge] and is_joined and not run.problem.positive[edge]:
-                kind, said, told = "link", "new ", "a link in place of a better one"
+                kind, said, told = "link", "new ", "taken, though not one of the model's links"
             elif links[edge] and is_joined:
                 kind, said, told = "link", "", "a link"
             elif run.problem.positive[edge]:
                 kind, said, told = "cut", "cut ", "a link that is cut"
             else:
-                kind, said, told = "rival", "", "not chosen"
+                kind, said, told = "rival", "", "no link"
             yield self._arc(i, j, kind, f"{said}{score:.2f}", f"score {score:.2f}, {told}", score)
         for (i, j), count in skipped.items():
             kind, said = ("link", "") if labels[i] == labels[j] else ("cut", ", cut")

@@ -89,14 +89,17 @@ def _diagram(figures: Figures, tracks: list[Track], shares: Floats) -> Diagram:
     heard = Graph(run.graph.size, run.objective.pairs, run.objective.gains)
     labels = np.zeros(run.graph.size, dtype=np.int64)
     labels[places] = best
-    apart = {arc.key: arc for arc in figures.arcs(labels)}
-    arcs = [
-        apart[arc.key] if is_decided[[arc.first, arc.second]].all() else arc
-        for arc in figures.arcs(run.before)
-        # Pruning has dropped the other scored pairs.
-        if arc.score is None
-        or heard.find(as_pairs([places[arc.first], places[arc.second]]))[0] >= 0
-    ]
+    decided = {arc.key: arc for arc in figures.arcs(labels)}
+    arcs = []
+    for arc in figures.arcs(run.before):
+        pair = as_pairs([places[arc.first], places[arc.second]])
+        if arc.score is not None and heard.find(pair)[0] < 0:
+            continue  # Pruning has dropped it, or it is forbidden.
+        if is_decided[[arc.first, arc.second]].all():
+            arcs.append(decided[arc.key])
+        else:
+            kind = "forbidden" if arc.kind == "violated" else arc.kind
+            arcs.append(arc._replace(kind=kind, hint=""))
     rest = (1 - shares.sum(axis=1, keepdims=True)).clip(0, 1)
     dots = (
         Dot(at, track.key, share=min(1.0, share))

@@ -7,9 +7,8 @@ import networkx as nx
 import numpy as np
 from lxml import etree
 
-from coref_core.data.display import counted, for_xml, shortened
+from coref_core.data.display import colour, counted, for_xml, shortened
 from coref_core.entities.cast import Cast
-from coref_ui.render.entity_numbers import colour
 
 _SVG = "http://www.w3.org/2000/svg"
 _LABELS, _HEADINGS, _ROW, _WIDTH, _HEIGHT = 170, 110, 24, 760, 560

@@ -1,17 +1,12 @@
-"""Numbers and colours that stay with an entity across views and reruns."""
+"""Numbers, and so colours, that stay with an entity across views and reruns."""
 
 import numpy as np
 
-from coref_core.data.display import PALETTE
+from coref_core.data.display import PALETTE, colour
 from coref_core.data.document import Partition
 from coref_core.data.graph import Ints
 from coref_core.explain.changes import successors
 from coref_core.pipeline.run import Run
-
-
-def colour(number: int) -> str | None:
-    """A singleton has the number 0 and no colour."""
-    return PALETTE[(number - 1) % len(PALETTE)] if number else None
 
 
 class EntityNumbers:
@@ -24,8 +19,13 @@ class EntityNumbers:
         self._highest = 0
         self._remembered: dict[int, dict[int, int]] = {}
 
-    def of(self, partition: Partition, *, remember: bool = False) -> dict[str, int]:
-        """A number for each mention id. Later partitions are matched to the one last remembered."""
+    def of(
+        self, partition: Partition, *, remember: bool = False, split_from: Partition | None = None
+    ) -> dict[str, int]:
+        """A number for each mention id. Later partitions are matched to the one last remembered.
+
+        New entities that were one in `split_from` get different colours, as far as there are any.
+        """
         # The largest entities come first, so that they get colours of their own.
         linked = Partition(
             tuple(sorted((e for e in partition.entities if len(e) > 1), key=len, reverse=True))
@@ -35,13 +35,19 @@ class EntityNumbers:
             new: self._latest_numbers[old] for new, old in successors(self._latest, linked).items()
         }
         used = set(numbers.values())
+        origins = split_from.entity_of if split_from else {}
+        siblings: dict[int, set[str | None]] = {}
         for place, entity in enumerate(linked.entities):
+            taken = siblings.setdefault(origins[entity[0]], set()) if origins else set()
             if place not in numbers:
                 number = self._by_first_mention.get(entity[0])
                 if number is None or number in used:
-                    number = self._highest = self._highest + 1
+                    fresh = range(self._highest + 1, self._highest + 1 + len(PALETTE))
+                    number = next((n for n in fresh if colour(n) not in taken), fresh[0])
+                    self._highest = number
                 numbers[place] = self._by_first_mention[entity[0]] = number
                 used.add(number)
+            taken.add(colour(numbers[place]))
         if remember:
             self._remembered[hash(linked)] = numbers
             self._latest, self._latest_numbers = linked, [numbers[p] for p in range(len(numbers))]

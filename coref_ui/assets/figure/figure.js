@@ -6,7 +6,7 @@ import { fileButtons } from "./files.js";
 import { player } from "./player.js";
 
 function setUp(root) {
-  root.parts = Object.fromEntries(["views", "title", "player", "files"].map((name) => [name, element("div", name)]));
+  root.parts = Object.fromEntries(["title", "views", "player", "files"].map((name) => [name, element("div", name)]));
   root.sheet = element("div", "sheet");
   root.append(element("div", "tools", ...Object.values(root.parts)), root.sheet);
   root.diagram = arcDiagram(root);
@@ -31,6 +31,7 @@ export default async function (component) {
   const { data } = component;
   showViews(root, data);
   root.parts.title.textContent = data.title ?? "";
+  root.parts.files.classList.toggle("wide", Boolean(data.label));
   if (!data.name) root.parts.files.replaceChildren();
   else if (!root.parts.files.children.length) root.parts.files.append(...fileButtons(() => [root.file, root.component.data.name], data.label));
   for (const [name, value] of Object.entries(data.sizes ?? {})) root.style.setProperty(`--${name}`, value);

@@ -5,11 +5,10 @@ from typing import Any
 import networkx as nx
 from pyvis.network import Network
 
-from coref_core.data.display import counted, shortened
+from coref_core.data.display import colour, counted, shortened
 from coref_core.entities.cast import Cast
 from coref_core.entities.network import APPEARS, SPEAKS, network_of, passages
 from coref_ui.render import cast_pictures
-from coref_ui.render.entity_numbers import colour
 from coref_ui.views.entities import lines
 from coref_ui.views.entities.place import View
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from coref_core.data.display import counted
+from coref_core.data.display import colour, counted
 from coref_core.explain.closest import Call, closest_calls
 from coref_core.explain.violations import Unmet
 from coref_core.rules import label_of
-from coref_ui.render.entity_numbers import colour
 from coref_ui.render.nodes import Node, node
 from coref_ui.render.quotes import quote, surroundings
 from coref_ui.shell import inputs, markup, session

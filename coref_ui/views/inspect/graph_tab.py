@@ -1,7 +1,7 @@
 """The Graph tab, and Inspect's other figures."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -91,7 +91,8 @@ def show_compared(view: RunView, runs: Mapping[str, Run], focus: Sequence[int]) 
     places = Excerpt(first, focus, [run.after for run in runs.values()]).places
     excerpts = [Excerpt(run, focus, [run.after], places) for run in runs.values()]
     arounds = [Figures(excerpt, _numbering(view, excerpt.run)) for excerpt in excerpts]
-    svgs = drawn([around.at("after") for around in arounds])
+    diagrams = {title: around.at("after") for title, around in zip(runs, arounds, strict=True)}
+    svgs = drawn([replace(d, sentence=f"{title}: {d.sentence}") for title, d in diagrams.items()])
 
     def on_event(event: figures.Event) -> None:
         if "view" in event:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from coref_core.data.corrections import Corrections
-from coref_core.data.display import shortened
+from coref_core.data.display import colour, shortened
 from coref_core.data.document import Partition
 from coref_core.data.graph import Ints, as_pairs
 from coref_core.editing.correction_list import CorrectionList, ListedCorrection
@@ -17,7 +17,7 @@ from coref_core.explain.sentences import Sentence
 from coref_core.explain.violations import Violation, Violations
 from coref_core.pipeline.run import Run
 from coref_core.support.lazy import cached_property
-from coref_ui.render.entity_numbers import EntityNumbers, colour
+from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.render.nodes import Node, node
 from coref_ui.widgets.documents import OpenLayer
 
@@ -43,7 +43,7 @@ class RunView:
     def __post_init__(self) -> None:
         self.after = self.run.partition(self.run.after)
         self.before = self.run.partition(self.run.before)
-        self.number_of = self.numbers.of(self.after, remember=True)
+        self.number_of = self.numbers.of(self.after, remember=True, split_from=self.before)
         self.violations = Violations(self.run, self.run.before)
         self.remaining = Violations(self.run, self.run.after)
 

@@ -16,6 +16,8 @@ from coref_ui.shell import markup, session
 from coref_ui.views.learn.toy_document import Pair, ToyDocument
 from coref_ui.widgets import figures
 
+_WIDTH = 560
+
 
 @dataclass
 class Place:
@@ -48,8 +50,8 @@ def show(
         with st.container():
             markup.cards("picture_text", node("blockquote", toy.text, style="passage"))
         with st.container(width=112):
-            figures.file_buttons("picture_files", *drawn([diagram]), name="graph")
-    (svg,) = drawn([diagram], legend=False)
+            figures.file_buttons("picture_files", *drawn([diagram], width=_WIDTH), name="graph")
+    (svg,) = drawn([diagram], legend=False, width=_WIDTH)
     sizes = {"tallest": "23vh" if low else "31vh", "least": 0.6, "most": 2}
     figure = {"svg": svg, "picked": list(map(str, chosen)), "sizes": sizes}
     figures.show("picture", figure, on_event if on_click else None)

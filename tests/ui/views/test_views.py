@@ -103,6 +103,13 @@ def test_an_entity_keeps_its_number_through_a_merge_and_back():
     assert numbers.of(apart, remember=True) == first
 
 
+def test_entities_that_were_split_apart_differ_in_colour():
+    entities = tuple((f"a{n}", f"b{n}") for n in range(11))
+    before = Partition((entities[0] + entities[10], *entities[1:10]))
+    numbers = EntityNumbers().of(Partition(entities), split_from=before)
+    assert (numbers["a0"], numbers["a9"], numbers["a10"]) == (1, 10, 12)
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_every_tab_draws_under_every_solver(page, solver):
     choose(page, "Solver", solver)
