@@ -10,10 +10,13 @@ import time
 import numpy as np
 
 from benchmarks.common import SINGLETONS, corpus, print_table
-from coref_core import read, score
+from coref_core import Document, read, score
+from coref_core.data.graph import Ints, canonical
 from coref_core.explain.conflicts import conflicts
 from coref_core.explain.moves import moved_places
 from coref_core.explain.repairs import repairs
+from coref_core.explain.violations import Violations
+from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline, solve
 from harness.corpora import DATA
@@ -23,25 +26,38 @@ _TRAIN_DOCUMENTS, _NOVEL_CONFLICTS, _NOVEL_TAKEN = 20, 20, 8
 
 
 def ranks(name: str, split: str) -> list[object]:
-    """Of up to ten repairs of each conflict, the closest to gold has the highest CoNLL F1.
+    """How the lists of a corpus's conflicts compare with gold.
 
-    Conflicts whose repairs all score alike are left out. By chance is for a shuffled list.
+    Of up to ten repairs, the closest has the highest CoNLL F1; where all score alike, none is. A
+    repair is right if it groups the mentions of the violation's path as gold does.
     """
     documents = corpus(name, split)[: _TRAIN_DOCUMENTS if split == "train" else None]
-    count, outcomes = 0, []
+    closest, right = [], []
     for document in documents:
         run = run_pipeline(document, Settings())
-        for conflict in conflicts(run):
-            count += 1
-            found = repairs(run, conflict.first, conflict.second, _POOL)
+        gold, violations = _gold_labels(document, run), Violations(run, run.before)
+        for first, second, *_ in conflicts(run):
+            found = repairs(run, first, second, _POOL)
             results = (run.document(repair.labels) for repair in found)
             f1s = [score(document, r, singletons=SINGLETONS[name]).conll for r in results]
             is_closest = np.isclose(f1s, max(f1s), rtol=0, atol=1e-9)
             if not is_closest.all():
-                listed = is_closest[:_LISTED].any()
-                outcomes.append((is_closest[0], listed, is_closest.mean(), len(found)))
-    first, listed, by_chance, pool = np.mean(outcomes, axis=0)
-    return [name, count, len(outcomes), pool, *(f"{s:.0%}" for s in (first, listed, by_chance))]
+                closest.append((is_closest[0], is_closest[:_LISTED].any(), is_closest.mean()))
+            path = [first, *(step.end for step in violations.explain(first, second).path)]
+            agrees = [(canonical(r.labels[path]) == canonical(gold[path])).all() for r in found]
+            right.append(
+                (agrees[0], any(agrees[:_LISTED]), gold[first] == gold[second], len(found))
+            )
+    shares = *np.mean(closest, axis=0), *np.mean(right, axis=0)[:3]
+    pool = float(np.mean(right, axis=0)[3])
+    return [name, len(right), pool, len(closest), *(f"{share:.0%}" for share in shares)]
+
+
+def _gold_labels(document: Document, run: Run) -> Ints:
+    """A detected mention that gold lacks is an entity of its own."""
+    entity_of = document.partition.entity_of if document.partition else {}
+    by_spans = {mention.spans: entity_of[mention.id] for mention in document.mentions}
+    return np.array([by_spans.get(m.spans, -1 - place) for place, m in enumerate(run.mentions)])
 
 
 def novel() -> list[object]:
@@ -70,5 +86,7 @@ if __name__ == "__main__":
         print_table(["Mentions", "Conflicts", *times, "Exact previews"], [novel()])
     else:
         split = "train" if "--train" in sys.argv else "dev"
-        header = "Corpus", "Conflicts", "With a choice", "Repairs each", "First", "Among three"
-        print_table([*header, "First, by chance"], (ranks(name, split) for name in SINGLETONS))
+        closest = "Closest is first", "Among three", "First by chance"
+        right = "First is right", "One of three is", "The rule is wrong"
+        header = "Corpus", "Conflicts", "Repairs each", "With a closest", *closest, *right
+        print_table(header, (ranks(name, split) for name in SINGLETONS))

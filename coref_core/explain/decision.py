@@ -9,6 +9,7 @@ from coref_core.explain.paths import Paths, Step
 from coref_core.explain.sentences import Sentence, capitalised
 from coref_core.explain.violations import nearest_forbidden
 from coref_core.pipeline.run import Run
+from coref_core.rules import cited
 from coref_core.rules.constraints import AppliedCorrection, AppliedRule
 
 _TIES_EXPLAINED = 4
@@ -134,7 +135,8 @@ def _other_cause(run: Run, i: int, j: int) -> str:
         if run.after[need.mention] == run.after[i] and not need.is_met(pieces)
     ]
     if needy:
-        return f"The rule {' or '.join(dict.fromkeys(needy))} demands a partner for a mention here."
+        named = " or ".join(map(cited, dict.fromkeys(needy)))
+        return f"The rule {named} demands a partner for a mention here."
     if len(set(wholes.tolist())) < size and _are_joined(wholes, run.problem.must_link, i, j):
         return "A repair joined the pieces of entities that a must-link or a tie holds together."
     return counting_of(run).why_not_optimal()
@@ -209,7 +211,7 @@ def _broken_tie(run: Run, i: int, j: int) -> list[Sentence]:
         else:
             excuse = "that would break a constraint or a surer tie"
         why = f", but {excuse}. {rule.tie_reason(anchor, other)}"
-        return [[f"The rule {rule.name} would join ", other, " to ", anchor, why]]
+        return [[f"{capitalised(rule.title)} would join ", other, " to ", anchor, why]]
     return []
 
 
@@ -228,7 +230,7 @@ def _obstacle(run: Run, i: int, j: int) -> Sentence | None:
     merged = np.where(labels == labels[j], labels[i], labels)
     for rule in run.binding:
         if any(e.limit > 1 and labels[i] in e.broken_in(merged) for e in rule.finding.exclusions):
-            return [f"Joining them would give one entity more than the rule {rule.name} allows."]
+            return [f"Joining them would give one entity more than {rule.title} allows."]
     return None
 
 

@@ -125,7 +125,8 @@ def _tries(run: Run, path: list[Step], places: list[int], job: Job) -> list[_Try
         alike = tries.get(labels.tobytes())
         if alike is None or _wordiness(forced) < _wordiness(alike.forced):
             tries[labels.tobytes()] = _Try(forced, labels, best - run.objective.value(labels))
-    return sorted(tries.values(), key=lambda tried: round(tried.loss, 6))
+    # Of two that cost the same, the one that leaves fewer mentions without an antecedent.
+    return sorted(tries.values(), key=lambda tried: (round(tried.loss, 6), tried.labels.max()))
 
 
 def _wordiness(forced: tuple[Forced, ...]) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from coref_core.explain.moves import moved_places
 from coref_core.explain.sentences import Sentence, listed
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
+from coref_core.rules import cited
 from coref_core.rules.constraints import AppliedCorrection, AppliedRule
 from coref_core.support.job import Job
 
@@ -93,7 +94,8 @@ def describe_outcome(run: Run, outcome: Alternative, *, joined: bool) -> list[Se
     sentences.append([_cost(run, outcome)])
     if outcome.overruled:
         rules = "rules" if len(outcome.overruled) > 1 else "rule"
-        sentences.append([f"This overrules the {rules} {' and '.join(outcome.overruled)}."])
+        named = " and ".join(map(cited, outcome.overruled))
+        sentences.append([f"This overrules the {rules} {named}."])
     if any(s.status == "time_limit" or s.failure for s in (run.solution, outcome.run.solution)):
         sentences.append(["The solver did not finish, so some of this may not be due to the pair."])
     return sentences

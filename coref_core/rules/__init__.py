@@ -32,3 +32,9 @@ RULES = Registry[Rule](
 def label_of(name: str) -> str:
     """What pages call a rule, a user's own rule or a kind of correction."""
     return (RULES[name].label if name in RULES else "") or name
+
+
+def cited(name: str) -> str:
+    """What follows "the rule" in a sentence: its label in quotation marks, or else its name."""
+    label = label_of(name).replace("“", "‘").replace("”", "’")
+    return name if label == name else f"“{label}”"

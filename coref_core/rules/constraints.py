@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from coref_core.data.graph import Ints, as_pairs, together
+from coref_core.rules import cited
 from coref_core.rules.base import Finding
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import Clusters
@@ -36,12 +37,12 @@ class AppliedRule:
 
     @property
     def title(self) -> str:
-        """Its name as a sentence uses it, such as "the rule gender"."""
-        return f"the rule {self.name}"
+        """Its name as a sentence uses it, such as "the rule “Gender agrees”"."""
+        return f"the rule {cited(self.name)}"
 
     def against(self, i: int, j: int) -> str:
         """A sentence that says why it forbids a pair."""
-        return f"Rule {self.name}: {self.reason(i, j)}"
+        return f"Rule {cited(self.name)}: {self.reason(i, j)}"
 
     def tie_between(self, i: int, j: int) -> tuple[int, int] | None:
         """Its tie between two places, anchor first, if it has one."""

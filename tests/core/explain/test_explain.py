@@ -63,10 +63,10 @@ def test_changes_are_named(before, after, kind, moved):
 
 def test_why_apart_names_the_rule_or_the_link_that_won():
     done = run(from_json())
-    assert "Rule clause" in said(done, why.explain(done, 0, 1).outcome)
+    assert "Rule “Subject ≠ its object”" in said(done, why.explain(done, 0, 1).outcome)
     story = said(done, why.explain(done, 1, 2).outcome)
     assert "1 link between their entities was cut. It joined him and his (0.64)" in story
-    assert "would put A man with him, against the rule clause" in story
+    assert "would put A man with him, against the rule “Subject ≠ its object”" in story
     assert "his went with A man instead (0.81)" in story
 
 
@@ -74,7 +74,7 @@ def test_why_together_gives_the_chain_and_owns_up_to_a_broken_rule():
     done = run(from_json(), solver="closure")
     explanation = why.explain(done, 0, 1)
     assert [step.end for step in explanation.path] == [2, 1]
-    assert "clause forbids this, but closure ignores hard rules" in said(done, explanation.outcome)
+    assert "object” forbids this, but closure ignores hard rules" in said(done, explanation.outcome)
 
 
 def test_antecedents_are_ranked():

@@ -43,7 +43,7 @@ def test_a_soft_tie_adds_its_weight_and_can_be_outweighed():
 
 def test_why_names_the_tag_that_gives_the_quotation_to_its_speaker():
     outcome = said(why.explain(run(TALK), 0, 1).outcome)
-    assert "held by the rule speakers" in outcome
+    assert "held by the rule “‘I’ is the speaker”" in outcome
     assert "This “I” is in a quotation that “said Edith” gives to “Edith”." in outcome
 
 

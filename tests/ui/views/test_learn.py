@@ -38,7 +38,7 @@ def test_the_typeset_program_has_the_rows_of_the_textbook_model():
     problem = VAN.problem
     model, _ = textbook.build(problem, problem.graph.pairs, problem.graph.scores)
     latex = program.typeset(VAN, VAN.solve("ilp"))
-    assert str(model).count("<= 1") == latex.count(r"\le 1") == program.textbook_rows(VAN.size)
+    assert str(model).count("<= 1\n") == latex.count(r"\le 1") == program.textbook_rows(VAN.size)
     assert r"\boxed{x_{23}+x_{34}-x_{24}\le 1}" in latex
     assert r"{c}x_{12}+x_{13}-x_{23}\le 1" in latex
 
