@@ -123,7 +123,7 @@ def test_assisted_mode_follows_asks_and_hands_over_to_inspect(page):
     expect(page.locator(".candidates")).to_be_attached()
     page.wait_for_url("**mention=8-8")
     page.get_by_role("link", name="Inspect").click()
-    expect(page.locator(".figures")).to_be_visible()
+    expect(page.locator(".headline")).to_be_visible()
     expect(page.locator(".mention.selected")).to_have_text("She")
 
 

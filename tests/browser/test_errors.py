@@ -109,4 +109,4 @@ def test_our_own_run_is_blamed_compared_and_repeated_in_inspect(errors):
     words = page.locator(".example").first.locator("p").inner_text().split("”")[0].strip("“")
     page.locator(".example").first.get_by_role("button", name="Inspect").click()
     expect(page.locator(".mention.selected")).to_have_text(words)
-    expect(page.locator(".figures")).to_contain_text("done closure")
+    expect(page.locator(".facts")).to_contain_text("Solver closure")

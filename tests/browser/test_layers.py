@@ -138,7 +138,7 @@ def test_an_adjudication_is_continued_warns_of_crossing_and_is_opened_from_error
     )
     add_layer(workspace, "two", "[Ann|a] met [Eva|b] and [she|b] waved at the [old green door.]")
     team.add(workspace.folder, "one")
-    with workspace._open(writes=True) as opened:
+    with workspace.open(writes=True) as opened:
         opened.database.execute("UPDATE layers SET member = 1 WHERE id = ?", (one,))
     page = visit("Agreement")
     choose(page, "Annotations", "two")
