@@ -12,19 +12,19 @@ const FLIGHT_MS = 700;
 // The page's colours, and `tint`, which is opaque so that lines pass behind a disc.
 function themeOf(root) {
   const style = getComputedStyle(root);
-  const [ink, paper, face] = ["--st-text-color", "--st-background-color", "--st-font"].map((name) => style.getPropertyValue(name).trim());
+  const [ink, paper] = ["--st-text-color", "--st-background-color"].map((name) => style.getPropertyValue(name).trim());
   const brush = element("canvas").getContext("2d", { willReadFrequently: true });
   function tint(colour, strength, ground = paper) {
     for (const [fillStyle, globalAlpha] of [[ground, 1], [colour, strength]]) Object.assign(brush, { fillStyle, globalAlpha }).fillRect(0, 0, 1, 1);
     return `rgb(${brush.getImageData(0, 0, 1, 1).data.slice(0, 3).join(",")})`;
   }
-  return { ink, paper, face, tint, quiet: tint(ink, 0.72), red: tint("#e0324e", 0.78, ink) };
+  return { ink, paper, tint, quiet: tint(ink, 0.72), red: tint("#e0324e", 0.78, ink) };
 }
 
 // The server gives neutral colours by name.
 function styled({ colour, ink, rim, textSize, ...node }, theme) {
   const named = (name) => theme[name] ?? name;
-  const font = { size: textSize, face: theme.face, color: named(ink ?? "ink"), background: node.shape === "text" ? theme.paper : undefined };
+  const font = { size: textSize, color: named(ink ?? "ink"), background: node.shape === "text" ? theme.paper : undefined };
   const background = node.shape === "box" ? theme.paper : rim ? theme.tint(colour, 0.15) : colour;
   return { ...node, font, color: { background, border: named(rim ?? colour) }, label: textSize ? node.label : undefined };
 }
@@ -42,7 +42,7 @@ export function networkView(root) {
   });
   let [size, drawn, flight] = [null, "", 0];
 
-  const fit = () => network.moveTo({ position: { x: size.width / 2, y: size.height / 2 }, scale: canvas.clientWidth / size.width });
+  const fit = () => canvas.clientWidth && network.moveTo({ position: { x: size.width / 2, y: size.height / 2 }, scale: canvas.clientWidth / size.width });
   const open = (ids) => root.component.setTriggerValue("select", { ids, opens: true });
 
   // A dot or a name stands for its disc, and a line for its first label.
