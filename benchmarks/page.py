@@ -1,31 +1,46 @@
 """How fast Inspect answers in a real browser: python -m benchmarks.page
 
-Each time runs from the user's action to the new result being in the page.
+Each time runs from the user's action to the new result being in the page. `--short` leaves out the
+novel. It ends with an error if a correction in 2,000 tokens takes over 0.3 s at the median.
 """
 
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page
 
 from benchmarks.common import print_table, timed
-from harness.browser import chromium, file_input, new_page, open_add_menu, server, switch_rule
+from harness.browser import (
+    FIRST_VIEW_MS,
+    chromium,
+    file_input,
+    new_page,
+    open_add_menu,
+    server,
+    settle,
+    switch_rule,
+)
 from harness.corpora import DATA
 
 NOVEL = DATA / "books" / "105_persuasion.txt"
+MOST_SECONDS = 0.3
+_CORRECTIONS = "Same, Different or Take, to the new text and graph"
 
-# Times in the browser itself, from the next click until an element's text contains `wanted`.
-_STOPWATCH = """(element, wanted) => {
-    const root = element.getRootNode();
+# Times in the browser itself, from the next click until the frame after all these have new data.
+_STOPWATCH = """(roots) => {
+    const state = (root) => root.component.data.svg ?? JSON.stringify(root.component.data);
+    const before = roots.map(state);
     window.lap = new Promise((done, fail) => {
-        setTimeout(() => fail(new Error(`No ${wanted} in: ${element.textContent}`)), 10000);
+        setTimeout(() => fail(new Error("The page did not change.")), 120000);
         addEventListener("pointerup", () => {
             const started = performance.now();
-            const check = () => root.textContent.includes(wanted)
-                ? requestAnimationFrame(() => done(performance.now() - started))
-                : requestAnimationFrame(check);
+            const check = () => requestAnimationFrame(
+                roots.every((root, at) => state(root) !== before[at])
+                    ? () => done(performance.now() - started) : check);
             check();
         }, { once: true, capture: true });
     });
@@ -44,57 +59,72 @@ _SCROLL = """async (page) => {
 
 def first_view(page: Page, file: Path) -> float:
     open_add_menu(page)
-    chooser, size = file_input(page), page.locator(".news").inner_text()
+    chooser, size = file_input(page), page.locator(".facts span").nth(2).inner_text()
     chooser.wait_for(state="attached")
 
     def upload() -> None:
         chooser.set_input_files(file)
-        page.locator(".news").filter(has_not_text=size).wait_for(timeout=300_000)
-        page.locator(".canvas canvas").wait_for(timeout=300_000)
+        page.locator(".facts").filter(has_not_text=size).wait_for(timeout=900_000)
+        page.locator(".picture").wait_for(timeout=300_000)
 
     return timed(upload)[0]
 
 
-def rule_switch(page: Page, rule: str, to: str) -> float:
-    page.locator(".news").evaluate(
-        _STOPWATCH, f"{rule}: {'hard → off' if to == 'off' else 'off → hard'}"
-    )
-    switch_rule(page, rule)
+def lap(page: Page, action: Callable[[], None], *keys: str) -> float:
+    """From the action's click until the components with these keys have been redrawn."""
+    settle(page)
+    page.locator(", ".join(f".st-key-{key} .root" for key in keys)).evaluate_all(_STOPWATCH)
+    action()
     return page.evaluate("window.lap") / 1000
+
+
+def corrections(page: Page) -> list[float]:
+    """Takes another repair, overrides a rule, and parts two mentions of the largest entity."""
+    times = []
+
+    def correct(button: str) -> None:
+        control = page.locator(".st-key-selection_panel button", has_text=button).first
+        times.append(lap(page, control.click, "news", "graph"))
+        settle(page)
+        page.locator(".news").get_by_role("button", name="Undo").click()
+
+    settle(page)
+    if page.locator(".repair", has_text="Take").count():
+        correct("Take")
+        correct("Same")
+    largest = page.locator('.mention[data-number="1"]:not(:has(.mention))')
+    for place, keys in ((4, []), (5, ["Shift"])):
+        settle(page)
+        largest.nth(place).click(modifiers=keys)
+    correct("Different")
+    return times
 
 
 def click(page: Page, place: int) -> float:
-    """Until the server's caption for the mention has arrived, not just the highlight."""
+    """Until the server's graph for the mention has arrived, not just the highlight."""
     find = "(page, n) => page.querySelectorAll('.mention:not(:has(.mention))')[n].dataset.id"
-    id = page.locator(".page").evaluate(find, place)
-    mention = page.locator(f'.mention[data-id="{id}"]').first
-    mention.scroll_into_view_if_needed()
-    page.wait_for_timeout(400)
-    page.locator(".caption").evaluate(
-        _STOPWATCH.replace("textContent.includes", "querySelector"),
-        f'[data-selects="{id}"]:first-child',
-    )
-    mention.click()
-    return page.evaluate("window.lap") / 1000
+    mention = page.locator(f'.mention[data-id="{page.locator(".page").evaluate(find, place)}"]')
+    mention.first.scroll_into_view_if_needed()
+    return lap(page, mention.first.click, "graph")
 
 
-def measure(page: Page) -> Iterator[tuple[str, list[float]]]:
-    views, switches = [], []
+def measure(page: Page, *, with_novel: bool) -> dict[str, list[float]]:
+    times = defaultdict(list)
     for file in sorted((DATA / "litbank" / "dev").iterdir()):
-        views.append(first_view(page, file))
-        # Each switch leads to settings that have not been solved yet.
-        for rule, to in (("gender", "off"), ("clause", "off"), ("gender", "on")):
-            page.wait_for_timeout(300)
-            switches.append(rule_switch(page, rule, to))
-        rule_switch(page, "clause", "on")
-    yield "LitBank document, upload to first view", views
-    yield "LitBank document, rule switch to redrawn page", switches
-    yield "Novel, upload to first view", [first_view(page, NOVEL)]
-    yield (
-        "Novel, one frame while scrolling",
-        [ms / 1000 for ms in page.locator(".page").evaluate(_SCROLL)],
-    )
-    yield "Novel, click to the server's answer", [click(page, p) for p in range(100, 10_000, 1000)]
+        times["LitBank: upload to first view"].append(first_view(page, file))
+        times[f"LitBank: {_CORRECTIONS}"] += corrections(page)
+        for rule in ("gender", "gender"):
+            seconds = lap(page, lambda rule=rule: switch_rule(page, rule), "news")
+            times["LitBank: rule switch to the new result"].append(seconds)
+    if with_novel:
+        times["Novel: upload to first view"].append(first_view(page, NOVEL))
+        frames = page.locator(".page").evaluate(_SCROLL)
+        times["Novel: one frame while scrolling"] = [ms / 1000 for ms in frames]
+        times[f"Novel: {_CORRECTIONS}"] = corrections(page)
+        onwards = page.get_by_role("button", name="Next conflict")
+        times["Novel: next conflict"] = [lap(page, onwards.click, "graph") for _ in range(10)]
+        times["Novel: click on a mention"] = [click(page, p) for p in range(100, 10_000, 1000)]
+    return times
 
 
 def main() -> None:
@@ -105,12 +135,12 @@ def main() -> None:
     ):
         page = new_page(browser)
         page.goto(f"{url}/Inspect?document=lighthouse")
-        page.locator(".canvas canvas").wait_for()
-        rows = (
-            [name, len(times), f"{median(times):.3f}", f"{max(times):.3f}"]
-            for name, times in measure(page)
-        )
-        print_table(["Action", "Times", "Median (s)", "Slowest (s)"], rows)
+        page.locator(".picture").wait_for(timeout=FIRST_VIEW_MS)
+        times = measure(page, with_novel="--short" not in sys.argv)
+    rows = ([name, len(t), f"{median(t):.3f}", f"{max(t):.3f}"] for name, t in times.items())
+    print_table(["Action", "Times", "Median (s)", "Slowest (s)"], rows)
+    if median(times[f"LitBank: {_CORRECTIONS}"]) > MOST_SECONDS:
+        sys.exit(f"A correction takes more than {MOST_SECONDS} s.")
 
 
 if __name__ == "__main__":
