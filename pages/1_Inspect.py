@@ -7,16 +7,17 @@ from coref_core.workspace import Workspace
 from coref_ui.shell import frame, selection
 from coref_ui.views.inspect import (
     corrections_panel,
+    exercise,
     first_run,
     panel,
     place,
     repair_list,
+    running,
     sharing,
     summary,
     tabs,
     text_panel,
 )
-from coref_ui.views.inspect.running import current_view
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets import controls, documents
 
@@ -35,7 +36,7 @@ def page(workspace: Workspace) -> None:
             sidebar = controls.for_inspecting(workspace, opened, is_fixed=place.is_exercise())
         sharing.note_settings(sidebar.settings, sidebar.repairs)
         summary.show_problems()
-        view = current_view(workspace, opened, sidebar.settings, sidebar.repairs)
+        view = running.current_view(workspace, opened, sidebar.settings, sidebar.repairs)
     except CorefError as error:
         frame.report(workspace, error)
         if opened:
@@ -47,32 +48,53 @@ def page(workspace: Workspace) -> None:
 
     selection.start(opened.key, view.run.places, lambda: summary.first_selection(view))
     place.show_in_address()
-    sidebar.show_counts(view.violations.counts)
-    with sidebar.below_rules:
-        corrections_panel.show(workspace, opened, view)
-    _solution(workspace, view)
+    if place.is_exercise():
+        exercise.show(view, sidebar.below_rules)
+    else:
+        _solution(workspace, view, sidebar)
 
 
-def _solution(workspace: Workspace, view: RunView) -> None:
-    """The text comes first, and last whatever solves again to say what else could have been."""
+def _solution(workspace: Workspace, view: RunView, sidebar: controls.Inspecting) -> None:
+    """Lays the page out, and fills it in the order in which the user waits for its parts."""
     # Before the views, which would show the last page's selection until they are told.
     selection.broadcast(view.path_ids(selection.places(view.run.places)))
     first_run.show()
-    stepper = summary.show(workspace, view)
+    top, news = st.container(key="top"), st.container(key="below_top")
     with st.container(key="text_and_panel"):
         left, right = st.columns([6, 5], gap="small")
+    beside = right.container(key="selection_panel")
+    facts, below = st.container(), st.container(key="inspect_tabs")
+
     with left:
         text_panel.show(view)
-    summary.show_facts(view)
-    beside = right.container(key="selection_panel")
-    with beside:
-        mending = repair_list.of_selection(view)
-    with st.container(key="inspect_tabs"):
-        tabs.show(view, [repair.labels for repair in mending.repairs] if mending else [])
-    with beside:
-        panel.show(workspace, view, mending)
+    with news:
+        summary.show_news(workspace, view)
+    # The graph makes room for the repairs, which can take a moment to find. After a correction it
+    # does not wait for them, and is drawn again.
+    search = repair_list.search_for(view)
+    is_waiting = search is not None and not search.is_done()
+    is_hurried = view.memo.pop(running.JUST_CORRECTED, False)
+    if is_hurried or not is_waiting:
+        with below:
+            tabs.show(view, search.previews() if search and not is_waiting else [])
+    with top:
+        stepper = summary.show(view)
+    with facts:
+        summary.show_facts(view)
+    sidebar.show_counts(view.violations.counts)
+    with sidebar.below_rules:
+        corrections_panel.show(workspace, view.opened, view)
     with stepper:
         summary.show_stepper(view)
+    with beside:
+        mending = panel.show_top(workspace, view, search)
+    if is_waiting and is_hurried:
+        st.rerun()
+    if is_waiting:
+        with below:
+            tabs.show(view, [repair.labels for repair in mending])
+    with beside:
+        panel.show_details(view)
 
 
 frame.run("Inspect", page)

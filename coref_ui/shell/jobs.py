@@ -64,6 +64,14 @@ def _forget(slot: str) -> None:
     session.part(_State).tasks.pop(slot, None)
 
 
+def is_done(slot: str, key: Hashable) -> bool:
+    """Whether `result_of` has the result at hand."""
+    task = session.part(_State).tasks.get(slot)
+    if task is None or task.key != key:
+        return False
+    return task.future.done() and not task.future.exception()
+
+
 def result_of(
     slot: str,
     key: Hashable,

@@ -20,7 +20,7 @@ from coref_ui.views.inspect.view import RunView
 def menu(view: RunView) -> None:
     popover = st.popover("Download", key="downloads", on_change="rerun")
     if popover.open:
-        with popover:
+        with popover, st.container(width=330, gap="xsmall"):
             _contents(view)
 
 
@@ -40,12 +40,9 @@ def _contents(view: RunView) -> None:
             f"{stem}.resolved.txt",
         )
     names = list(formats.WRITABLE)
-    chosen = st.radio(
-        "Format",
-        names,
-        names.index(source.format) if source else names.index("jsonl"),
-        lambda name: formats.WRITABLE[name].label,
-        horizontal=True,
+    own = source.format if source and source.format in names else "conllu"
+    chosen = st.selectbox(
+        "The result's format", names, names.index(own), lambda name: formats.WRITABLE[name].label
     )
     warnings: list[str] = []
     files = separate_files([(run.document(), formats.WRITABLE[chosen])], warnings, ".resolved")

@@ -93,9 +93,9 @@ def shared(view: RunView) -> tuple[Shared, Mapping[str, str], list[str]]:
 
 def _as_file(document: Document) -> tuple[str, str, str, Document]:
     """The smallest file that reads back alike: its name, format and content, and what it gives."""
-    has_syntax = document.tokens[0].syntax is not None
-    names = ["conllu" if has_syntax and document.scores is None else "jsonl"]
-    if not (document.mentions or document.candidates or has_syntax):
+    has_pairs = document.scores is not None or document.must_link or document.cannot_link
+    names = ["jsonl" if has_pairs else "conllu"]
+    if not (document.mentions or document.candidates or document.tokens[0].syntax):
         names.insert(0, "text")
     for name in names:
         format, content = formats.FORMATS[name], document.text

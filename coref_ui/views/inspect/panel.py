@@ -7,6 +7,7 @@ import streamlit as st
 
 from coref_core.data.graph import as_pairs
 from coref_core.editing.correction_list import DIFFERENT, SAME, SCORE
+from coref_core.explain.repairs import Repair
 from coref_core.workspace import Workspace
 from coref_ui.render.nodes import node
 from coref_ui.shell import components, markup, selection, session
@@ -14,23 +15,31 @@ from coref_ui.views.inspect import correcting, repair_list, why_panel
 from coref_ui.views.inspect.view import RunView
 
 
-def show(workspace: Workspace, view: RunView, mending: repair_list.Mending | None) -> None:
+def show_top(
+    workspace: Workspace, view: RunView, search: repair_list.Search | None
+) -> list[Repair]:
+    """The verdict, the controls and the ways to mend a conflict, which it also gives."""
     places = selection.places(view.run.places)
     if not places:
-        has_any = bool(view.run.mentions)
-        markup.message("Click a mention." if has_any else "No mention was found.", "quiet")
-        return
+        markup.message(
+            "Click a mention." if view.run.mentions else "No mention was found.", "quiet"
+        )
+        return []
     why_panel.verdict(view, places)
-    # Each part keeps its container, so that the focus stays where it is.
+    # In containers that are always there, so that what follows keeps its place and its focus.
     with st.container(key="maybe_empty_controls"):
         if len(places) == 2:
             _controls(workspace, view, places)
         elif len(view.run.mentions) > 1:
             _offer_pairing()
         _refusal(workspace, view)
-        if mending:
-            repair_list.show(workspace, view, mending)
-    why_panel.details(view, places)
+    with st.container(key="maybe_empty_repairs"):
+        return repair_list.show(workspace, view, search) if search else []
+
+
+def show_details(view: RunView) -> None:
+    if places := selection.places(view.run.places):
+        why_panel.details(view, places)
 
 
 def _controls(workspace: Workspace, view: RunView, places: list[int]) -> None:

@@ -31,6 +31,9 @@ from coref_ui.views.inspect import correcting, text_panel
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets.documents import OpenLayer
 
+JUST_CORRECTED = "just corrected"
+"""In the memo of a view that differs from the last by a correction, until it has been drawn."""
+
 _STAGE_NAMES = {
     "parse": "parser",
     "encode": "encoder",
@@ -76,6 +79,7 @@ def current_view(
         view = RunView(opened, run, previous.numbers, given, corrections)
         if known:
             view.what_changed, view.latest = _what_corrections_did(previous, view)
+            view.memo[JUST_CORRECTED] = True
         else:
             view.what_changed = _what_changed(previous, view)
     else:

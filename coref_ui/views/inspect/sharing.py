@@ -53,8 +53,9 @@ def _contents(view: RunView) -> None:
     query = urlencode({"shared": shared.as_code(), "mention": selected, **shown}, doseq=True)
     st.code(f"{st.context.url}?{query}", language=None, wrap_lines=True, height=110)
     st.caption(
-        "The link holds the text, your settings, your corrections and this view, so whoever has "
-        "it can read the text. For another Corefscope, change the part before /Inspect."
+        "Copy it with the button in its corner. It holds the text, your settings, your "
+        "corrections and this view, so whoever has it can read the text. For another "
+        "Corefscope, change the part before /Inspect."
     )
     if left_out:
         markup.message(f"A link cannot carry {' or '.join(left_out)}.", "warning")

@@ -35,7 +35,7 @@ def show_problems() -> None:
     state.problems = []
 
 
-def show(workspace: Workspace, view: RunView) -> DeltaGenerator:
+def show(view: RunView) -> DeltaGenerator:
     """The headline and the menus. Gives the place for `show_stepper`."""
     said = headline(view.run, view.conflicts)
     if view.corrections.made:
@@ -49,13 +49,11 @@ def show(workspace: Workspace, view: RunView) -> DeltaGenerator:
         stepper = st.container(width="content", key="stepper")
         sharing.menu(view)
         downloads.menu(view)
-    _show_news(workspace, view)
-    _show_warnings(view)
     return stepper
 
 
-def _show_news(workspace: Workspace, view: RunView) -> None:
-    """What the last change did. A correction that was just made can be undone from here."""
+def show_news(workspace: Workspace, view: RunView) -> None:
+    """What the last change did, with a way to undo a correction, and the run's warnings."""
     invitation = _INVITATION if len(view.run.mentions) > 1 else ""
     undo = node("button", "Undo", style="plain", picks=view.latest.key) if view.latest else None
     markup.cards(
@@ -64,6 +62,7 @@ def _show_news(workspace: Workspace, view: RunView) -> None:
         on_pick=lambda key: correcting.undo(workspace, view.opened.key, key),
         is_live=True,
     )
+    _show_warnings(view)
 
 
 def _show_warnings(view: RunView) -> None:
