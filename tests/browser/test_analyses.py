@@ -170,10 +170,10 @@ def test_a_file_of_scores_alone_is_decoded_and_why_shows_its_scores(page):
     expect(page.locator(".figures")).to_contain_text("66.7")
     expect(page.locator(".example")).to_contain_text(["Blame: pair scored wrongly"])
     page.get_by_role("button", name="Inspect", exact=True).click()
-    page.get_by_role("tab", name="Why").click()
     page.locator(".mention", has_text="Ray").click()
     page.locator(".mention", has_text="him").click(modifiers=["Shift"])
-    expect(page.locator(".st-key-why")).to_contain_text(re.compile("[-−]0.90"))
+    page.get_by_text("Why the pair scores 0.29").click()
+    expect(page.locator(".st-key-score")).to_contain_text(re.compile("[-−]0.90"))
     page.go_back()
     page.goto(page.url.rpartition("/")[0] + "/Errors")
     page.get_by_role("button", name="Annotate").click()
@@ -209,7 +209,7 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
     page.get_by_role("link", name="Inspect").click()
     page.locator(".mention.selected").first.wait_for()
     switch_rule(page, "speakers")
-    expect(page.locator(".news")).to_contain_text("speakers: hard → off")
+    expect(page.locator(".news")).to_contain_text("the speaker”: hard → off")
     page.get_by_role("link", name="Errors").click()
     expect(page.get_by_role("combobox", name="Response", exact=True)).to_have_value(
         "Kept settings 1"
@@ -268,7 +268,7 @@ def test_a_named_analysis_opens_with_the_settings_that_it_had(page):
     page.get_by_role("link", name="Inspect").click()
     page.locator(".mention.selected").first.wait_for()
     switch_rule(page, "speakers")
-    expect(page.locator(".news")).to_contain_text("speakers: hard → off")
+    expect(page.locator(".news")).to_contain_text("the speaker”: hard → off")
     page.goto(page.url.partition("/Inspect")[0] + "/Errors")
     expect(page.get_by_role("combobox", name="Response", exact=True)).to_have_value(
         "Kept settings 1"

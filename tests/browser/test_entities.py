@@ -140,7 +140,7 @@ def test_rows_are_accepted_and_moved_together_and_open_elsewhere(story):
     assert "you|Mr. Hale|He" in entities(page)
     page.go_back()
     page.locator(".line").nth(2).get_by_role("button", name="Why").click()
-    expect(page.get_by_role("tab", name="Why")).to_have_attribute("aria-selected", "true")
+    expect(page.locator(".st-key-verdict")).to_contain_text("Tom")
     expect(page.locator(".mention.selected")).to_have_text("Tom")
     page.get_by_role("link", name="Entities").click()
     expect(page.locator(".line")).to_have_count(5)

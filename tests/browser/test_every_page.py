@@ -23,6 +23,10 @@ def inspect(page):
     for tab in page.get_by_role("tab").all()[1:]:
         tab.click()
         yield tab.inner_text()
+    page.goto(f"{page.url}&exercise=1")
+    page.get_by_role("button", name="Check my answer").click()
+    page.evaluate(Axe().axe_script)
+    yield "the exercise"
 
 
 def annotate(page):
@@ -124,7 +128,7 @@ def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serio
 def test_those_checks_can_fail(page):
     page.evaluate(Axe().axe_script)
     page.locator(".headline").evaluate("e => e.style.cssText = 'color: #eee'")
-    page.locator("[class*=st-key-solver_]").evaluate("e => e.style.translate = '-100%'")
+    page.locator("[class*=st-key-main_solver_]").evaluate("e => e.style.translate = '0 100%'")
     page.locator(".st-key-first_run .explained").evaluate(
         "e => e.style.cssText = 'width: 3rem; overflow: hidden'"
     )

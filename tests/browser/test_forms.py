@@ -15,6 +15,7 @@ from harness.browser import (
     new_page,
     settle,
     switch_rule,
+    unfold_options,
     unfold_settings,
     upload,
 )
@@ -56,6 +57,7 @@ def test_a_new_rule_has_the_value_that_was_typed_last(touch, workspace):
 
 
 def test_a_reset_takes_back_what_was_typed_last(touch, workspace):
+    unfold_options(touch)
     touch.get_by_text("More options").click()
     for _ in range(3):
         switch_rule(touch, "clause")

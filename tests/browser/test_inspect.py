@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core import read
+from coref_core.workspace import Workspace
 from coref_ui.paths import SITE
 from harness.browser import (
     choose,
@@ -15,8 +16,11 @@ from harness.browser import (
     server,
     settle,
     switch_rule,
+    unfold_options,
     upload,
+    wait_until_saved,
 )
+from harness.editing import entities
 
 UMBRELLA = "Sample: Four mentions with their own scores"
 
@@ -33,25 +37,41 @@ def partition(page):
     return page.locator(".mention").evaluate_all("spans => spans.map(span => span.dataset.number)")
 
 
-def figures(page):
-    return page.locator(".figures")
+def headline(page):
+    return page.locator(".headline")
 
 
-def in_graph(page, script, argument=None):
-    return page.locator(".canvas").evaluate(
-        f"(canvas, given) => {{ const root = canvas.parentNode; {script} }}", argument
-    )
+def news(page):
+    return page.locator(".news")
 
 
-def click_graph(page, *ids):
-    """On a node, or halfway along the edge between two."""
-    expect(page.locator(".legend")).to_contain_text("forbidden")
-    page.wait_for_timeout(500)
-    script = """const {network} = root;
-        const edge = network.body.edges[given.join(" ")];
-        const point = edge ? edge.edgeType.getPoint(0.5) : network.getPosition(given[0]);
-        return network.canvasToDOM(point);"""
-    page.locator(".canvas").click(position=in_graph(page, script, ids))
+def panel(page):
+    return page.locator(".st-key-selection_panel")
+
+
+def listed(page):
+    return page.locator(".corrections")
+
+
+def select_pair(page, first, second):
+    for words, keys in ((first, []), (second, ["Shift"])):
+        page.locator(".mention").get_by_text(words, exact=True).click(modifiers=keys)
+        settle(page)
+
+
+def press(page, name):
+    panel(page).get_by_role("button", name=name).click()
+
+
+def expect_partition(page, numbers):
+    """Those of the mentions in reading order, with a dot for one that is alone."""
+    for mention, number in zip(page.locator(".mention").all(), numbers, strict=True):
+        expect(mention).to_have_attribute("data-number", number.strip("."))
+
+
+@pytest.fixture(autouse=True)
+def without_corrections(served):
+    Workspace(served[1].with_name("workspace")).corrections.change("umbrella", lambda _: "")
 
 
 def open_umbrella(page):
@@ -62,36 +82,37 @@ def open_umbrella(page):
 def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     upload(page, shared_data / "litbank/dev/2814_dubliners_brat.conll")
     expect(page.locator(".mention")).to_have_count(333)
-    choose(page, "Model", "fiction")
-    expect(page.locator(".news")).to_contain_text("model: general → fiction")
-    expect(figures(page)).to_contain_text(re.compile(r"[1-9][\d,]* → 0 violations"))
-    tab(page, "Violations")
-    expect(page.locator(".violation").first).to_contain_text(
-        re.compile("(direct|transitive).*Sentence")
-    )
+    choose(page, "Model", "fiction-light")
+    expect(news(page)).to_contain_text("→ fiction-light")
+    expect(page.locator(".facts")).to_contain_text("Model fiction-light")
+    expect(headline(page)).to_contain_text(re.compile(r"\d places.*The ILP mends that"))
+    violations = re.search(r"([\d,]+) violations", headline(page).inner_text())[1]
+    page.get_by_role("button", name="Download").click()
+    (report,) = json.loads(download(page, "The report").read_text())["documents"]
+    assert f"{report['violations_before']:,}" == violations
+    page.keyboard.press("Escape")
+
+    onwards = page.get_by_role("button", name="Next conflict")
+    onwards.press("Enter")
+    expect(page.locator(".stepper")).to_contain_text("Conflict")
+    settle(page)
+    earlier = page.locator(".stepper").inner_text()
+    page.keyboard.press("Enter")
+    expect(page.locator(".stepper")).not_to_have_text(earlier, use_inner_text=True)
+    expect(page.locator(".repair").first).to_contain_text("chosen")
+    expect(selected(page).last).to_be_in_viewport()
 
     settle(page)
     with_rule = partition(page)
-    switch_rule(page, "clause")
-    expect(page.locator(".news")).to_contain_text(
-        re.compile(r"clause: hard → off\. \d+ mentions? moved.* Reran the solver in")
-    )
-    assert partition(page) != with_rule
-    switch_rule(page, "clause")
-    expect(page.locator(".news")).to_contain_text("clause: off → hard")
+    row = page.locator("[class*=st-key-row_of_rule_]:has(.cs-count b)").first
+    rule = re.search(r"row_of_rule_(\S+)", row.get_attribute("class"))[1]
+    switch_rule(page, rule)
+    expect(news(page)).to_contain_text(re.compile(r"hard → off\..* Reran the solver in"))
+    expect(page.locator(f".st-key-row_of_rule_{rule} .cs-count")).to_have_text("")
+    switch_rule(page, rule)
+    expect(news(page)).to_contain_text("off → hard")
     settle(page)
     assert partition(page) == with_rule
-
-    tab(page, "Graph")
-    expect(page.locator(".legend")).to_contain_text("kept")
-    node = in_graph(
-        page,
-        "const selected = root.network.getSelectedNodes();"
-        "return root.nodes.getIds().find(id => /^\\d/.test(id) && !selected.includes(id));",
-    )
-    click_graph(page, node)
-    expect(selected(page)).to_have_attribute("data-id", node)
-    expect(page).to_have_url(re.compile(f"mention={node}$"))
 
 
 @pytest.mark.parametrize(
@@ -104,7 +125,7 @@ def test_each_page_opens_as_the_first_url_of_a_fresh_server(browser, tmp_path, p
         page.goto(f"{url}/{path}?document=umbrella&mention=10-10")
         if path in ("", "Inspect"):
             expect(selected(page)).to_have_text("his")
-            expect(figures(page)).to_contain_text("1 → 0 violations")
+            expect(headline(page)).to_contain_text("break 1 rule")
         else:
             expected = {
                 "Annotate": "Your edits to “umbrella”",
@@ -128,9 +149,11 @@ def test_the_server_listens_on_loopback_only(served):
 def test_the_selection_follows_between_text_graph_and_tables(page):
     open_umbrella(page)
     page.locator(".mention", has_text="Ned").click()
-    expect(page.locator(".caption")).to_contain_text("shares its entity with 1 other")
-    assert in_graph(page, "return root.network.getSelectedNodes();") == ["0-0"]
-    click_graph(page, "9-9", "10-10")
+    expect(page.locator('.picture [role=button][data-selects="0-0"]')).to_have_class(
+        re.compile("selected")
+    )
+    page.locator(".mention", has_text="his").click()
+    page.locator('.picture [role=button][data-selects="9-9 10-10"]').click()
     expect(selected(page)).to_have_text(["him", "his"])
 
     tab(page, "Weights")
@@ -149,38 +172,103 @@ def test_the_selection_follows_between_text_graph_and_tables(page):
 
 def test_why_for_a_mention_and_a_pair(page):
     open_umbrella(page)
-    tab(page, "Why")
     page.locator(".mention", has_text="his").click()
     expect(page.locator(".ranking .number")).to_have_text(["0.78", "0.61", "0.35"])
-    page.locator(".mention", has_text="him").click(modifiers=["Shift"])
-    expect(page.locator(".st-key-why")).to_contain_text("against the rule clause")
-    expect(page.locator(".st-key-what_if")).to_contain_text(
-        "1 mention would move: his2. The objective loses 0.17."
-    )
+    press(page, "Pair it with another mention")
+    expect(panel(page)).to_contain_text("Now click the other")
+    page.locator(".mention", has_text="him").click()
+    expect(selected(page)).to_have_text(["him", "his"])
+    expect(page.locator(".st-key-what_if")).to_contain_text(re.compile("his.*loses 0.17"))
+
+
+def test_corrections_are_made_listed_kept_and_undone(page):
+    open_umbrella(page)
+    expect_partition(page, "1212")
+    page.get_by_role("radio", name="Both").click()
+    expect(page.locator(".mention.moved").first).to_have_attribute("data-label", "1→2")
+    page.get_by_role("radio", name="After").click()
+
+    other = page.locator(".repair", has_text="Take").first
+    expect(other).to_contain_text(re.compile("his.*Ned.*−0.17"))
+    other.hover()
+    expect_partition(page, "1.11")
+    headline(page).hover()
+    expect_partition(page, "1212")
+    other.click()
+    expect(page.locator(".repair").nth(1)).to_contain_text("chosen")
+    expect(listed(page)).to_contain_text(re.compile("“his” goes to “Ned”"))
+    page.locator(".repair").first.click()
+    expect(listed(page)).to_contain_text("None yet")
+
+    select_pair(page, "him", "his")
+    page.get_by_role("slider", name="Score").fill("0.95")
+    expect(news(page)).to_contain_text("score 0.95. 1 mention moved: “his” goes to “Ned”.")
+    expect(page.locator(".picture")).to_contain_text("0.95")
+    press(page, "Same")
+    expect(listed(page).locator(".line")).to_contain_text(["", "“him” and “his” are the same"])
+    select_pair(page, "A neighbour", "him")
+    press(page, "Same")
+    expect(news(page)).to_contain_text("That overrides the rule “Subject ≠ its object”.")
+    expect_partition(page, "1111")
+
+    select_pair(page, "A neighbour", "his")
+    press(page, "Different")
+    refusal = panel(page).get_by_role("alert")
+    expect(refusal.locator(".line")).to_contain_text(["“him” and “his”", "“A neighbour” and “him”"])
+    refusal.get_by_role("button", name="Undo").last.click()
+    expect(refusal).to_have_count(0)
+    expect_partition(page, "1.11")
+
+    page.reload()
+    expect(listed(page).get_by_role("button", name="Undo:")).to_have_count(2)
+    expect_partition(page, "1.11")
+    listed(page).get_by_role("button", name="Undo: “him” and “his”").click()
+    expect(news(page)).to_contain_text("Undone: “him” and “his” are the same. Nothing moved.")
+
+    page.get_by_role("button", name="Continue in Annotate").click()
+    wait_until_saved(page)
+    assert entities(page) == ["Ned|him|his", "A neighbour"]
+    page.get_by_role("link", name="Inspect").click()
+    expect(listed(page)).to_contain_text(re.compile("In this layer.*“his” are different"))
+
+
+def test_a_link_is_an_exercise_for_another_browser(page, browser):
+    open_umbrella(page)
+    page.get_by_role("button", name="Share").click()
+    page.get_by_text("As an exercise").click()
+    link = page.locator("[data-testid=stPopoverBody] code")
+    expect(link).to_contain_text("exercise=1")
+    student = new_page(browser)
+    student.goto(link.inner_text())
+    expect(headline(student)).to_contain_text("Exercise")
+    expect_partition(student, "1111")
+    expect(student.locator(".picture")).not_to_contain_text("cut")
+    press(student, "Check my answer")
+    expect(panel(student).get_by_role("status")).to_contain_text("Subject ≠ its object")
+    press(student, re.compile(r"Cut.*0\.78"))
+    expect_partition(student, "1.11")
+    student.reload()
+    press(student, "Check my answer")
+    expect(panel(student).get_by_role("status")).to_contain_text("0.17")
+    press(student, "Undo")
+    press(student, re.compile(r"Cut.*0\.61"))
+    expect(student.locator(".picture")).to_contain_text("cut 0.61")
+    press(student, "Check my answer")
+    expect(student.locator(".outcome.good")).to_be_visible()
+    student.get_by_role("button", name="Show the solution").click()
+    expect(headline(student)).to_contain_text("The ILP mends that")
+    student.context.close()
 
 
 def test_a_pinned_run_is_compared_with_the_next(page):
     open_umbrella(page)
-    tab(page, "Before/after")
-    expect(page.locator(".sides.split .entity")).to_have_count(3)
-    expect(page.locator(".scores tr").last).to_contain_text("After: ilp100.0")
+    tab(page, "Solvers side by side")
+    expect(page.locator(".scores tr")).to_contain_text(["Solver", "ILP", "Relaxation"])
     page.get_by_role("button", name="Pin this run").click()
-    expect(page.locator(".titles")).to_contain_text("The pinned run")
+    expect(page.locator(".scores")).to_contain_text("The pinned run")
     choose(page, "Solver", "closure")
     expect(page.get_by_text("Since the pin: solver: ilp → closure.")).to_be_visible()
-    expect(page.locator(".sides.merged .entity")).to_have_count(3)
-
-
-def test_relaxation_plays_back(page):
-    open_umbrella(page)
-    choose(page, "Solver", "relax")
-    tab(page, "Relaxation")
-    weights = page.locator(".labels .value")
-    expect(weights.first).to_have_text(re.compile(r"0\.9\d\d"))
-    page.get_by_label("Iteration", exact=True).fill("0")
-    expect(weights).to_have_text(["0.333"] * 3 + ["0.000"])
-    page.get_by_role("button", name="Play").click()
-    expect(weights.first).to_have_text(re.compile(r"0\.9\d\d"))
+    expect(page.locator(".st-key-comparison")).to_contain_text("differ on 2 mentions")
 
 
 def download(page, label):
@@ -216,11 +304,13 @@ def test_a_rule_of_ones_own_and_the_downloads(page):
         json.loads(download(page, "The report").read_text())["documents"][0]["violations_before"]
         == 2
     )
-    assert "apart_1_3" in download(page, "The textbook ILP").read_text()
+    assert "neighbour" in download(page, "The integer program").read_text()
+    assert "lent Ned" in download(page, "The text, with names").read_text()
 
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Reset to defaults").click()
-    expect(figures(page)).to_contain_text("1 → 0 violations")
+    expect(headline(page)).to_contain_text("break 1 rule")
+    unfold_options(page)
     page.get_by_text("More options").click()
     settings = (
         settings.replace(b'solver = "ilp"', b'solver = "relax"')
@@ -229,7 +319,7 @@ def test_a_rule_of_ones_own_and_the_downloads(page):
     page.locator("[class*=st-key-settings_file] input").set_input_files(
         {"name": "s.toml", "mimeType": "text/plain", "buffer": settings}
     )
-    expect(page.locator(".news")).to_contain_text(
+    expect(news(page)).to_contain_text(
         "solver: ilp → relax; threshold: 0.5 → 0.55; your rules: none → my rule 1"
     )
 
@@ -243,13 +333,12 @@ def test_a_learned_rule_is_found_and_switched_off(page):
     page.keyboard.press("Enter")
     expect(count).not_to_have_text(everything)
     page.wait_for_timeout(500)
-    grid = page.locator("[data-testid=stDataFrame]").first.bounding_box()
-    page.mouse.click(grid["x"] + 28, grid["y"] + 70, delay=100)
-    expect(page.locator(".news")).to_contain_text(
+    page.locator("[data-testid=stDataFrame]").click(position={"x": 28, "y": 70}, delay=100)
+    expect(news(page)).to_contain_text(
         re.compile("learned rules changed: 0 → 1.*Reran the pair scores")
     )
     page.get_by_role("button", name="Reset 1 changed").click()
-    expect(page.locator(".news")).to_contain_text("learned rules changed: 1 → 0")
+    expect(news(page)).to_contain_text("learned rules changed: 1 → 0")
 
 
 def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
@@ -263,17 +352,15 @@ def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
         page.keyboard.press("Enter")
     settle(page)
     page.get_by_role("button", name="Add the rule").click()
-    expect(page.locator(".news")).to_contain_text("my rule 1. The partition is the same.")
+    expect(news(page)).to_contain_text("my rule 1. The partition is the same.")
     assert partition(page) == before
 
-    tab(page, "Why")
-    page.locator(".mention", has_text="him").click()
-    page.locator(".mention", has_text="his").click(modifiers=["Shift"])
-    expect(page.locator(".st-key-why")).to_contain_text(
-        "0.61 (weight +0.11). The soft rule “my rule 1” adds +0.10. That makes its score 0.71 "
-        "(weight +0.21), above the threshold of 0.50, so it is a link. The solver ilp counts +0.71"
+    select_pair(page, "him", "his")
+    expect(page.locator(".st-key-what_if")).to_contain_text("loses 0.07")
+    page.get_by_text("Why the pair scores 0.71").click()
+    expect(page.locator(".st-key-score")).to_contain_text(
+        re.compile(r"0\.61.*The soft rule “my rule 1” adds \+0\.10.*0\.71")
     )
-    expect(page.locator(".st-key-what_if")).to_contain_text("The objective loses 0.07.")
     tab(page, "Weights")
     expect(page.locator("[role=grid] tr[aria-selected=true]")).to_contain_text(
         re.compile(r"4 · his.*0\.71.*0\.2.*0\.1.*0\.71.*cut")
@@ -301,10 +388,13 @@ def test_pasted_markup_stays_text_everywhere(page):
         {"name": "<b>**x**.jsonl", "mimeType": "text/plain", "buffer": json.dumps(record).encode()},
     )
     expect(page.locator(".page")).to_have_text(markup)
-    for name in ("Violations", "Before/after", "Why"):
+    for name in ("Conflicts", "Solvers side by side", "Graph"):
         tab(page, name)
         expect(page.get_by_role("tabpanel", name=name)).to_contain_text("<img src=")
         expect(page.locator("[data-testid=stMain] :is(img, .katex, strong)")).to_have_count(0)
+    press(page, "Take")
+    expect(listed(page)).to_contain_text("**bold**")
+    expect(page.locator("[data-testid=stSidebarUserContent] :is(img, strong)")).to_have_count(0)
 
 
 def test_bad_files_are_named_and_the_good_ones_kept(page):
@@ -347,5 +437,5 @@ def test_an_upload_opens_although_the_user_clicks_on_meanwhile(page):
     with page.expect_response(re.compile("upload_file")):
         upload(page, {"name": "many.jsonl", "mimeType": "text/plain", "buffer": content})
     page.wait_for_timeout(100)
-    tab(page, "Violations")
+    tab(page, "Conflicts")
     expect(page.locator(".page")).to_have_text("Hurried0")

@@ -1,4 +1,4 @@
-"""The navigation, the editor, the lessons and the cast on a screen 390 pixels wide."""
+"""The navigation, Inspect, the editor, the lessons and the cast on a screen 390 pixels wide."""
 
 from itertools import pairwise
 
@@ -52,6 +52,20 @@ def test_every_lesson_fits_and_shows_its_picture_before_its_question(phone, serv
         main.get_by_role("button", name="Next").tap()
     expect(main.locator(".answers")).to_be_visible()
     settle(phone)
+    assert phone.evaluate(CUT_OFF) == []
+
+
+def test_inspect_fits_and_a_finger_corrects_a_pair(phone, served):
+    phone.goto(f"{served[0]}/Inspect?document=umbrella&mention=0-0")
+    phone.get_by_role("button", name="Pair it with another").tap(timeout=FIRST_VIEW_MS)
+    expect(phone.get_by_text("Now click the other")).to_be_visible()
+    phone.locator(".mention", has_text="his").tap()
+    phone.get_by_role("button", name="Same", exact=True).tap()
+    expect(phone.locator(".news")).to_contain_text("“his” goes to “Ned”")
+    settle(phone)
+    assert phone.locator(".page").bounding_box()["width"] > 350
+    # The figure and the row of tabs scroll sideways, and nothing else may.
+    phone.add_style_tag(content=".st-key-inspect_tabs { display: none }")
     assert phone.evaluate(CUT_OFF) == []
 
 

@@ -15,15 +15,20 @@ from harness.browser import (
     settle,
     start_annotating,
     switch_rule,
+    unfold_options,
     unfold_settings,
 )
-from tests.browser.test_inspect import begin_a_rule, figures, open_umbrella, selected, tab
+from tests.browser.test_inspect import begin_a_rule, open_umbrella, selected, tab
 
 
 def visit(page, name):
     page.get_by_role("link", name=name).click()
     expect(page).to_have_title(re.compile(name))
     settle(page)
+
+
+def figures(page):
+    return page.locator(".figures, .facts")
 
 
 def box(page, label):
@@ -43,9 +48,10 @@ def test_settings_outlast_a_reload_and_a_restart_until_they_are_reset(browser, t
 
     def expect_the_changes():
         expect(figures(page)).to_have_text(with_changes, timeout=FIRST_VIEW_MS)
+        unfold_options(page)
         expect(box(page, "Model")).to_have_value("general-rules")
         expect(box(page, "Solver")).to_have_value("relax")
-        expect(page.get_by_role("checkbox", name="clause")).not_to_be_checked()
+        expect(page.get_by_role("checkbox", name="Subject ≠ its object")).not_to_be_checked()
         tab(page, "Rules")
         page.get_by_role("radio", name="Learned rules").click()
         expect(page.get_by_role("button", name="Reset 1 changed")).to_be_visible()
@@ -55,7 +61,7 @@ def test_settings_outlast_a_reload_and_a_restart_until_they_are_reset(browser, t
     with server(tmp_path) as url:
         page.goto(url)
         expect(changed(page)).to_have_text("Default settings", timeout=FIRST_VIEW_MS)
-        expect(figures(page)).to_contain_text("violations", timeout=FIRST_VIEW_MS)
+        expect(figures(page)).to_contain_text("CoNLL", timeout=FIRST_VIEW_MS)
         by_default = figures(page).text_content()
         for label, option in (("Model", "general-rules"), ("Solver", "relax")):
             choose(page, label, option)
@@ -100,20 +106,23 @@ def test_two_tabs_share_their_settings_and_neither_undoes_the_others_change(page
     expect(changed(page)).to_contain_text("1 change")
     switch_rule(other, "clause")
     expect(changed(other)).to_contain_text("2 changes")
-    expect(box(other, "Solver")).to_have_value("relax")
-    tab(page, "Why")
-    expect(page.get_by_role("checkbox", name="clause")).not_to_be_checked()
+    expect(other.get_by_role("radio", name="Relaxation")).to_be_checked()
+    tab(page, "Weights")
+    expect(page.get_by_role("checkbox", name="Subject ≠ its object")).not_to_be_checked()
     expect(changed(page)).to_contain_text("2 changes")
 
 
 @pytest.mark.parametrize("name", ["Inspect", "Annotate"])
 def test_the_controls_stay_in_place_when_the_reset_button_comes(page, name):
     visit(page, name)
-    place = box(page, "Solver").bounding_box()
+    if name == "Annotate":
+        unfold_settings(page)
+    rules = page.locator(".st-key-row_of_rule_gender")
+    place = rules.bounding_box()
     for rule, count in (("clause", "1 change"), ("noun-phrase", "2 changes")):
         switch_rule(page, rule)
         expect(changed(page)).to_contain_text(count)
-        assert box(page, "Solver").bounding_box() == place
+        assert rules.bounding_box() == place
 
 
 def test_a_mistyped_path_of_a_model_stops_no_other_page(page):
@@ -142,7 +151,7 @@ def test_a_rule_that_is_added_in_one_tab_keeps_what_the_other_has_changed(page):
     expect(changed(page)).to_contain_text("2 changes")
     other.get_by_role("button", name="Add the rule").click()
     expect(other.get_by_role("button", name="Delete")).to_have_count(2)
-    expect(other.get_by_role("checkbox", name="clause")).not_to_be_checked()
+    expect(other.get_by_role("checkbox", name="Subject ≠ its object")).not_to_be_checked()
 
 
 def test_a_tab_that_outlives_a_restart_catches_up_and_loses_no_click(browser, tmp_path):
@@ -152,16 +161,17 @@ def test_a_tab_that_outlives_a_restart_catches_up_and_loses_no_click(browser, tm
         expect(selected(page)).to_have_count(2, timeout=FIRST_VIEW_MS)
         switch_rule(page, "clause")
         expect(changed(page)).to_contain_text("1 change")
-        tab(page, "Before/after")
-        expect(page.locator(".titles")).to_contain_text("After: ilp")
+        tab(page, "Conflicts")
+        expect(open_tab(page)).to_have_text("Conflicts")
         settle(page)
     Workspace(tmp_path / "workspace").preferences.store('{"solver": "closure"}')
     with server(tmp_path, port=port):
-        expect(page.locator(".titles")).to_contain_text("After: closure", timeout=FIRST_VIEW_MS)
-        expect(page.get_by_role("checkbox", name="clause")).to_be_checked()
+        expect(figures(page)).to_contain_text("Solver closure", timeout=FIRST_VIEW_MS)
+        expect(page.get_by_role("checkbox", name="Subject ≠ its object")).to_be_checked()
         settle(page)
         page.get_by_role("button", name="Reset to defaults").click()
-        expect(page.locator(".titles")).to_contain_text("After: ilp")
+        expect(figures(page)).to_contain_text("Solver ilp")
+        expect(open_tab(page)).to_have_text("Conflicts")
         page.context.close()
 
 
@@ -197,8 +207,7 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     expect(page.locator(".news")).to_contain_text("(general-light,")
     visit(page, "Inspect")
     choose(page, "Document", "Sample: The relief keeper (story)")
-    settle(page)
-    expect(box(page, "Model")).to_have_value("general-light")
+    expect(figures(page)).to_contain_text("Model general-light")
     visit(page, "Errors")
     unfold_settings(page)
     expect(box(page, "Model")).to_have_value("general-light")
@@ -207,17 +216,18 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     expect(changed(page)).to_have_text("Default settings")
 
 
-def test_the_open_tab_stays_when_the_solver_adds_or_takes_a_tab(page):
+def test_the_view_outlasts_another_solver_another_page_and_a_reload(page):
     open_umbrella(page)
-    tab(page, "Before/after")
-    for solver, tabs in (("relax", 7), ("ilp", 6), ("relax", 7)):
-        choose(page, "Solver", solver)
-        expect(page.get_by_role("tab")).to_have_count(tabs)
-        expect(open_tab(page)).to_have_text("Before/after")
-        expect(page.locator(".titles")).to_contain_text(f"After: {solver}")
+    tab(page, "Weights")
+    page.get_by_role("radio", name="Before").click()
+    page.get_by_role("radio", name="Relaxation").click()
+    expect(figures(page)).to_contain_text("Solver relax")
     visit(page, "Library")
     visit(page, "Inspect")
-    expect(open_tab(page)).to_have_text("Before/after")
+    expect(page).to_have_url(re.compile("tab=Weights"))
+    page.reload()
+    expect(open_tab(page)).to_have_text("Weights")
+    expect(page.get_by_role("radio", name="Before")).to_be_checked()
 
 
 def test_back_and_forward_retrace_selections_and_documents_in_inspect(page):

@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import subprocess
 import time
@@ -150,7 +151,6 @@ def test_no_page_shows_data_to_the_wrong_person(browser, shared):
 def test_settings_belong_to_the_member_not_to_the_browser(browser, shared):
     url, secrets, _ = shared
     page = sign_in(browser, f"{url}/Inspect?document=umbrella", secrets["ann"])
-    solver = page.get_by_role("combobox", name="Solver", exact=True)
     choose(page, "Solver", "closure")
     expect(page.locator(".facts")).to_contain_text("closure")
     for name, own in (("ben", "ilp"), ("ann", "closure")):
@@ -158,10 +158,10 @@ def test_settings_belong_to_the_member_not_to_the_browser(browser, shared):
         page.get_by_role("textbox", name="Your secret").fill(secrets[name])
         page.get_by_role("button", name="Sign in").click()
         expect(page.locator(".facts")).to_contain_text(own)
-        expect(solver).to_have_value(own)
+        expect(page.get_by_role("radio", name=re.compile(own, re.I))).to_be_checked()
         settle(page)
     page.reload()
-    expect(solver).to_have_value("closure")
+    expect(page.get_by_role("radio", name="closure")).to_be_checked()
     page.context.close()
 
 

@@ -76,7 +76,8 @@ def test_the_app_runs_with_its_samples_and_theme(command, browser, tmp_path):
     with server(tmp_path, command=command) as url:
         page = new_page(browser)
         page.goto(url)
-        expect(page.locator(".figures")).to_contain_text("→ 0 violations", timeout=FIRST_VIEW_MS)
+        expect(page.locator(".headline")).to_contain_text("The ILP", timeout=FIRST_VIEW_MS)
+        page.get_by_role("button", name="Whole text").click()
         expect(page.locator(".canvas canvas")).to_be_visible()
         expect(page.locator("html")).to_have_css("font-size", "15px")
         page.context.close()

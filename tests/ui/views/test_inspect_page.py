@@ -197,7 +197,10 @@ SHARED = link.Shared(Settings(), False, sample="umbrella")
     [
         (SHARED.as_code()[:40], "cut short"),
         (link_codes.packed([2, {}]), "newer Corefscope"),
-        (link_codes.packed([1, {"settings": "", "corrections": [{"kind": 1}]}]), "damaged"),
+        (
+            link_codes.packed([1, {"settings": "version = 2", "corrections": [{"kind": 1}]}]),
+            "damaged",
+        ),
         (replace(SHARED, sample="gone").as_code(), "this Corefscope lacks"),
         (replace(SHARED, sample="", format="jsonl", name="x", content="{").as_code(), "line 1"),
         (replace(SHARED, settings=Settings(model="mine.model")).as_code(), "stands in"),
