@@ -9,6 +9,7 @@ from coref_core.data.graph import together
 from coref_core.explain.conflicts import Conflict
 from coref_core.explain.sentences import capitalised
 from coref_core.explain.violations import Violations
+from coref_core.pipeline.correcting import CORRECTION
 from coref_core.pipeline.run import Run
 
 _SOLVERS = {"ilp": "the ILP", "relax": "relaxation", "ilp-all-pairs": "the ILP over all pairs"}
@@ -30,8 +31,12 @@ def headline(run: Run, conflicts: Sequence[Conflict]) -> list[str]:
     subject, found = capitalised(run.scored.BEFORE), Violations(run, run.before)
     if not conflicts:
         return [f"{subject} ", *_without_conflict(run, found)]
-    broken = {rule for conflict in conflicts for rule in conflict.rules}
-    said = [f"{subject} break ", Stressed(counted(len(broken | found.by_rule.keys()), "rule"))]
+    rules = found.by_rule.keys() - {CORRECTION}
+    said = [f"{subject} break "]
+    if rules:
+        said.append(Stressed(counted(len(rules), "rule")))
+    if CORRECTION in found.by_rule:
+        said.append(" and your corrections" if rules else "your corrections")
     if len(conflicts) > 1:
         said += [" in ", Stressed(counted(len(conflicts), "place"))]
     if len(found) > len(conflicts):

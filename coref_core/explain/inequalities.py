@@ -98,7 +98,7 @@ def _broken(constraints: Instance, ends: Ints, gains: Floats, taken: Flags) -> I
     if not len(edges):
         return
     instance = replace(constraints, pairs=np.sort(ends[edges]), gains=gains[edges])
-    for plus, minus, least in Separator(instance).broken(1.0 - taken[edges]):
+    for plus, minus, least in Separator(instance).broken((~taken[edges]).astype(float)):
         # The search counts the links that are cut, and a row those that stay.
         path, against = (tuple(sorted(edges[list(side)].tolist())) for side in (plus, minus))
         yield Row(path, against, len(plus) - len(minus) - int(least))

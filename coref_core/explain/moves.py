@@ -1,14 +1,13 @@
 """Which mentions move between two partitions of one run, and how to say that."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 
 from coref_core.data.graph import Floats, Ints, first_members
+from coref_core.explain.naming import namesake
 from coref_core.explain.sentences import Sentence, listed
-from coref_core.language.labels import TELLING_FIRST, forms_of
-from coref_core.language.wording import Wordings
+from coref_core.language.labels import TELLING_FIRST
 from coref_core.pipeline.run import Run
 
 _MENTIONS_NAMED = 4
@@ -41,15 +40,6 @@ def moved_places(run: Run, old: Ints, new: Ints) -> list[int]:
     ]
 
 
-def namesake(run: Run, places: Sequence[int] | Ints, near: int) -> int:
-    """Of some mentions, the nearest to `near` among those that are worded as their label is."""
-    weights = prominence(run)[places]
-    mentions = [run.mentions[place] for place in np.asarray(places)[weights == weights.max()]]
-    wordings = Wordings(run.source, run.prepared.text.parse_at_hand)
-    label = forms_of({mention.id: wordings.of(mention) for mention in mentions})[0]
-    return min((run.places[id] for id in label.ids), key=lambda place: abs(place - near))
-
-
 def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
     """Such as "her, she go to the deckhand", with no full stop. Empty if nothing moves.
 
@@ -66,9 +56,9 @@ def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
     for target, movers in moves[:most]:
         first, ending = movers[0], "s" if len(movers) == 1 else ""
         words += ["; ", *some_of(run, movers)]
-        if len(hosts := np.flatnonzero(stays & (new == target))):
+        if hosts := np.flatnonzero(stays & (new == target)).tolist():
             words += [" goes to " if ending else " go to ", namesake(run, hosts, first)]
-        elif len(left := np.flatnonzero(stays & (old == old[first]))):
+        elif left := np.flatnonzero(stays & (old == old[first])).tolist():
             words += [f" split{ending} off from ", namesake(run, left, first)]
         else:
             words.append(f" form{ending} a new entity")

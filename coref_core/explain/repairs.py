@@ -14,7 +14,8 @@ from coref_core.data.corrections import Correction, Corrections
 from coref_core.data.graph import Ints, as_pairs, canonical
 from coref_core.data.kinds import Kind
 from coref_core.errors import CorefError
-from coref_core.explain.moves import moved_places, moves_in_words, namesake, prominence, some_of
+from coref_core.explain.moves import moved_places, moves_in_words, prominence, some_of
+from coref_core.explain.naming import namesake
 from coref_core.explain.paths import Step
 from coref_core.explain.sentences import Sentence
 from coref_core.explain.subproblem import Forced, Subproblem
@@ -80,7 +81,7 @@ def _solvers_own(run: Run, path: list[Step]) -> Repair:
     between = stretch[(pieces & ~is_name & (run.after == main))[stretch]].tolist()
     losers = [place for place in places if run.after[place] != main and is_name[place]]
     if losers and {*between} & {*places}:
-        keeper = namesake(run, np.flatnonzero(run.after == main), between[0])
+        keeper = namesake(run, np.flatnonzero(run.after == main).tolist(), between[0])
         words = [*some_of(run, between), " stays with " if len(between) == 1 else " stay with "]
         words += [keeper, ", not with ", losers[0]]
         if run.after[losers[-1]] != run.after[losers[0]]:
@@ -176,7 +177,7 @@ def _other_homes(run: Run, path: list[Step]) -> Iterator[tuple[Forced, ...]]:
     """Take a mention at a cut out of its entity, and perhaps give it to a rival."""
     at_cuts = [place for step in path if _is_cut(run, step) for place in step[:2]][:4]
     for place in dict.fromkeys([*at_cuts, path[0].start, path[-1].end]):
-        entity = np.flatnonzero(run.after == run.after[place])
+        entity = np.flatnonzero(run.after == run.after[place]).tolist()
         anchor = namesake(run, entity, entity[0])
         leave = () if anchor == place else (_forced(anchor, place, joined=False),)
         for rival in _rivals(run, place):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from coref_core.data.display import colour, counted
 from coref_core.explain.closest import Call, closest_calls
+from coref_core.explain.sentences import capitalised
 from coref_core.explain.violations import Unmet
 from coref_core.rules import label_of
 from coref_ui.render.nodes import Node, node
@@ -138,7 +139,9 @@ def _heading(rules: Sequence[str], *, is_mended: bool) -> Node:
     state = node(
         "span", "mended" if is_mended else "remains", style="tag good" if is_mended else "tag bad"
     )
-    return node("div", node("b", ", ".join(map(label_of, rules))), state, style="heading")
+    return node(
+        "div", node("b", capitalised(", ".join(map(label_of, rules)))), state, style="heading"
+    )
 
 
 def _sentences(view: RunView, places: Sequence[int]) -> list[Node]:

@@ -108,6 +108,15 @@ def test_the_headline_claims_no_repair_that_was_not_made(document, settings, end
     assert "".join(headline(done, conflicts(done))).endswith(ending)
 
 
+def test_the_headline_counts_no_correction_as_a_rule():
+    done = run(NAMES, rules="none")
+    apart = Correction(done.mentions[1].id, done.mentions[2].id, together=False)
+    done = solve(done.prepared, Corrections(pairs=(apart,)))
+    assert "".join(headline(done, conflicts(done))).startswith(
+        "The model's links break your corrections. The ILP mends"
+    )
+
+
 def test_the_other_repairs_cut_the_path_elsewhere():
     done = run(NAMES)
     assert said(done, repairs(done, 0, 3)) == [
