@@ -362,6 +362,7 @@ def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
         re.compile(r"0\.61.*The soft rule “my rule 1” adds \+0\.10.*0\.71")
     )
     tab(page, "Weights")
+    page.get_by_text("With the solver's weights").click()
     expect(page.locator("[role=grid] tr[aria-selected=true]")).to_contain_text(
         re.compile(r"4 · his.*0\.71.*0\.2.*0\.1.*0\.71.*cut")
     )

@@ -41,6 +41,7 @@ def test_plugins_are_in_the_app_and_their_settings_outlast_them(browser, tmp_pat
         page.locator(".mention", has_text="It").first.click()
         expect(page.locator("table.ranking")).to_contain_text("1.00")
         page.get_by_role("tab", name="Weights").click()
+        page.get_by_text("With the solver's weights").click()
         expect(page.get_by_text("A weight is the ranker's logit")).to_be_visible()
         choose(page, "Solver", "easy-first")
         settle(page)

@@ -24,10 +24,11 @@ _HEIGHT = 470
 
 @dataclass
 class _State:
-    """The form in which the pairs are shown, and whether the table has only the selection's."""
+    """The form in which the pairs are shown, and whether the table is narrowed or has weights."""
 
     kind: str = "Table"
     narrow: bool = True
+    weights: bool = False
 
 
 def show(view: RunView) -> None:
@@ -36,9 +37,7 @@ def show(view: RunView) -> None:
         markup.message("No pair has a score. That takes at least two mentions.")
         return
     state = session.part(_State)
-    with st.container(
-        horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
-    ):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         state.kind = inputs.segments(
             "weights_as",
             "Shown as",
@@ -49,6 +48,9 @@ def show(view: RunView) -> None:
         if state.kind == "Table":
             state.narrow = inputs.toggle(
                 "only_selection", "Only the selection's pairs", state.narrow
+            )
+            state.weights = inputs.toggle(
+                "with_weights", "With the solver's weights", state.weights
             )
     anchor, selected = selection.anchor(view.run.places), selection.places(view.run.places)
     if state.kind == "Table":
@@ -121,6 +123,8 @@ def _table(view: RunView, places: Sequence[int], selected: Sequence[int]) -> Non
         "Soft": "Soft is what soft rules added; the score and the weight include it.",
         "Counts": f"Counts is what {run.solver.name} adds up {counting_of(run).CONDITION}.",
     }
+    if not session.part(_State).weights:
+        table = table.drop(columns=list(notes), errors="ignore")
     st.dataframe(
         table,
         hide_index=True,
@@ -133,21 +137,21 @@ def _table(view: RunView, places: Sequence[int], selected: Sequence[int]) -> Non
         column_config={
             **dict.fromkeys(
                 ("Antecedent", "Mention"),
-                st.column_config.TextColumn(width=96 if "Soft" in table else 122),
+                st.column_config.TextColumn(width=200),
             ),
             "Score": st.column_config.ProgressColumn(
                 min_value=0,
                 max_value=1,
                 format="%.2f",
-                width=80,
+                width=160,
                 color="blue",
                 help=weighing.SCORE,
             ),
             **{
-                name: st.column_config.NumberColumn(format="%+.2f", help=note, width=56)
+                name: st.column_config.NumberColumn(format="%+.2f", help=note, width=80)
                 for name, note in notes.items()
             },
-            "State": st.column_config.TextColumn(help=STATES, width=74),
+            "State": st.column_config.TextColumn(help=STATES, width=90),
         },
     )
     remarks = [notes[name] for name in notes if name in table]
@@ -189,7 +193,6 @@ def _heat_map(view: RunView, anchor: Sequence[int], selected: Sequence[int]) -> 
             "Antecedent",
             "Mention",
             alt.Tooltip("Score", format=".2f"),
-            alt.Tooltip("Weight", format="+.2f"),
             "State",
         ],
     )
