@@ -26,11 +26,17 @@ HEAVY_SOLVERS = ("ilp", "ilp-all-pairs", "relax")
 WORDS = max(DATA.glob("books/*.txt"), key=lambda file: file.stat().st_size).read_text().split()
 
 
+def unfold(tab: Tab) -> None:
+    """From the next page run on, Inspect shows the threshold and all the solvers."""
+    tab.put("model_and_options", bool_value=True)
+
+
 async def paste(tab: Tab, chance: random.Random, words: int) -> float:
     start = chance.randrange(len(WORDS) - words)
     tab.put("pasted", string_value=" ".join(WORDS[start : start + words]))
     seconds = await tab.change("Open it", trigger_value=True)
     tab.forget()
+    unfold(tab)
     return seconds
 
 
@@ -41,6 +47,9 @@ async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[flo
     async with Tab(url, "Learn" if kind == 2 else "Inspect", query) as tab:
         if kind == 1:
             await paste(tab, chance, 300)
+        if kind != 2:
+            unfold(tab)
+            await tab.run()
         await ready.wait()
         start = time.monotonic() + chance.uniform(0, EVERY)
         for turn in range(2 * SECONDS // EVERY):
@@ -59,6 +68,8 @@ async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[flo
 async def burden(url: str, solver: str, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
     chance, times = random.Random(solver), []
     async with Tab(url, "Inspect") as tab:
+        unfold(tab)
+        await tab.run()
         await tab.change("solver", string_value=solver)
         await ready.wait()
         await asyncio.sleep(SECONDS + EVERY)

@@ -80,6 +80,8 @@ class Tab:
                 self.query = message.page_info_changed.query_string
             elif kind == "delta" and message.delta.HasField("new_element"):
                 self._note(message.delta)
+            elif kind == "delta" and (fold := message.delta.add_block.expandable).id:
+                self.widgets[fold.id] = fold, message.delta.fragment_id
 
     def _note(self, delta: object) -> None:
         kind = delta.new_element.WhichOneof("type")

@@ -102,6 +102,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     expect(page.locator(".repair").first).to_contain_text("chosen")
     expect(selected(page).last).to_be_in_viewport()
 
+    headline(page).hover()
     settle(page)
     with_rule = partition(page)
     row = page.locator("[class*=st-key-row_of_rule_]:has(.cs-count b)").first

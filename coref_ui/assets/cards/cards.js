@@ -17,7 +17,8 @@ function build(node) {
     made.tabIndex = 0;
   }
   if (node.previews) {
-    for (const name of ["pointerenter", "focusin"]) made.addEventListener(name, () => preview(node.previews));
+    // Not on entering: a card that appears under a resting pointer must not hide the result.
+    for (const name of ["pointermove", "focusin"]) made.addEventListener(name, () => preview(node.previews));
     for (const name of ["pointerleave", "focusout"]) made.addEventListener(name, () => preview(null));
   }
   if (node.picks) {

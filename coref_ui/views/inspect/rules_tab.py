@@ -97,7 +97,7 @@ class _Form:
 class State:
     """Which rules are shown, the search among the learned ones, and the form for a new one."""
 
-    kind: str = _LEARNED
+    kind: str = ""
     search: str = ""
     table: _Table = field(default_factory=_Table)
     form: _Form = field(default_factory=_Form)
@@ -106,21 +106,29 @@ class State:
 
 def show(view: RunView) -> None:
     state = session.part(State)
-    state.kind = inputs.segments(
-        "rules_kind", "Rules", [_LEARNED, _OWN], state.kind, label_visibility="collapsed"
+    # Until the user chooses, the tab opens on what this model has.
+    shown = state.kind or (_LEARNED if _rule_classifier(view) else _OWN)
+    kind = inputs.segments(
+        "rules_kind", "Rules", [_LEARNED, _OWN], shown, label_visibility="collapsed"
     )
-    if state.kind == _LEARNED:
+    if kind != shown:
+        state.kind = kind
+    if kind == _LEARNED:
         _learned(view)
     else:
         _own(view)
         _form()
 
 
+def _rule_classifier(view: RunView) -> RuleClassifier | None:
+    classifier = load_model(view.run.settings.model).classifier if view.run.scored.explain else None
+    return classifier if isinstance(classifier, RuleClassifier) else None
+
+
 def _learned(view: RunView) -> None:
     """The model's rules as a table, in which they are searched, switched and reweighted."""
-    model = view.run.settings.model
-    classifier = load_model(model).classifier if view.run.scored.explain else None
-    if not isinstance(classifier, RuleClassifier):
+    model, classifier = view.run.settings.model, _rule_classifier(view)
+    if classifier is None:
         markup.message(
             "These scores do not come from rules. Choose the model general-rules or "
             "fiction-rules to read, switch and reweight the rules that it learned."
@@ -169,6 +177,7 @@ def _learned(view: RunView) -> None:
         table,
         key=shown.key,
         hide_index=True,
+        width="content",
         height=430,
         row_height=72,
         disabled=["Precision", "Coverage", "Conditions"],
@@ -188,7 +197,7 @@ def _learned(view: RunView) -> None:
                 format="localized", width=70, help="Training pairs that the rule fires on."
             ),
             "Conditions": st.column_config.TextColumn(
-                width=265, help="Double-click to read all of a long rule."
+                width=620, help="Double-click to read all of a long rule."
             ),
         },
     )
