@@ -33,7 +33,7 @@ def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
     switch.click()
     expect(page.get_by_role("button", name="In use")).to_be_disabled()
     page.get_by_role("link", name="Inspect").click()
-    expect(page.get_by_role("combobox", name="Model")).to_have_value("harbour")
+    expect(page.locator(".facts")).to_contain_text("Model harbour")
     page.locator(".mention").first.wait_for()
 
     page.get_by_role("link", name="Library").click()
@@ -42,5 +42,5 @@ def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
     expect(scores).to_have_count(0)
     assert list(models.iterdir()) == []
     page.get_by_role("link", name="Inspect").click()
-    expect(page.get_by_role("combobox", name="Model")).to_have_value("general")
+    expect(page.locator(".facts")).to_contain_text("Model general")
     page.locator(".mention").first.wait_for()
