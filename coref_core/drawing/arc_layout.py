@@ -7,6 +7,7 @@ turn into another on a page.
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate, chain, count
 from typing import NamedTuple
 
@@ -78,12 +79,10 @@ class ArcLayout:
         lines = max((len(box.caption) for state in states for box in state.boxes), default=0)
         self.captions_end = self.box_top + BOX_HEIGHT + CAPTION_LINE * lines + (6 if lines else 0)
         self.tracks_top = self.captions_end + reach(True) + 6
-        self.curves = {
-            key: Curve(*ends[key], self.captions_end, self.captions_end + _rise(levels[key]))
-            if key[2]
-            else Curve(*ends[key], self.box_top, self.box_top - _rise(levels[key]))
-            for key in sorted(ends)
-        }
+        self.curves: dict[Key, Curve] = {}
+        for key, (left, right) in sorted(ends.items()):
+            base, down = (self.captions_end, 1) if key[2] else (self.box_top, -1)
+            self.curves[key] = Curve(left, right, base, base + down * _rise(levels[key]))
         self.label_xs = {key: self._label_x(key) for key in self.curves}
         self.track_ys = {
             key: self.tracks_top + TRACK_HEIGHT * (row + 0.5) for key, row in _rows(states).items()
@@ -120,7 +119,7 @@ class ArcLayout:
         for place, (x, width) in enumerate(zip(self.xs, self.box_widths, strict=True)):
             for is_below in (False, True):
                 here = [key for key in ends if place in key[:2] and key[2] == is_below]
-                here.sort(key=lambda key, place=place: (key[0] == place, -key[0] - key[1]))  # type: ignore[misc]
+                here.sort(key=partial(_order_at, place))
                 gap = min(_PORT_GAP, (width - 16) / max(1, len(here) - 1))
                 for at, key in enumerate(here):
                     ends[key][key[1] == place] = x + gap * (at - (len(here) - 1) / 2)
@@ -165,6 +164,11 @@ class ArcLayout:
                 abs(x - middle),
             ),
         )
+
+
+def _order_at(place: int, key: Key) -> tuple[bool, int]:
+    """Arcs from the left come first, and on each side the longest lies innermost."""
+    return key[0] == place, -key[0] - key[1]
 
 
 def _rows(states: Sequence[Diagram]) -> dict[int, int]:

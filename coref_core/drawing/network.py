@@ -6,6 +6,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 import networkx as nx
@@ -178,14 +179,14 @@ def _packed(graph: nx.Graph) -> tuple[dict[int, Point], float, float]:
 def _cells(graph: nx.Graph, keys: Sequence[int]) -> dict[int, Point]:
     """A column and a row on a honeycomb for each, near its neighbours and in few rows."""
     rows = max(1, math.ceil(len(keys) / 2))
-    free = [
+    free: list[Point] = [
         (column + (row % 2) / 2, row)
         for row, column in product(range(-rows, rows + 1), range(-2, 3))
         if column + (row % 2) / 2 <= 2
     ]
     cells: dict[int, Point] = {}
 
-    def cost(cell: Point, key: int) -> float:
+    def cost(key: int, cell: Point) -> float:
         others = [cells[other] for other in graph[key] if other in cells] or [(0, 0)]
         lengths = sum(math.hypot(x - cell[0], 0.87 * (y - cell[1])) for x, y in others)
         hidden = sum(_lies_between(c, cell, other) for other in others for c in cells.values())
@@ -195,7 +196,7 @@ def _cells(graph: nx.Graph, keys: Sequence[int]) -> dict[int, Point]:
     for key in [keys[0], *(end for _, end in nx.bfs_edges(graph, keys[0]))]:
         taken = [y for _, y in cells.values()] or [0]
         near = [cell for cell in free if min(taken) - 1 <= cell[1] <= max(taken) + 1]
-        cells[key] = min(near, key=lambda cell, key=key: cost(cell, key))  # type: ignore[misc]
+        cells[key] = min(near, key=partial(cost, key))
         free.remove(cells[key])
     left, top = np.min(list(cells.values()), axis=0).tolist()
     return {key: (x - left, y - top) for key, (x, y) in cells.items()}

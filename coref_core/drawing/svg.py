@@ -5,14 +5,14 @@ which a page suits them to its theme.
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
 from coref_core.data.display import PALETTE, for_xml
 from coref_core.drawing.lettering import FONT, width_of, wrapped
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 INK, PAPER, QUIET, RULED, RED = "#1d2733", "#ffffff", "#626c78", "#9aa3ad", "#c4263f"
 MARGIN, PILL_HEIGHT, PILL_SIZE = 14, 20, 13

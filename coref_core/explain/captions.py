@@ -12,7 +12,7 @@ from coref_core.explain.naming import entity_name
 from coref_core.explain.sentences import capitalised
 from coref_core.pipeline.run import Run
 
-_LINE_WIDTH, _MENTION_WIDTH, _TOKENS_AROUND = 98, 42, 8
+_LINE_WIDTH, _MENTION_WIDTH, _TOKENS_BEFORE, _CHARACTERS_AFTER = 98, 42, 8, 120
 
 
 def context_of(run: Run, place: int) -> tuple[str, ...]:
@@ -25,12 +25,12 @@ def context_of(run: Run, place: int) -> tuple[str, ...]:
     marked = f"[{words}]" if width_of(words, CAPTION_SIZE) <= _MENTION_WIDTH else "[…]"
     openings = (
         text[tokens[at].start : start] + marked
-        for at in range(max(first, mention.start - _TOKENS_AROUND), mention.start)
+        for at in range(max(first, mention.start - _TOKENS_BEFORE), mention.start)
         if document.words[at][:1].isalnum()
         and (at == first or tokens[at - 1].end < tokens[at].start)
     )
     opening = next((o for o in openings if width_of(o, CAPTION_SIZE) <= _LINE_WIDTH), marked)
-    ending = text[end : tokens[max(mention.end, min(last, mention.end + _TOKENS_AROUND)) - 1].end]
+    ending = text[end : min(tokens[last - 1].end, end + _CHARACTERS_AFTER)]
     lines = wrapped(opening + ending, CAPTION_SIZE, _LINE_WIDTH + CAPTION_SIZE)
     return tuple(fitted(line, CAPTION_SIZE, _LINE_WIDTH + CAPTION_SIZE) for line in lines[:2])
 

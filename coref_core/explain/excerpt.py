@@ -15,7 +15,7 @@ from coref_core.solvers.antecedents import AntecedentObjective
 Pair = tuple[int, int]
 
 MOST_MENTIONS, _ENOUGH = 8, 6
-_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_FORBIDDEN = 2, 0.15, 10, 3
+_RIVALS, _LEAST_RIVAL, _MOST_SCORED, _MOST_FORBIDDEN = 2, 0.2, 10, 3
 _SHORT_PATH, _NEAR, _FURTHEST_UP = 5, 25, 50
 
 
@@ -37,7 +37,7 @@ class Excerpt:
 
     `partitions` are those that it must explain: the outcome, and then its alternatives. In order,
     there is room for the focus, the links that are cut on the path between its first two, what
-    those mentions take instead, the rest of the path, and rivals. `places` overrides that choice.
+    those mentions take instead, a short path whole, ties and rivals. `places` overrides that choice.
     """
 
     def __init__(
@@ -176,7 +176,6 @@ class Excerpt:
             yield self.path
         yield from self._alternatives()
         yield from self._ties()
-        yield self.path
         yield from ([other] for other, _ in self._rivals())
 
     def _surroundings(self) -> Iterator[Iterable[int]]:

@@ -26,7 +26,7 @@ _ROW_OF_WORDS, _WIDEST_WORDS, NAME_WIDTH, _PILL_WIDTH = 860, 180, 116, 130
 
 # What a rule's forbidden pairs differ in, and what its ties share, where its name does not say it.
 _APART = {"clause": "same clause", "noun-phrase": "same phrase", "correction": "your correction"}
-_TIED = {"names": "same name", "speakers": "speaker", "correction": "your correction"}
+_TIED = {"names": "same name", "speakers": "dialogue", "correction": "your correction"}
 
 
 def forbidden_label(rule: AppliedRule) -> str:

@@ -58,21 +58,23 @@ class _Overview:
         colours = (self._before if stage == "both" else keys).clip(0)
         present = self._shown[np.isin(self._shown, keys)]
         discs = tuple(self._disc(key, keys, colours) for key in present.tolist())
-        bonds = () if stage == "before" else tuple(self._bonds(present, moves=stage == "both"))
+        bonds = [] if stage == "before" else list(self._bonds(present, moves=stage == "both"))
+        drawn = _telling(bonds)
         entities = int((np.bincount(labels) > 1).sum())
         hidden = entities - int((present > 0).sum())
         singletons = int((keys < 0).sum() - (present < 0).sum())
         left_out = [
             counted(hidden, "smaller entity", "smaller entities") if hidden else "",
             counted(singletons, "singleton") if singletons else "",
+            counted(len(bonds) - len(drawn), "lesser line") if len(drawn) < len(bonds) else "",
         ]
         note = (
             "A dot is a mention" if self._stride == 1 else f"A dot is about {self._stride} mentions"
         )
         note += ", in the colour that it had before the solver." if stage == "both" else "."
         if any(left_out):
-            note += f" Left out: {' and '.join(filter(None, left_out))}."
-        return Network(discs, bonds, self._sentence(stage, entities), note)
+            note += f" Left out: {', '.join(filter(None, left_out))}."
+        return Network(discs, drawn, self._sentence(stage, entities), note)
 
     def _sentence(self, stage: Stage, entities: int) -> str:
         run, found = self._run, counted(entities, "entity", "entities")
@@ -80,8 +82,7 @@ class _Overview:
             broken = len(np.unique(run.before[self._violated[:, 0]]))
             return f"Before the solver: {found}, {broken or 'none'} of them with a forbidden pair."
         cut = int((~together(run.after, run.graph.pairs[run.problem.positive])).sum())
-        moved = counted(int((self._before != self._after).sum()), "mention")
-        return f"After the solver: {found}. It cut {counted(cut, 'link')} and moved {moved}."
+        return f"After the solver, which cut {counted(cut, 'link')}: {found}."
 
     def _disc(self, key: int, keys: Ints, colours: Ints) -> Disc:
         run, places = self._run, np.flatnonzero(keys == key)
@@ -102,24 +103,15 @@ class _Overview:
         )
 
     def _bonds(self, present: Ints, *, moves: bool) -> Iterator[Bond]:
-        """Lines for cuts, or else `moves`, and for forbidden pairs: few more than join all."""
+        """Lines for cuts, or else `moves`, and then for forbidden pairs: the heaviest first."""
         run = self._run
         links = np.flatnonzero(run.problem.positive)
         links = links[np.argsort(-run.graph.scores[links], kind="stable")]
         cuts = self._by_entities(run.graph.pairs[links], present)
         violated = self._by_entities(self._violated, present)
         changes = self._moves(present) if moves else {k: self._cut(v) for k, v in cuts.items()}
-        joined: set[int] = set()
-        spare = _SPARE_BONDS
-        for ends in [
-            *changes,
-            *(ends for ends in violated if not {ends, ends[::-1]} & set(changes)),
-        ]:
-            if joined.issuperset(ends):
-                if ends not in changes or not spare:
-                    continue
-                spare -= 1
-            joined.update(ends)
+        changed = {frozenset(ends) for ends in changes}
+        for ends in [*changes, *(ends for ends in violated if frozenset(ends) not in changed)]:
             tags = [changes[ends]] if ends in changes else []
             if (pairs := violated.get((min(ends), max(ends)))) is not None:
                 tags.append(self._forbidden(*pairs[0].tolist()))
@@ -161,6 +153,20 @@ class _Overview:
 
     def _ids(self, places: Ints) -> tuple[str, ...]:
         return tuple(self._run.mentions[place].id for place in places.tolist())
+
+
+def _telling(bonds: list[Bond]) -> tuple[Bond, ...]:
+    """Each entity's heaviest line, and a few more, as all of a novel's would hide its names."""
+    joined: set[int] = set()
+    kept, spare = [], _SPARE_BONDS
+    for bond in bonds:
+        if not joined >= {bond.first, bond.second}:
+            kept.append(bond)
+        elif spare:
+            kept.append(bond)
+            spare -= 1
+        joined |= {bond.first, bond.second}
+    return tuple(kept)
 
 
 def _grouped(ends: Ints, items: Ints) -> dict[tuple[int, int], Ints]:

@@ -7,34 +7,21 @@ import networkx as nx
 import numpy as np
 from lxml import etree
 
-from coref_core.data.display import colour, counted, for_xml, shortened
+from coref_core.data.display import colour, counted, shortened
+from coref_core.drawing.svg import Element, add, picture
 from coref_core.entities.cast import Cast
 
-_SVG = "http://www.w3.org/2000/svg"
 _LABELS, _HEADINGS, _ROW, _WIDTH, _HEIGHT = 170, 110, 24, 760, 560
 _EDGES_OF_A_NODE = 3
 
 Places = dict[int, tuple[float, float]]
 
 
-def _picture(width: float, height: float, title: str) -> etree._Element:
-    """An empty SVG, whose text takes the colour of its page, and is black in a file."""
-    root = etree.Element(f"{{{_SVG}}}svg", nsmap={None: _SVG})
-    root.attrib.update(
-        {"viewBox": f"0 0 {width:.0f} {height:.0f}", "width": f"{width:.0f}", "role": "img"}
-        | {"font-family": "sans-serif", "font-size": "13", "fill": "currentColor"}
-        | {"aria-label": for_xml(title)}
-    )
+def _picture(width: float, height: float, title: str) -> Element:
+    """Its text takes the colour of the page that it is on, and is black in a file."""
+    root = picture(width, height, title)
+    root.attrib.update({"font-size": "13", "fill": "currentColor"})
     return root
-
-
-def _add(parent: etree._Element, tag: str, text: str = "", **attributes: object) -> etree._Element:
-    element = etree.SubElement(parent, f"{{{_SVG}}}{tag}")
-    for name, value in attributes.items():
-        written = f"{round(value, 2):g}" if isinstance(value, float) else str(value)
-        element.set(name.replace("_", "-"), written)
-    element.text = for_xml(text) or None
-    return element
 
 
 def timeline(cast: Cast, entities: Sequence[int]) -> str:
@@ -48,21 +35,21 @@ def timeline(cast: Cast, entities: Sequence[int]) -> str:
     )
     for column, part in enumerate(parts):
         place = f"translate({_LABELS + step * (column + 0.5):.1f} {_HEADINGS - 6}) rotate(-45)"
-        _add(root, "text", shortened(part.title, 22), transform=place, font_size=11)
+        add(root, "text", shortened(part.title, 22), transform=place, font_size=11)
     most = max((stretches.max() for stretches in counts.values()), default=1)
     for row, (number, stretches) in enumerate(counts.items()):
         y, label = _HEADINGS + _ROW * (row + 0.5), cast.profiles[number].label
         end = _LABELS + step * len(parts)
-        _add(root, "text", shortened(label, 24), x=_LABELS - 8, y=y + 4, text_anchor="end")
-        _add(root, "line", x1=_LABELS, x2=end, y1=y, y2=y, stroke="#8b949e", stroke_opacity=0.3)
-        _add(root, "text", f"{stretches.sum():,}", x=end + 8, y=y + 4, font_size=11)
+        add(root, "text", shortened(label, 24), x=_LABELS - 8, y=y + 4, text_anchor="end")
+        add(root, "line", x1=_LABELS, x2=end, y1=y, y2=y, stroke="#8b949e", stroke_opacity=0.3)
+        add(root, "text", f"{stretches.sum():,}", x=end + 8, y=y + 4, font_size=11)
         for column in np.flatnonzero(stretches).tolist():
             radius = max(2.0, _ROW * 0.55 * math.sqrt(stretches[column] / most))
             x = _LABELS + step * (column + 0.5)
-            dot = _add(root, "circle", cx=x, cy=y, r=radius, fill=colour(number))
+            dot = add(root, "circle", cx=x, cy=y, r=radius, fill=colour(number))
             dot.attrib.update({"data-entity": str(number), "data-part": str(column)})
             count = counted(int(stretches[column]), "mention")
-            _add(dot, "title", f"{label}, {parts[column].title}: {count}")
+            add(dot, "title", f"{label}, {parts[column].title}: {count}")
     return str(etree.tostring(root, encoding="unicode"))
 
 
@@ -108,19 +95,19 @@ def network(graph: nx.Graph, places: Places, title: str) -> str:
     root, sizes = _picture(size[0], size[1], title), radii(graph)
     at = {node: np.array(place) - origin for node, place in places.items()}
     box = {"viewBox": "0 0 10 10", "markerWidth": 12, "markerHeight": 12, "refX": 8, "refY": 5}
-    arrow = _add(root, "marker", "", id="arrow", orient="auto", markerUnits="userSpaceOnUse", **box)
-    _add(arrow, "path", d="M0 0L10 5L0 10z", fill="#8b949e")
+    arrow = add(root, "marker", "", id="arrow", orient="auto", markerUnits="userSpaceOnUse", **box)
+    add(arrow, "path", d="M0 0L10 5L0 10z", fill="#8b949e")
     for (a, b), width in widths(graph).items():
         along = (at[b] - at[a]) / (np.linalg.norm(at[b] - at[a]) or 1)
         aside = 5 * graph.is_directed() * np.array([-along[1], along[0]])
         (x1, y1), (x2, y2) = at[a] + aside, at[b] + aside - along * (sizes[b] + 3)
-        line = _add(root, "line", x1=x1, y1=y1, x2=x2, y2=y2, stroke_width=width)
+        line = add(root, "line", x1=x1, y1=y1, x2=x2, y2=y2, stroke_width=width)
         line.attrib.update({"stroke": "#8b949e", "stroke-opacity": "0.6"})
         if graph.is_directed():
             line.set("marker-end", "url(#arrow)")
-        _add(line, "title", counted(graph[a][b]["weight"], "passage"))
+        add(line, "title", counted(graph[a][b]["weight"], "passage"))
     for node, (x, y) in at.items():
-        _add(root, "circle", cx=x, cy=y, r=sizes[node], fill=colour(node))
+        add(root, "circle", cx=x, cy=y, r=sizes[node], fill=colour(node))
         label = shortened(graph.nodes[node]["label"], 24)
-        _add(root, "text", label, x=x, y=y + sizes[node] + 15, text_anchor="middle")
+        add(root, "text", label, x=x, y=y + sizes[node] + 15, text_anchor="middle")
     return str(etree.tostring(root, encoding="unicode"))

@@ -50,7 +50,7 @@ def show(
         with st.container():
             markup.cards("picture_text", node("blockquote", toy.text, style="passage"))
         with st.container(width=112):
-            figures.file_buttons("picture_files", *drawn([diagram], width=_WIDTH), name="graph")
+            figures.file_buttons("picture_files", drawn([diagram], width=_WIDTH)[0], "graph")
     (svg,) = drawn([diagram], legend=False, width=_WIDTH)
     sizes = {"tallest": "23vh" if low else "31vh", "least": 0.6, "most": 2}
     figure = {"svg": svg, "picked": list(map(str, chosen)), "sizes": sizes}
