@@ -37,7 +37,7 @@ class Excerpt:
 
     `partitions` are those that it must explain: the outcome, and then its alternatives. In order,
     there is room for the focus, the links that are cut on the path between its first two, what
-    those mentions take instead, a short path whole, ties and rivals. `places` overrides that choice.
+    those mentions take instead, a short path whole, ties and rivals. `places` overrides that.
     """
 
     def __init__(
