@@ -3,7 +3,7 @@
 import { directionOf, element, listen, rootOf } from "../shared/dom.js";
 import { extending, select, selection } from "../shared/selection.js";
 
-const { document, requestAnimationFrame } = window;
+const { document, requestAnimationFrame, ResizeObserver } = window;
 
 function layOut(root, text) {
   const { ids, paragraphs } = JSON.parse(text);
@@ -11,6 +11,7 @@ function layOut(root, text) {
   root.places = new Map(ids.map((id, place) => [id, place]));
   root.spans = ids.map(() => []);
   root.marked = [];
+  root.revealed = null;
   const content = document.createDocumentFragment();
   for (const { runs, speaker } of paragraphs) {
     const stack = [element("p")];
@@ -74,6 +75,7 @@ function highlight(root) {
   for (const place of selected) mark(place, "selected");
 
   const key = selection.ids.join(" ");
+  if (!root.page.clientHeight) return; // It is hidden, and so cannot scroll yet.
   if (key !== root.revealed && selected.length) reveal(root, root.spans[selected.at(-1)][0]);
   root.revealed = key;
 }
@@ -107,6 +109,7 @@ function setUp(root) {
     if (id) select(root, [id], { extend: event.shiftKey });
   });
   listen(root, "corefscope:selection", () => highlight(root));
+  new ResizeObserver(() => root.places && highlight(root)).observe(root.page);
   listen(root, "corefscope:preview", () => paint(root));
 }
 

@@ -84,7 +84,7 @@ def show(view: RunView, below_rules: DeltaGenerator) -> None:
             markup.message(f"Given: {made.words}.", "quiet")
     selection.broadcast([])
     with st.container(horizontal=True, vertical_alignment="center", key="summary_row"):
-        with st.container():
+        with st.container(key="headline"):
             markup.cards("summary", *_task(view))
         st.button("Show the solution", on_click=_leave)
     with st.container(key="text_and_panel"):

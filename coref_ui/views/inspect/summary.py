@@ -79,28 +79,35 @@ def _show_warnings(view: RunView) -> None:
             markup.message(" ".join(shown), "warning")
 
 
-def _stops(view: RunView) -> list[list[int]]:
-    """The pairs to step through: one for each conflict or, if there is none, the closest calls."""
+def _stops(view: RunView) -> tuple[str, list[list[int]]]:
+    """The conflicts, else the missing links, else the close calls: their name and pairs."""
     if "stops" not in view.memo:
-        found = view.conflicts or closest_calls(view.run)
-        view.memo["stops"] = [sorted((stop.first, stop.second)) for stop in found]
-    stops: list[list[int]] = view.memo["stops"]
+        noun, pairs = "conflict", [(found.first, found.second) for found in view.conflicts]
+        if not pairs:
+            unmet = view.violations.unmet
+            noun, pairs = (
+                "missing link",
+                [(u.mention, u.partner) for u in unmet if u.partner is not None],
+            )
+        if not pairs:
+            noun, pairs = "close call", [(c.first, c.second) for c in closest_calls(view.run)]
+        view.memo["stops"] = noun, list(map(sorted, pairs))
+    stops: tuple[str, list[list[int]]] = view.memo["stops"]
     return stops
 
 
 def first_selection(view: RunView) -> list[str]:
     """What to select in a document that has just been opened."""
-    if stops := _stops(view):
+    if stops := _stops(view)[1]:
         return view.ids(stops[0])
     return list(max(view.after.entities, key=len, default=())[:1])
 
 
 def show_stepper(view: RunView) -> None:
     """Says which conflict is selected, between buttons for the one before and the next."""
-    stops, places = _stops(view), selection.places(view.run.places)
+    (noun, stops), places = _stops(view), selection.places(view.run.places)
     if not stops:
         return
-    noun = "conflict" if view.conflicts else "close call"
     at = stops.index(places) if places in stops else view.conflict_at(places)
     if at is None:
         label = counted(len(stops), noun)
