@@ -21,6 +21,8 @@ from coref_ui.views.inspect import (
 from coref_ui.views.inspect.view import RunView
 from coref_ui.widgets import controls, documents
 
+_LONG = 1000  # Mentions.
+
 
 def page(workspace: Workspace) -> None:
     """The sidebar, and then the solution or the exercise."""
@@ -69,11 +71,11 @@ def _solution(workspace: Workspace, view: RunView, sidebar: controls.Inspecting)
         text_panel.show(view)
     with news:
         summary.show_news(workspace, view)
-    # The graph makes room for the repairs, which can take a moment to find. After a correction it
-    # does not wait for them, and is drawn again.
+    # The graph makes room for the repairs, which take a moment to find. After a correction, or in
+    # a long text, it does not wait for them, and is drawn again.
     search = repair_list.search_for(view)
     is_waiting = search is not None and not search.is_done()
-    is_hurried = view.memo.pop(running.JUST_CORRECTED, False)
+    is_hurried = view.memo.pop(running.JUST_CORRECTED, False) or view.run.graph.size > _LONG
     if is_hurried or not is_waiting:
         with below:
             tabs.show(view, search.previews() if search and not is_waiting else [])
@@ -88,9 +90,9 @@ def _solution(workspace: Workspace, view: RunView, sidebar: controls.Inspecting)
         summary.show_stepper(view)
     with beside:
         mending = panel.show_top(workspace, view, search)
-    if is_waiting and is_hurried:
+    if is_waiting and is_hurried and mending:
         st.rerun()
-    if is_waiting:
+    if is_waiting and not is_hurried:
         with below:
             tabs.show(view, [repair.labels for repair in mending])
     with beside:

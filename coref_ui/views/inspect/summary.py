@@ -37,7 +37,9 @@ def show_problems() -> None:
 
 def show(view: RunView) -> DeltaGenerator:
     """The headline and the menus. Gives the place for `show_stepper`."""
-    said = headline(view.run, view.conflicts)
+    if "headline" not in view.memo:
+        view.memo["headline"] = headline(view.run, view.conflicts)
+    said = view.memo["headline"]
     if view.corrections.made:
         said = [f"With your corrections, {said[0][0].lower()}{said[0][1:]}", *said[1:]]
     parts = [node("b", part) if isinstance(part, Stressed) else part for part in said]
