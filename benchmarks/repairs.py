@@ -13,7 +13,6 @@ from benchmarks.common import SINGLETONS, corpus, print_table
 from coref_core import Document, read, score
 from coref_core.data.graph import Ints, canonical
 from coref_core.explain.conflicts import conflicts
-from coref_core.explain.moves import moved_places
 from coref_core.explain.repairs import repairs
 from coref_core.explain.violations import Violations
 from coref_core.pipeline.run import Run
@@ -61,7 +60,7 @@ def _gold_labels(document: Document, run: Run) -> Ints:
 
 
 def novel() -> list[object]:
-    """Seconds of CPU, and how many previews are the partition that taking them gives."""
+    """Seconds of CPU, and for how many repairs full solving groups the moved mentions as shown."""
     path = max((DATA / "books").glob("*.txt"), key=lambda path: path.stat().st_size)
     run = run_pipeline(read(path)[0], Settings())
     started = time.process_time()
@@ -72,10 +71,12 @@ def novel() -> list[object]:
         others += repairs(run, conflict.first, conflict.second)[1:2]
         listing.append(time.process_time() - started)
     taken = others[:: max(1, len(others) // _NOVEL_TAKEN)]
-    solved = (solve(run.prepared, run.corrections + repair.corrections) for repair in taken)
-    exact = sum(
-        not moved_places(run, r.labels, s.after) for r, s in zip(taken, solved, strict=True)
-    )
+    exact = 0
+    for repair in taken:
+        named = [run.places[id] for pair in repair.corrections.pairs for id in pair[:2]]
+        labels = solve(run.prepared, run.corrections + repair.corrections).after
+        shown, got = (canonical(one[named + repair.moved]) for one in (repair.labels, labels))
+        exact += np.array_equal(shown, got)
     seconds = run.solution.seconds, finding, np.median(listing), max(listing)
     return [run.graph.size, len(found), *(f"{s:.2f}" for s in seconds), f"{exact} of {len(taken)}"]
 

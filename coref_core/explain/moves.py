@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from coref_core.data.graph import Floats, Ints, first_members
+from coref_core.data.kinds import Kind
 from coref_core.explain.naming import namesake
 from coref_core.explain.sentences import Sentence, listed
 from coref_core.language.labels import TELLING_FIRST
@@ -40,10 +41,11 @@ def moved_places(run: Run, old: Ints, new: Ints) -> list[int]:
     ]
 
 
-def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
+def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3, near: int = 0) -> Sentence:
     """Such as "her, she go to the deckhand", with no full stop. Empty if nothing moves.
 
-    It tells the `most` largest moves, and counts the other mentions.
+    It tells the `most` largest moves, and counts the other mentions. Of many that move
+    together, it names those nearest to the place `near`.
     """
     moved = moved_places(run, old, new)
     stays = np.ones(len(old), dtype=bool)
@@ -54,8 +56,8 @@ def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
     moves = sorted(by_target.items(), key=lambda move: -len(move[1]))
     words: Sentence = []
     for target, movers in moves[:most]:
-        first, ending = movers[0], "s" if len(movers) == 1 else ""
-        words += ["; ", *some_of(run, movers)]
+        first, ending = min(movers, key=lambda p: abs(p - near)), "s" if len(movers) == 1 else ""
+        words += ["; ", *some_of(run, movers, first)]
         if hosts := np.flatnonzero(stays & (new == target)).tolist():
             words += [" goes to " if ending else " go to ", namesake(run, hosts, first)]
         elif left := np.flatnonzero(stays & (old == old[first])).tolist():
@@ -67,13 +69,11 @@ def moves_in_words(run: Run, old: Ints, new: Ints, most: int = 3) -> Sentence:
     return words[1:]
 
 
-def some_of(run: Run, movers: list[int]) -> Sentence:
-    """A few mentions one by one. Of many, the most telling, and the number of the others."""
-    if len(movers) <= _MENTIONS_NAMED:
-        return listed(movers)
-    weights = prominence(run)[movers]
-    if weights.max() > weights.min():
-        named = [namesake(run, movers, movers[0])]
-    else:
-        named = movers[: _MENTIONS_NAMED - 1]
-    return [*listed(named), f" and {len(movers) - len(named):,} more"]
+def some_of(run: Run, places: list[int], near: int) -> Sentence:
+    """A few mentions one by one. Of many, their name or those `near`, and the number of others."""
+    if len(places) <= _MENTIONS_NAMED:
+        return listed(places)
+    named = sorted(sorted(places, key=lambda place: abs(place - near))[: _MENTIONS_NAMED - 1])
+    if (run.prepared.kinds[places] == Kind.NAME).any():
+        named = [namesake(run, places, near)]
+    return [*listed(named), f" and {len(places) - len(named):,} more"]

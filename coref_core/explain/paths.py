@@ -1,11 +1,12 @@
 """The links that join two mentions."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
-from coref_core.data.graph import Flags, Ints, adjacency, as_pairs
+from coref_core.data.graph import Flags, Floats, Ints, adjacency, as_pairs
 from coref_core.rules.constraints import AppliedRule
 from coref_core.solvers.problem import Problem
 
@@ -17,6 +18,23 @@ class Step(NamedTuple):
     end: int
     score: float | None
     tie: AppliedRule | None = None
+
+
+def links_away(size: int, pairs: Ints, places: Sequence[int]) -> tuple[Floats, Ints]:
+    """For each mention, the number of `pairs` to the nearest of `places`, and which that is.
+
+    Where none can be reached, the number is infinite and the place negative.
+    """
+    lengths = adjacency(size, pairs, np.ones(len(pairs)))
+    distances, _, nearest = dijkstra(
+        lengths,
+        directed=False,
+        unweighted=True,
+        indices=places,
+        min_only=True,
+        return_predecessors=True,
+    )
+    return distances, nearest
 
 
 class Paths:

@@ -13,7 +13,8 @@ import numpy as np
 
 from coref_core.data.graph import Ints, together
 from coref_core.explain.inequalities import Row, on_demand
-from coref_core.explain.subproblem import Subproblem, holding_pairs, links_away, numbered
+from coref_core.explain.paths import links_away
+from coref_core.explain.subproblem import Subproblem, holding_pairs, numbered
 from coref_core.explain.violations import Violations, nearest_forbidden
 from coref_core.pipeline.run import Run
 from coref_core.support.job import Job

@@ -17,7 +17,7 @@ from coref_core.errors import CorefError
 from coref_core.explain.moves import moved_places, moves_in_words, prominence, some_of
 from coref_core.explain.naming import namesake
 from coref_core.explain.paths import Step
-from coref_core.explain.sentences import Sentence
+from coref_core.explain.sentences import Sentence, listed
 from coref_core.explain.subproblem import Forced, Subproblem
 from coref_core.explain.violations import Violations
 from coref_core.explain.what_if import check_obeys, loss_of
@@ -30,15 +30,16 @@ SOLVED_IN_FULL_UP_TO = 1000
 LEAST_RIVAL_SCORE = 0.05
 """A pair below the threshold costs nothing to join, so without a floor any would look good."""
 _OTHER_CUTS, _RIVALS, _LEAST_DIFFERENCE = 6, 2, 0.2
+_REACH = 40  # Mentions. What lies further from a path is no part of what is said of it.
 _SECONDS_A_TRY = 1.0
 
 
 class Repair(NamedTuple):
     """A partition that mends a violation, and the `corrections` under which the solver finds it.
 
-    `words` tell of the `moved` places: for the solver's own repair, what it took out of the
-    violation's entity, and for another, what differs from the solver's. `loss` is the solver's
-    objective less this one's. It is negative where the solver did not find the optimum.
+    `words` tell of the `moved` places: for the solver's own repair, the mentions near the path
+    that it took out of the violation's entity, and for another, what differs from the solver's.
+    `loss` is the solver's objective less this one's, and negative if the solver missed the optimum.
     """
 
     labels: Ints
@@ -70,23 +71,42 @@ def repairs(run: Run, i: int, j: int, limit: int = 3, job: Job | None = None) ->
 
 
 def _solvers_own(run: Run, path: list[Step]) -> Repair:
-    """The result, as moves out of the entity that the path would make."""
-    places = [path[0].start, *(step.end for step in path)]
-    pieces = (run.before == run.before[places[0]]) & np.isin(run.after, run.after[places])
-    main = np.bincount(run.after[pieces], prominence(run)[pieces]).argmax()
-    unmended = np.where(pieces, main, run.after)
-    moved, words = moved_places(run, unmended, run.after), moves_in_words(run, unmended, run.after)
+    """The result, as moves of the mentions near the path out of the entity that it would make."""
+    places, after = [path[0].start, *(step.end for step in path)], run.after
+    pieces = (run.before == run.before[places[0]]) & np.isin(after, after[places])
+    is_name = run.prepared.kinds == Kind.NAME
+    names = {after[place]: place for place in places if is_name[place]}
     # Where two names part, the news is who gets the mentions between them.
-    is_name, stretch = run.prepared.kinds == Kind.NAME, np.arange(min(places), max(places) + 1)
-    between = stretch[(pieces & ~is_name & (run.after == main))[stretch]].tolist()
-    losers = [place for place in places if run.after[place] != main and is_name[place]]
-    if losers and {*between} & {*places}:
-        keeper = namesake(run, np.flatnonzero(run.after == main).tolist(), between[0])
-        words = [*some_of(run, between), " stays with " if len(between) == 1 else " stay with "]
-        words += [keeper, ", not with ", losers[0]]
-        if run.after[losers[-1]] != run.after[losers[0]]:
-            words += [" or ", losers[-1]]
-    return Repair(run.after, moved, 0.0, words, Corrections())
+    between = [place for place in places if not is_name[place]] if len(names) > 1 else []
+    main = np.bincount(after[pieces], prominence(run)[pieces]).argmax()
+    if between:
+        main = np.bincount(after[between]).argmax()
+    near = np.unique(np.add.outer(places, np.arange(-_REACH, _REACH + 1)).clip(0, len(after) - 1))
+    near = near[pieces[near]]
+
+    def anchor(label: int, place: int) -> int:
+        return namesake(run, np.flatnonzero(after == label).tolist(), place)
+
+    words: Sentence = []
+    if between:
+        stretch = near[(min(places) <= near) & (near <= max(places))]
+        staying = stretch[(after[stretch] == main) & ~is_name[stretch]].tolist()
+        losers = [place for label, place in names.items() if label != main]
+        words, host = some_of(run, staying, between[0]), anchor(main, between[0])
+        if host in staying:
+            words += [" go" if staying[1:] else " goes", " with neither ", *listed(losers, " nor ")]
+        else:
+            words += [" stay with " if staying[1:] else " stays with ", host]
+            words += [", not with ", *listed(losers, " or ")]
+    else:
+        for label, place in {after[p]: p for p in places if after[p] != main}.items():
+            movers, host = near[after[near] == label].tolist(), anchor(label, place)
+            words += [*(["; "] if words else []), *some_of(run, movers, place)]
+            if host in movers:
+                words += [" split" if movers[1:] else " splits", " off from ", anchor(main, place)]
+            else:
+                words += [" go to " if movers[1:] else " goes to ", host]
+    return Repair(after, near[after[near] != main].tolist(), 0.0, words, Corrections())
 
 
 def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
@@ -103,12 +123,12 @@ def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
         if run.graph.size <= SOLVED_IN_FULL_UP_TO:
             other = solve(run.prepared, run.corrections + corrections, job)
             labels, loss = other.after, loss_of(run, other)
-        if _is_new(run, labels, taken, places) and not len(run.problem.broken_in(labels)):
+        if not _is_new(run, labels, taken, places) or len(run.problem.broken_in(labels)):
+            continue
+        words = moves_in_words(run, run.after, labels, near=places[0])
+        if all(words != other.words for other in found):
             taken.append(labels)
-            moved, words = (
-                moved_places(run, run.after, labels),
-                moves_in_words(run, run.after, labels),
-            )
+            moved = moved_places(run, run.after, labels)
             found.append(Repair(labels, moved, loss, words, corrections))
     return found
 

@@ -12,10 +12,10 @@ def capitalised(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:]
 
 
-def listed(places: Iterable[int]) -> Sentence:
+def listed(places: Iterable[int], separator: str = ", ") -> Sentence:
     parts: Sentence = []
     for place in places:
-        parts += [", ", place]
+        parts += [separator, place]
     return parts[1:]
 
 

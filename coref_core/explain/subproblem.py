@@ -9,25 +9,26 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.sparse.csgraph import dijkstra
 
 from coref_core.data.graph import (
     Flags,
     Floats,
     Ints,
-    adjacency,
     as_pairs,
     components,
     first_members,
     together,
 )
+from coref_core.explain.paths import links_away
 from coref_core.pipeline.run import Run
 from coref_core.solvers.antecedents import AntecedentObjective
 from coref_core.solvers.choice_program import Choices, best_choices
 from coref_core.solvers.cutting_planes import solve_exactly
 from coref_core.solvers.instance import Instance, summed
 from coref_core.solvers.merging import Clusters, safe_merges
+from coref_core.solvers.problem import Exclusion
 from coref_core.support.job import Job
+from coref_core.support.lazy import cached_property
 
 _FREE = 40
 _INERTIA = 1e-4  # Added to what holds now, so that no mention moves for nothing.
@@ -66,6 +67,7 @@ class Subproblem:
             kept &= gains > 0
             choosers = objective.anaphors[kept]
         constraints = Instance.of(run.problem, as_pairs(), np.zeros(0)).mapped(groups)
+        constraints = replace(constraints, exclusions=_distinct(constraints.exclusions))
         return cls(run, groups, objective.pairs[kept], gains[kept], choosers, constraints)
 
     @classmethod
@@ -80,7 +82,11 @@ class Subproblem:
         neighbours = [*pairs[is_free[pairs].any(axis=1)].ravel(), *places, *rivals]
         fixed = holds[~is_free[holds].any(axis=1)]
         groups = components(size, np.vstack([fixed, run.problem.must_link]))
-        return cls.of(run, numbered(groups, np.isin(run.after, run.after[neighbours])))
+        part = cls.of(run, numbered(groups, np.isin(run.after, run.after[neighbours])))
+        # What the solver missed elsewhere, for lack of time or by design, is not at issue.
+        kept = is_free[part.pairs].any(axis=1) | together(run.after, part.pairs)
+        choosers = None if part.choosers is None else part.choosers[kept]
+        return replace(part, pairs=part.pairs[kept], gains=part.gains[kept], choosers=choosers)
 
     def solved(self, forced: Sequence[Forced], job: Job) -> Ints | None:
         """The best labels for all mentions, or None if the constraints rule `forced` out."""
@@ -101,11 +107,16 @@ class Subproblem:
         labels = self._best(replace(constraints, cannot_link=cannot_link), vertices, job)
         return np.where(vertices >= 0, len(vertices) + labels[vertices], self.run.after)
 
+    @cached_property
+    def _glue(self) -> Ints:
+        glue = _glue(self.run)
+        ends = self.groups[glue]
+        return glue[ends[:, 0] != ends[:, 1]]
+
     def _best(self, constraints: Instance, vertices: Ints, job: Job) -> Ints:
         """The best labels for the vertices, into which `vertices` maps the mentions."""
         clusters, after = Clusters(constraints), self.run.after
-        glue = _glue(self.run)
-        glue = glue[vertices[glue[:, 0]] >= 0]
+        glue = self._glue
         pairs = np.vstack([self.pairs, glue])
         gains = np.append(self.gains, np.zeros(len(glue))) + _INERTIA * together(after, pairs)
         ends = vertices[pairs]
@@ -123,27 +134,22 @@ class Subproblem:
         return choices.labels(best_choices(choices, job).taken)
 
 
+def _distinct(exclusions: Iterable[Exclusion]) -> tuple[Exclusion, ...]:
+    """Each once, and each member once, although a group may hold thousands of a class."""
+    distinct = {}
+    for exclusion in exclusions:
+        rows = np.unique(np.column_stack([exclusion.members, exclusion.classes]), axis=0)
+        if rows[0, 0] != rows[-1, 0]:
+            members, classes = rows.T
+            distinct[rows.tobytes(), exclusion.limit] = Exclusion(members, classes, exclusion.limit)
+    return tuple(distinct.values())
+
+
 def numbered(groups: Ints, present: Flags) -> Ints:
     """The groups of the mentions that are `present`, numbered from 0, and -1 for the others."""
     result = np.full(len(groups), -1)
     result[present] = np.unique(groups[present], return_inverse=True)[1]
     return result
-
-
-def links_away(size: int, pairs: Ints, places: Sequence[int]) -> tuple[Floats, Ints]:
-    """For each mention, how many of `pairs` lie between it and the nearest of `places`, and which
-    of them that is. Where none can be reached, the first is infinite and the second negative.
-    """
-    lengths = adjacency(size, pairs, np.ones(len(pairs)))
-    distances, _, nearest = dijkstra(
-        lengths,
-        directed=False,
-        unweighted=True,
-        indices=places,
-        min_only=True,
-        return_predecessors=True,
-    )
-    return distances, nearest
 
 
 def holding_pairs(run: Run) -> Ints:

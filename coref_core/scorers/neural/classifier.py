@@ -107,7 +107,7 @@ class NeuralClassifier(PairClassifier):
             len(ENTITY_FEATURES), lambda on: self._log_odds(np.where(on, actual, typical))
         )
         return [
-            Evidence("prior", "an average pair", start),
+            Evidence("prior", "the start, for an average pair", start),
             *(
                 Evidence(
                     feature.name, _described(feature, float(feature.compute(draft)[row])), share

@@ -344,6 +344,8 @@ ENTITY_FEATURES = (
         lambda d: d.table.confidence[d.pairs.j].clip(max=1),
     ),
 )
+FROM_FIRST_PASS = {"rating", "share", "mass", "rival", "new", "mean_rating", "sureness", "weakest"}
+"""The features that only pass on what the first pass made of the pair and its rivals."""
 
 
 def entity_feature_matrix(draft: Draft) -> Array:

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
+import numpy as np
+
 from coref_core.explain.headline import solver_title
 from coref_core.explain.inequalities import Row
+from coref_core.explain.naming import namesake
 from coref_core.explain.program import Program, conflict_program
 from coref_core.explain.sentences import capitalised
 from coref_ui.render.nodes import Node, node
@@ -59,11 +62,15 @@ def _names(program: Program) -> list[str]:
 
 def _mentions(view: RunView, program: Program) -> Iterator[Node]:
     for place, letter in _letters(program).items():
-        others = int((program.groups == program.groups[place]).sum()) - 1
+        group = np.flatnonzero(program.groups == program.groups[place]).tolist()
+        others, name = len(group) - 1, namesake(view.run, group, place)
+        more: list[Node] = [f" and {others:,} more"] if others else []
+        if view.run.prepared.kinds[place] != view.run.prepared.kinds[name]:
+            more += [", with ", view.plain_chip(name)]
         yield node(
             "tr",
             node("td", node("var", letter), style="formula"),
-            node("td", view.plain_chip(place), f" and {others:,} more" if others else ""),
+            node("td", view.plain_chip(place), *more),
             node("td", node("small", view.context(place))),
             hint="With the mentions that hang on it, and move with it." if others else "",
         )
@@ -100,7 +107,8 @@ def _zeros(view: RunView, program: Program, names: list[str]) -> list[Node]:
     parts: list[Node] = []
     for number in sorted({*range(len(names))} - program.ones, key=names.__getitem__):
         first, second = map(view.plain_chip, program.ends(number))
-        parts += [", ", node("span", _x(names[number]), style="formula"), " ", first, second]
+        parts += [", ", node("span", _x(names[number]), style="formula")]
+        parts += [" (", first, " ", second, ")"]
     solver = capitalised(solver_title(program.run.solver.name))
     if not parts:
         return [f"{solver} sets every variable to 1."]

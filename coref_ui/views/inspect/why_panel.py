@@ -12,6 +12,7 @@ from coref_core.explain.sentences import Sentence, capitalised
 from coref_core.explain.violations import Violation
 from coref_core.explain.weights import STATES
 from coref_core.explain.what_if import describe_outcome, what_if
+from coref_core.scorers.neural.second_pass import FROM_FIRST_PASS
 from coref_core.scorers.protocol import Evidence
 from coref_ui.render.nodes import Node, node
 from coref_ui.shell import jobs, markup
@@ -20,9 +21,13 @@ from coref_ui.views.inspect.view import RunView
 
 _ANTECEDENTS, _TERMS = 8, 6
 _WHAT_IF_AT_ONCE = 1000  # Mentions. In a longer document, solving again waits for a click.
+_FIRST_READING = (
+    "The model reads twice. First it asks how well the two fit, where 0 is as good as having no "
+    "antecedent. Each line speaks for the pair or against it."
+)
+_SECOND_READING = "Then it looks at the entities so far; “that entity” is the earlier mention's."
 _UNITS = {
-    "log-odds": "Each line pushes the score up or down, compared with an average pair. The sum is "
-    "the score in log-odds, where 0 is 0.50. “That entity” is the earlier mention's.",
+    "log-odds": "These lines add up to the score in log-odds, where 0 is a score of 0.50.",
     "weight": "Each learned rule that fits the pair adds its weight.",
 }
 
@@ -118,7 +123,7 @@ def _candidates(view: RunView, place: int) -> None:
     markup.cards(
         "antecedents",
         view.prose(why.placement(view.run, place)[1:]),
-        node("p", opening, style="quiet remark"),
+        _remark(opening),
         node("table", *rows, style="ranking"),
     )
 
@@ -155,17 +160,21 @@ def _score_title(view: RunView, first: int, second: int) -> str:
 
 def _score(view: RunView, explanation: why.Explanation) -> None:
     """The way from the score to the solver, and the terms behind the score."""
-    parts = [view.prose(explanation.score)]
-    if explanation.unit:
-        parts.append(node("p", _UNITS.get(explanation.unit, ""), style="quiet remark"))
-        parts.append(_evidence(explanation.evidence, explanation.unit))
+    parts, terms = [view.prose(explanation.score)], explanation.evidence
     if explanation.first_pass:
-        said = (
-            "The model reads twice: first each pair by itself, and then with the entities that "
-            "this gave. At the first reading, these made the two fit. Having no antecedent is 0."
-        )
-        parts += [node("p", said, style="quiet remark"), _evidence(explanation.first_pass, "a fit")]
+        parts += [_remark(_FIRST_READING), _evidence(explanation.first_pass, "a fit")]
+        carried = sum(term.amount for term in terms if term.name in FROM_FIRST_PASS)
+        terms = [term for term in terms if term.name not in FROM_FIRST_PASS]
+        terms.append(Evidence("", "the first reading, of this pair and its rivals", carried))
+    if explanation.unit:
+        said = _UNITS.get(explanation.unit, "")
+        parts.append(_remark(f"{_SECOND_READING} {said}" if explanation.first_pass else said))
+        parts.append(_evidence(terms, explanation.unit))
     markup.cards("score", *parts)
+
+
+def _remark(text: str) -> Node:
+    return node("p", text, style="quiet remark")
 
 
 def _evidence(terms: list[Evidence], unit: str) -> Node:
