@@ -58,8 +58,12 @@ export function networkView(root) {
       if (ours !== flight) return;
       const time = Math.min(1, (performance.now() - start) / FLIGHT_MS);
       const share = time * time * (3 - 2 * time);
-      for (const { id, x, y } of to) network.moveNode(id, from[id].x + share * (x - from[id].x), from[id].y + share * (y - from[id].y));
-      if (time < 1) requestAnimationFrame(step);
+      // `moveNode` would draw the whole network again for each dot.
+      for (const { id, x, y } of to) {
+        Object.assign(network.body.nodes[id], { x: from[id].x + share * (x - from[id].x), y: from[id].y + share * (y - from[id].y) });
+      }
+      network.redraw();
+      if (time < 1 && to.length) requestAnimationFrame(step);
     });
   }
 
@@ -108,7 +112,7 @@ export function networkView(root) {
       network.setSize("100%", "100%");
       fit();
       const moved = data.nodes.filter(({ id, x, y, isDot }) => isDot && before[id] && Math.hypot(before[id].x - x, before[id].y - y) > 2);
-      if (matchMedia("(prefers-reduced-motion: no-preference)").matches) fly(before, moved);
+      fly(before, matchMedia("(prefers-reduced-motion)").matches ? [] : moved);
     },
   };
 }
