@@ -1,7 +1,6 @@
 """The whole text as a network of entities, with what the solver cut and what the rules forbid."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -57,16 +56,20 @@ class _Overview:
         keys, labels = (self._before, run.before) if stage == "before" else (self._after, run.after)
         colours = (self._before if stage == "both" else keys).clip(0)
         present = self._shown[np.isin(self._shown, keys)]
-        discs = tuple(self._disc(key, keys, colours) for key in present.tolist())
-        bonds = [] if stage == "before" else list(self._bonds(present, moves=stage == "both"))
-        drawn = _telling(bonds)
+        violated = self._violated[together(keys, self._violated)]
+        broken, firsts = np.unique(keys[violated[:, 0]], return_index=True)
+        plainest = dict(zip(broken.tolist(), violated[firsts], strict=True))
+        discs = tuple(self._disc(key, keys, colours, plainest.get(key)) for key in present.tolist())
+        bonds, omitted = (
+            ((), 0) if stage == "before" else self._bonds(present, moves=stage == "both")
+        )
         entities = int((np.bincount(labels) > 1).sum())
         hidden = entities - int((present > 0).sum())
         singletons = int((keys < 0).sum() - (present < 0).sum())
         left_out = [
             counted(hidden, "smaller entity", "smaller entities") if hidden else "",
             counted(singletons, "singleton") if singletons else "",
-            counted(len(bonds) - len(drawn), "lesser line") if len(drawn) < len(bonds) else "",
+            counted(omitted, "lesser line") if omitted else "",
         ]
         note = (
             "A dot is a mention" if self._stride == 1 else f"A dot is about {self._stride} mentions"
@@ -74,7 +77,7 @@ class _Overview:
         note += ", in the colour that it had before the solver." if stage == "both" else "."
         if any(left_out):
             note += f" Left out: {', '.join(filter(None, left_out))}."
-        return Network(discs, drawn, self._sentence(stage, entities), note)
+        return Network(discs, bonds, self._sentence(stage, entities), note)
 
     def _sentence(self, stage: Stage, entities: int) -> str:
         run, found = self._run, counted(entities, "entity", "entities")
@@ -84,26 +87,29 @@ class _Overview:
         cut = int((~together(run.after, run.graph.pairs[run.problem.positive])).sum())
         return f"After the solver, which cut {counted(cut, 'link')}: {found}."
 
-    def _disc(self, key: int, keys: Ints, colours: Ints) -> Disc:
+    def _disc(self, key: int, keys: Ints, colours: Ints, violated: Ints | None) -> Disc:
+        """`violated` is a forbidden pair inside it. A click opens that, or its first anaphor."""
         run, places = self._run, np.flatnonzero(keys == key)
         name = entity_name(run, places.tolist())
-        size = counted(len(places), "mention") if key > 0 else "alone"
-        violated = self._violated[(keys[self._violated] == key).all(axis=1)]
-        caption = self._forbidden(*violated[0].tolist()).label if len(violated) else size
-        hint = f"{shortened(name, 80)}, {f'entity {key}, ' if key > 0 else ''}{size}"
+        caption = counted(len(places), "mention") if key > 0 else "alone"
+        hint = f"{shortened(name, 80)}, {f'entity {key}, ' if key > 0 else ''}{caption}"
+        selects = self._ids(places[:2][-1:])
+        if violated is not None:
+            tag = self._forbidden(*violated.tolist())
+            caption, hint, selects = tag.label, f"{hint}. {tag.hint}", tag.selects
         return Disc(
             key,
             max(key, 0),
             two_lines(name, NAME_SIZE, NAME_WIDTH),
             fitted(caption, CAPTION_SIZE, NAME_WIDTH),
-            f"{hint}, with a forbidden pair" if len(violated) else hint,
+            hint,
             {run.mentions[p].id: int(colours[p]) for p in places[self._has_dot[places]].tolist()},
-            self._ids(violated[0] if len(violated) else places[1:2] if key > 0 else places),
-            len(violated) > 0,
+            selects,
+            violated is not None,
         )
 
-    def _bonds(self, present: Ints, *, moves: bool) -> Iterator[Bond]:
-        """Lines for cuts, or else `moves`, and then for forbidden pairs: the heaviest first."""
+    def _bonds(self, present: Ints, *, moves: bool) -> tuple[tuple[Bond, ...], int]:
+        """Lines for cuts, or else `moves`, and for forbidden pairs; and how many are left out."""
         run = self._run
         links = np.flatnonzero(run.problem.positive)
         links = links[np.argsort(-run.graph.scores[links], kind="stable")]
@@ -111,11 +117,14 @@ class _Overview:
         violated = self._by_entities(self._violated, present)
         changes = self._moves(present) if moves else {k: self._cut(v) for k, v in cuts.items()}
         changed = {frozenset(ends) for ends in changes}
-        for ends in [*changes, *(ends for ends in violated if frozenset(ends) not in changed)]:
+        every = [*changes, *(ends for ends in violated if frozenset(ends) not in changed)]
+        bonds = []
+        for ends in _telling(every):
             tags = [changes[ends]] if ends in changes else []
             if (pairs := violated.get((min(ends), max(ends)))) is not None:
                 tags.append(self._forbidden(*pairs[0].tolist()))
-            yield Bond(*ends, tuple(tags))
+            bonds.append(Bond(*ends, tuple(tags)))
+        return tuple(bonds), len(every) - len(bonds)
 
     def _by_entities(self, pairs: Ints, present: Ints) -> dict[tuple[int, int], Ints]:
         """The `pairs` between each two entities, in their order, and the most numerous first."""
@@ -155,23 +164,22 @@ class _Overview:
         return tuple(self._run.mentions[place].id for place in places.tolist())
 
 
-def _telling(bonds: list[Bond]) -> tuple[Bond, ...]:
-    """Each entity's heaviest line, and a few more, as all of a novel's would hide its names."""
+def _telling(lines: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Each entity's first line, and a few more, as all of a novel's would hide its names."""
     joined: set[int] = set()
     kept, spare = [], _SPARE_BONDS
-    for bond in bonds:
-        if not joined >= {bond.first, bond.second}:
-            kept.append(bond)
+    for ends in lines:
+        if not joined.issuperset(ends):
+            kept.append(ends)
         elif spare:
-            kept.append(bond)
+            kept.append(ends)
             spare -= 1
-        joined |= {bond.first, bond.second}
-    return tuple(kept)
+        joined.update(ends)
+    return kept
 
 
 def _grouped(ends: Ints, items: Ints) -> dict[tuple[int, int], Ints]:
     """The `items` that have each row of `ends` (n, 2), the largest group first."""
     rows, groups, sizes = np.unique(ends, axis=0, return_inverse=True, return_counts=True)
-    return {
-        tuple(rows[at].tolist()): items[groups == at] for at in np.argsort(-sizes, kind="stable")
-    }
+    parts = np.split(items[np.argsort(groups, kind="stable")], np.cumsum(sizes))
+    return {tuple(rows[at].tolist()): parts[at] for at in np.argsort(-sizes, kind="stable")}
