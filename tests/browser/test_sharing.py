@@ -16,8 +16,10 @@ from coref_ui.paths import SITE
 from harness.browser import (
     COMMAND,
     choose,
+    file_input,
     free_port,
     new_page,
+    open_add_menu,
     server,
     settle,
     upload,
@@ -234,10 +236,11 @@ def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
         first, second = visit(browser, url), new_page(browser)
         first.locator(".mention").first.wait_for(timeout=90_000)
         # Streamlit's own line names a size that the demo refuses.
-        limit = first.get_by_test_id("stFileUploaderDropzoneInstructions")
+        open_add_menu(first)
+        limit = first.get_by_test_id("stFileUploaderDropzoneInstructions").last
         assert "400 kB" in limit.evaluate("e => getComputedStyle(e, '::after').content")
-        upload(
-            first, {"name": "diary.txt", "mimeType": "text/plain", "buffer": b"Zora hid her diary."}
+        file_input(first).set_input_files(
+            {"name": "diary.txt", "mimeType": "text/plain", "buffer": b"Zora hid her diary."}
         )
         expect(first.locator(".mention").first).to_have_text("Zora")
         choose(first, "Solver", "closure")
