@@ -214,7 +214,9 @@ class Excerpt:
                 edges = edges[links[edges] & together(labels, graph.pairs[edges])]
                 wanted += [(o, place) for o in self._others(place, edges) if o in shown][:1]
         among = as_pairs(list(combinations(self.places, 2)))
-        cut = self.run.scored.are_linked(self.run.problem, among) & ~together(self._outcome, among)
+        # Where there is no outcome yet, as in an exercise, any link may be the one to cut.
+        at_stake = ~together(self._outcome, among) | (self._outcome is self.run.before)
+        cut = self.run.scored.are_linked(self.run.problem, among) & at_stake
         wanted += [*self._rivals(), *map(tuple, among[cut].tolist())]
         pairs = as_pairs([pair for pair in wanted if shown.issuperset(pair)])
         pairs = pairs[graph.find(pairs) >= 0]

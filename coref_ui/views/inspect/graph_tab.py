@@ -81,7 +81,8 @@ def show_answer(view: RunView, labels: Ints) -> None:
     run = view.run
     if run.mentions:
         around = _around_selection(view, [run.before])
-        svg, _ = drawn([around.of(labels), around.of(run.before)])
+        answer = replace(around.of(labels), sentence="The links, and the entities of an answer.")
+        svg, _ = drawn([answer, around.of(run.before)])
         figures.show("graph", {"svg": svg, "name": _file_name(view)}, selection.on_event)
 
 

@@ -95,6 +95,13 @@ def test_a_preview_shows_its_own_cut_in_the_same_layout():
     assert places[0][-4:] == places[1][-4:]
 
 
+def test_an_exercise_shows_every_link_that_may_be_cut():
+    done = run(VAN, rules="none")
+    diagram = Figures(Excerpt(done, [0, 1], [done.before]), numbering(done)).of(done.before)
+    links = {arc.label for arc in diagram.arcs if arc.kind == "link"}
+    assert links == {"0.85", "0.60", "0.55", "0.95"}
+
+
 def test_a_ranker_shows_the_antecedent_that_a_mention_takes_instead():
     ranked = document(
         ["Ann", "Eve", "her"], {(0, 2): 1.0, (1, 2): 3.0}, [(1, 2)], score_kind="ranking"
