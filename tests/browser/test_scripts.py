@@ -13,7 +13,7 @@ def test_under_a_base_path_every_module_loads_and_sets_no_global(browser, tmp_pa
         page.on("request", lambda request: asked.append(request.url))
         page.goto(f"{root}/tools/coref")
         page.locator(".mention.selected").first.wait_for(timeout=FIRST_VIEW_MS)
-        expect(page.locator(".legend")).to_contain_text("kept")
+        expect(page.get_by_text("link, with its score").first).to_be_visible()
         assert all(url.startswith((f"{root}/tools/coref", "blob:", "data:")) for url in asked)
 
         # A page of the same origin, in which nothing of Streamlit's or ours has run.
