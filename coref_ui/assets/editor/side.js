@@ -41,7 +41,7 @@ export class SideView {
       fields: { name: field("Entity name (I)"), type: field("Type"), note: field("Note (T)") },
       candidates: element("div", "candidates"),
       filter: field("Find an entity (G)"),
-      list: element("div", "list"),
+      list: Object.assign(element("div", "list"), { tabIndex: 0 }), // So that the keys can scroll it.
       dialog: Object.assign(element("div", "dialog"), { hidden: true, role: "dialog" }),
     });
     this.bar = element("div", "bar", this.status, this.meter, this.counts, this.faults, this.reopen, this.done, this.search, this.solve, this.undo, this.redo, this.guidelines, button("Keys (?)", press("?")));
