@@ -141,17 +141,18 @@ def _around_selection(view: RunView, partitions: Sequence[Ints]) -> Figures:
     """It stays as it is while the user selects inside it."""
     run = view.run
 
-    def around(focus: Sequence[int]) -> Figures:
+    def around(slot: str, focus: Sequence[int]) -> Figures:
         key = tuple(focus), tuple(labels.tobytes() for labels in partitions)
         return _latest(
             view,
-            "excerpt",
+            slot,
             key,
             lambda: Figures(Excerpt(run, focus, partitions), _numbering(view, run)),
         )
 
-    anchored, selected = around(selection.anchor(run.places) or [0]), selection.places(run.places)
-    return anchored if set(selected) <= set(anchored.places) else around(selected)
+    anchored = around("anchored excerpt", selection.anchor(run.places) or [0])
+    selected = selection.places(run.places)
+    return anchored if set(selected) <= set(anchored.places) else around("excerpt", selected)
 
 
 def _arcs(view: RunView, around: Figures, stage: Stage) -> dict[str, Any]:
