@@ -6,7 +6,12 @@ from coref_core.data.corrections import Corrections
 from coref_core.data.display import counted
 from coref_core.editing.adopting import adopt
 from coref_core.editing.assistant import ASSISTED, MANUAL
-from coref_core.editing.correction_list import CorrectionList, ListedCorrection, summed
+from coref_core.editing.correction_list import (
+    CorrectionList,
+    ListedCorrection,
+    contradicted,
+    summed,
+)
 from coref_core.editing.editor import Editor
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
@@ -31,7 +36,7 @@ def show(workspace: Workspace, opened: OpenLayer, view: RunView | None) -> None:
 
     def on_pick(picked: str) -> None:
         if picked == _RESTORE:
-            correcting.change(workspace, opened.key, lambda now: CorrectionList(now.set_aside))
+            correcting.change(workspace, opened.key, lambda now: restored(now, view))
         else:
             keys = [made.key for made in corrections.made] if picked == _ALL else [picked]
             correcting.undo(workspace, opened.key, *keys)
@@ -49,6 +54,17 @@ def show(workspace: Workspace, opened: OpenLayer, view: RunView | None) -> None:
     markup.cards("corrections", node("div", *nodes, style="corrections"), on_pick=on_pick)
     if view and corrections.made:
         _offer_annotate(workspace, view)
+
+
+def restored(corrections: CorrectionList, view: RunView | None) -> CorrectionList:
+    """With those that were set aside in force again. What contradicts them gives way."""
+    merged = CorrectionList(corrections.made)
+    for own in corrections.set_aside:
+        merged = merged.without(own.key)
+        while view and (against := contradicted(view.run.prepared, view.given, merged.made, own)):
+            merged = merged.without(against[0].key)
+        merged = merged.adding(own)
+    return merged
 
 
 def _button(label: str, picks: str, name: str = "") -> Node:

@@ -24,7 +24,7 @@ from coref_ui.views.inspect.view import RunView
 MOST_CHARACTERS = 30_000
 FORMATS = "text", "conllu", "jsonl"
 _VERSION = 1
-_MOST_BYTES = 400_000
+_MOST_BYTES, _MOST_CORRECTIONS = 400_000, 200
 _TOO_LONG = (
     f"This text is too long for a link, which holds {MOST_CHARACTERS:,} characters: about 8,000 "
     "words of plain text, and fewer with annotation. Send the file instead, or paste a part of it."
@@ -45,6 +45,10 @@ class Shared:
     name: str = ""
     format: str = ""
     content: str = ""
+
+    def __post_init__(self) -> None:
+        if len(self.corrections) > _MOST_CORRECTIONS:
+            raise CorefError(f"A link holds at most {_MOST_CORRECTIONS} corrections.")
 
     def as_code(self) -> str:
         data = vars(self) | {

@@ -16,7 +16,7 @@ from coref_ui.paths import SAMPLES, SITE
 from coref_ui.samples import samples
 from coref_ui.shell import link_codes, session
 from coref_ui.shell.preferences import Preferences, PreferenceStore
-from coref_ui.views.inspect import correcting, exercise, link, place, running
+from coref_ui.views.inspect import correcting, corrections_panel, exercise, link, place, running
 from coref_ui.widgets import run_settings
 from harness.helpers import CAR, from_json, groups, run
 
@@ -187,6 +187,13 @@ def test_a_link_sets_the_receivers_own_corrections_aside(opened, workspace):
     correct(page, workspace, "umbrella", (NED, HIS, SAME))
     own = shown(page).corrections.made
     assert shown(opened(shared=code)).corrections == CorrectionList((), own)
+
+    view = shown(page)
+    theirs = [
+        correcting.of_pair(view.run, *pair) for pair in ((NED, HIM, SAME), (HIM, HIS, DIFFERENT))
+    ]
+    restored = corrections_panel.restored(CorrectionList(tuple(theirs), own), view)
+    assert restored == CorrectionList((theirs[1], *own))
 
 
 SHARED = link.Shared(Settings(), False, sample="umbrella")
