@@ -29,8 +29,9 @@ class Finding:
     """What a rule finds in one document: forbidden pairs, exclusions, needs and ties.
 
     A tie is a pair that the rule holds to be one entity, with its anchor first. `ties` has shape
-    (n, 2), and `certainties` has shape (n,), with the probability of each. `guesses` are ties that
-    never bind: their probabilities become the scores of their pairs.
+    (n, 2), and `certainties` has shape (n,), with the probability of each. `stated` are the rows
+    of the ties that the text spells out, which no score outweighs. `guesses` are ties that never
+    bind: their probabilities become the scores of their pairs.
     """
 
     pairs: Ints = field(default_factory=as_pairs)
@@ -38,6 +39,7 @@ class Finding:
     needs: tuple[Need, ...] = ()
     ties: Ints = field(default_factory=as_pairs)
     certainties: Floats = field(default_factory=lambda: np.zeros(0))
+    stated: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int64))
     guesses: tuple[Tie, ...] = ()
 
     def size(self) -> int:

@@ -5,7 +5,9 @@ from itertools import combinations
 from coref_core.data.graph import as_pairs
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import ARGUMENTS, Role
+from coref_core.language.parse import Parse
 from coref_core.language.phrases import is_coordinated
+from coref_core.language.traits import Traits
 from coref_core.rules.base import HARD, Finding, Rule, quoted
 from coref_core.support.options import Option, Values
 
@@ -15,6 +17,23 @@ _ROLE_NAMES = {
     Role.INDIRECT_OBJECT: "the indirect object",
     Role.OBLIQUE: "the object of a preposition",
 }
+# Where the parser draws one clause across such a mark, it has most often joined two.
+_BREAKS = frozenset((":", ";", "--", "—", "“", "”", '"'))
+
+
+def _is_doubtful(parse: Parse, mention: Traits) -> bool:
+    """Whether a pronoun may belong to a noun, although the parser gives it to the verb.
+
+    That is so in "She turned her back" and in "He wore a coat too long for him".
+    """
+    if not (mention.pronoun and parse.english):
+        return False
+    head, (role, verb, _) = mention.head, mention.position
+    if parse.lower[head] == "her" and head + 1 < len(parse):
+        following = head + 1
+        if parse.lower[following] == "back" or parse.pos[following] in ("NOUN", "ADJ"):
+            return True
+    return role == Role.OBLIQUE and "NOUN" in parse.pos[verb:head]
 
 
 def _find(analysis: Analysis, options: Values) -> Finding:
@@ -27,12 +46,16 @@ def _find(analysis: Analysis, options: Values) -> Finding:
     traits = analysis.traits
     clauses: dict[int, list[int]] = {}
     for place, mention in enumerate(traits):
-        free = not (mention.reflexive or mention.possessive)
+        free = not (
+            mention.reflexive or mention.possessive or _is_doubtful(analysis.parse, mention)
+        )
         if free and mention.position.role in roles and mention.position.verb >= 0:
             clauses.setdefault(mention.position.verb, []).append(place)
 
     def bound(i: int, j: int) -> bool:
         if i in analysis.containers[j] or traits[i].head == traits[j].head:
+            return False
+        if not _BREAKS.isdisjoint(analysis.parse.word[traits[i].head : traits[j].head]):
             return False
         if options["spare_modifiers"] and traits[i].position.role == traits[j].position.role:
             # A verb has one subject and one object. Two are a list, a repetition or a misparse.

@@ -12,7 +12,8 @@ from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values
 
 _MOST_COMPARED, _MOST_EXCLUSIONS = 400, 24
-_CERTAINTY = 0.99
+_CERTAINTY, _CERTAINTY_OF_A_NAMESAKE = 0.99, 0.5
+_OF_THINGS = ("ORG", "GPE", "FAC", "LOC")
 
 
 def _find(analysis: Analysis, options: Values) -> Finding:
@@ -25,8 +26,16 @@ def _find(analysis: Analysis, options: Values) -> Finding:
     return Finding(
         exclusions=tuple(_exclusions(analysis)),
         ties=np.array(ties, dtype=np.int64).reshape(-1, 2),
-        certainties=np.full(len(ties), _CERTAINTY),
+        certainties=np.array([min(_certainty(analysis, end) for end in tie) for tie in ties]),
     )
+
+
+def _certainty(analysis: Analysis, place: int) -> float:
+    """Less for a bare surname that may be a firm's or a town's, as "Ford" beside "Henry Ford"."""
+    bearer, traits = analysis.bearer_at[place], analysis.traits[place]
+    is_surname = bool(bearer.first_name) and str(traits.name) == bearer.surname
+    is_namesake = is_surname and analysis.parse.name_type[traits.head] in _OF_THINGS
+    return _CERTAINTY_OF_A_NAMESAKE if is_namesake else _CERTAINTY
 
 
 def _stands_alone(analysis: Analysis, place: int) -> bool:
@@ -43,7 +52,7 @@ def _exclusions(analysis: Analysis) -> Iterator[Exclusion]:
     bearers = sorted(analysis.bearers, key=lambda bearer: -len(bearer.places))[:_MOST_COMPARED]
     differ = np.zeros((len(bearers), len(bearers)), dtype=bool)
     for (i, a), (j, b) in combinations(enumerate(bearers), 2):
-        differ[i, j] = differ[j, i] = bool(analysis.differences.between(a, b))
+        differ[i, j] = differ[j, i] = bool(analysis.differences.sure(a, b))
     sizes = np.sqrt([len(bearer.places) for bearer in bearers])
     uncovered = differ * np.outer(sizes, sizes)
     for _ in range(_MOST_EXCLUSIONS):
@@ -67,7 +76,7 @@ def _heaviest_clique(adjacent: NDArray[np.bool_], weights: NDArray[np.float64]) 
 
 
 def _reason(analysis: Analysis, i: int, j: int) -> str:
-    difference = analysis.differences.between(analysis.bearer_at[i], analysis.bearer_at[j])
+    difference = analysis.differences.sure(analysis.bearer_at[i], analysis.bearer_at[j])
     both = f"{quoted(analysis, i)} and {quoted(analysis, j)}"
     return f"{both} cannot be names of one entity: {difference}."
 

@@ -5,8 +5,14 @@ from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
 from coref_core.language.parse import Parse
+from coref_core.language.words import word_set
 from coref_core.rules.base import HARD, Finding, Rule, quoted
 from coref_core.support.options import Values
+
+# Nouns that can stand for their owner, as in "his person" and "Her Majesty".
+_SELVES = word_set(
+    "self person body soul majesty highness excellency grace lordship ladyship honour honor worship"
+)
 
 
 def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
@@ -17,6 +23,11 @@ def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
         return whole.coordinated and not part.coordinated
     if part.position.role == Role.APPOSITION:
         return False
+    if part.possessive and parse.lower[whole.head] in _SELVES:
+        return False
+    opens = analysis.mentions[inner].start == analysis.mentions[outer].start
+    if part.pronoun and opens and not (part.possessive or whole.coordinated):
+        return False  # "you young rascal"
     if (
         part.kind == Kind.NAME
         and part.position.role == Role.MODIFIER
@@ -25,10 +36,10 @@ def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
         return False  # "the city of Bath"
     if _is_relative(parse, part.head):
         return False
-    # In "a man who loved his wife" and "a girl with her dog", the possessive is free.
+    # In "a man who loved his wife" and "a girl with her dog beside her", the pronouns are free.
     for token in parse.ancestors(part.head):
         if token == whole.head:
-            return not part.possessive or part.position.host == whole.head
+            return not (part.possessive or part.pronoun) or part.position.host in (whole.head, -1)
         if parse.pos[token] in ("VERB", "AUX") or parse.dep[token] == "appos":
             break
         if _is_relative(parse, token):

@@ -8,14 +8,16 @@ from coref_core.data.display import shortened
 from coref_core.data.document import ADDRESSEE, SPEAKER
 from coref_core.data.graph import Ints, as_pairs
 from coref_core.language.analysis import Analysis
+from coref_core.language.names.bearers import Bearer
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
-from coref_core.language.speech.utterances import NARRATION, QUOTATION, Utterance
+from coref_core.language.speech.utterances import LABELLED, NARRATION, OF_TWO, QUOTATION, Utterance
 from coref_core.rules.base import HARD, Finding, Rule, Tie, needs_english, quoted
 from coref_core.support.options import Option, Values
 
 # How sure it is that two pronouns of one utterance are one person. The surer tie wins a conflict.
 _ONE_I, _ONE_YOU, _NARRATOR = 0.98, 0.93, 0.9
+_CALLED = 0.95
 
 
 def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
@@ -38,7 +40,7 @@ def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
 def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
     """The pairs that part an utterance's speaker from its addressee, and from whom it answers."""
     selves, speaker = utterance.selves[:1], utterance.speaker
-    if speaker and speaker.probability >= STATED and not speaker.is_revised:
+    if speaker and _is_given(speaker):
         selves.append(speaker.place)
     hearers = {*utterance.hearers[:1], *utterance.vocatives}
     if speaker and utterance.answers:
@@ -47,19 +49,107 @@ def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
         yield from ((one, other) for one in selves for other in hearers if one != other)
 
 
+def _spoken_of(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, int]]:
+    """Its stated speaker, and the other of two voices, against each "he" and "she" in it."""
+    speaker, addressee = utterance.speaker, utterance.addressee
+    parties = [speaker.place] if speaker and _is_given(speaker) else []
+    if addressee and utterance.kind == LABELLED and addressee.probability >= OF_TWO:
+        parties.append(addressee.place)
+    for place in utterance.places:
+        if (pronoun := analysis.traits[place].pronoun) and pronoun.family in ("he", "she"):
+            yield from ((party, place) for party in parties if party != place)
+
+
+def _taking_turns(analysis: Analysis) -> Iterator[tuple[int, int]]:
+    """The different names in the tags of quotations that are one or two turns apart."""
+    turns = [u.speaker for u in analysis.utterances if u.kind == QUOTATION]
+    bearers = [analysis.bearer_at.get(s.place) if s and _is_given(s) else None for s in turns]
+    for gap in (1, 2):
+        for first, second, one, other in zip(
+            turns, turns[gap:], bearers, bearers[gap:], strict=False
+        ):
+            if first and second and one and other and _are_unlike(one, other):
+                yield first.place, second.place
+
+
+def _are_unlike(one: Bearer, other: Bearer) -> bool:
+    """Whether two names are of one form, both bare first names say, and share no word.
+
+    "Ann" and "Mrs Hale" may be one woman.
+    """
+    first, second = one.forms[0], other.forms[0]
+    are_bare = not (first.title or second.title or first.definite or second.definite)
+    return (
+        are_bare
+        and len(first.words) == len(second.words)
+        and one is not other
+        and set(first.words).isdisjoint(second.words)
+    )
+
+
+def _is_an_echo(analysis: Analysis, utterance: Utterance, place: int) -> bool:
+    """Whether a seeming vocative is a full name that asks who is meant, as "Ann Hale?" does."""
+    name, mention, parse = analysis.traits[place].name, analysis.mentions[place], analysis.parse
+    is_full = place in utterance.vocatives and name and len(name.words) > 1
+    is_asked = parse.word[mention.end : mention.end + 1] == ["?"]
+    return bool(is_full) and is_asked and parse.word[mention.start - 1] != ","
+
+
+def _is_given(speaker: Party) -> bool:
+    return speaker.probability >= STATED and not speaker.is_revised
+
+
+def _called_without_a_comma(analysis: Analysis) -> Iterator[Tie]:
+    """The name and the "you" of a question such as "Ann can you come?"."""
+    parse = analysis.parse
+    for place, (mention, traits) in enumerate(zip(analysis.mentions, analysis.traits, strict=True)):
+        verb, you = mention.end, analysis.by_head.get(mention.end + 1)
+        if not traits.name or you is None or not parse.opens_sentence(mention.start):
+            continue
+        if parse.pos[verb] == "AUX" and parse.lower[verb + 1] == "you":
+            yield Tie(place, you, _CALLED)
+
+
+def _is_stated(analysis: Analysis, tie: Tie) -> bool:
+    """Whether a tag names the speaker, or the text is laid out in turns, as a chat or a mail is.
+
+    The models have seen few such layouts, so their scores are no evidence there.
+    """
+    utterance = analysis.utterance_at[tie.other]
+    speaker = utterance.speaker
+    is_tagged = speaker and speaker.place == tie.anchor and speaker.probability >= STATED
+    return bool(is_tagged) or utterance.kind == LABELLED
+
+
 def _find(analysis: Analysis, options: Values) -> Finding:
     found = [
         (tie, is_guess)
         for utterance in analysis.utterances
         for tie, is_guess in _ties(utterance)
-        if tie.anchor != tie.other and tie.probability >= options["least_certainty"]
+        if tie.anchor != tie.other
+        and tie.probability >= options["least_certainty"]
+        and not any(_is_an_echo(analysis, utterance, place) for place in tie[:2])
     ]
     ties = [tie for tie, is_guess in found if not is_guess]
-    pairs = as_pairs([pair for utterance in analysis.utterances for pair in _forbidden(utterance)])
+    stated = [_is_stated(analysis, tie) for tie in ties]
+    called = list(_called_without_a_comma(analysis))
+    ties, stated = ties + called, stated + [True] * len(called)
+    pairs = as_pairs(
+        [
+            *(pair for utterance in analysis.utterances for pair in _forbidden(utterance)),
+            *(
+                pair
+                for utterance in analysis.utterances
+                for pair in _spoken_of(analysis, utterance)
+            ),
+            *_taking_turns(analysis),
+        ]
+    )
     return Finding(
         np.unique(pairs, axis=0),
         ties=np.array([tie[:2] for tie in ties], dtype=np.int64).reshape(-1, 2),
         certainties=np.array([tie.probability for tie in ties]),
+        stated=np.flatnonzero(stated),
         guesses=tuple(tie for tie, is_guess in found if is_guess),
     )
 
@@ -84,6 +174,14 @@ def told_reason(analysis: Analysis, anchor: int, other: int) -> str:
 
 
 def _reason(analysis: Analysis, i: int, j: int) -> str:
+    for third, party in ((j, i), (i, j)):
+        utterance = analysis.utterance_at.get(third)
+        if utterance and (party, third) in _spoken_of(analysis, utterance):
+            speaks = utterance.speaker and utterance.speaker.place == party
+            return (
+                f"{quoted(analysis, party)} {'speaks' if speaks else 'is spoken to'} here, so "
+                f"{quoted(analysis, third)} is somebody else."
+            )
     for hearer, speaker in ((j, i), (i, j)):
         utterance = analysis.utterance_at.get(hearer)
         is_called = utterance and hearer in (*utterance.hearers, *utterance.vocatives)
@@ -98,8 +196,10 @@ def _reason(analysis: Analysis, i: int, j: int) -> str:
 
 
 def _tie_reason(analysis: Analysis, anchor: int, other: int) -> str:
-    utterance, this = analysis.utterance_at[other], quoted(analysis, other)
-    both = f"{quoted(analysis, anchor)} and {this}"
+    this = quoted(analysis, other)
+    if Tie(anchor, other, _CALLED) in _called_without_a_comma(analysis):
+        return f"This {this} is in a question that opens with {quoted(analysis, anchor)}."
+    utterance, both = analysis.utterance_at[other], f"{quoted(analysis, anchor)} and {this}"
     if utterance.kind == NARRATION:
         return f"{both} stand outside any quotation, so both are the narrator."
     words = "quotation" if utterance.kind == QUOTATION else "turn"

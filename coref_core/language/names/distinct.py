@@ -31,25 +31,35 @@ class Differences:
         self._sorts = {bearer: _sort_of(parse, traits, bearer) for bearer in bearers}
 
     def between(self, a: Bearer, b: Bearer) -> str:
-        """What shows the two to be different, as a clause. Empty if they may be one."""
+        """What suggests that the two are different, as a clause. Empty if nothing does."""
         return self._by_name(a, b) or self._by_use(a, b)
+
+    def sure(self, a: Bearer, b: Bearer) -> str:
+        """As `between`, but empty too where a name may have been misread."""
+        if _contains(a, b) or _contains(b, a):  # "Mrs Rachel" and "Mrs Rachel Lynde"
+            return _by_gender(a, b) or _by_generation_or_title(a, b)
+        for word, other in ((a, b), (b, a)):
+            if not _is_an_unknown_word(word) or other.kind == THING:
+                continue
+            # "Oak" may be Gabriel's surname. Women are seldom called by theirs alone.
+            if other.gender == Gender.MASCULINE and other.first_name and not other.surname:
+                return _by_gender(a, b) or self._by_use(a, b)
+            if self._sorts[word] == "an organisation" and self.between(a, b):
+                return "they have no word in common"  # The parser takes many a person for a firm.
+        return self.between(a, b) or _as_relatives(a, b) or _as_relatives(b, a)
 
     def _by_name(self, a: Bearer, b: Bearer) -> str:
         if THING in (a.kind, b.kind):
             return self._of_things(a, b)
-        if a.gender and b.gender and a.gender != b.gender:
-            return "one is a man's and the other a woman's"
+        if difference := _by_gender(a, b):
+            return difference
         if a.has_alias or b.has_alias or ROLE in (a.kind, b.kind):
             return ""
         if not first_names_fit(a.first_name, b.first_name):
             return "the first names differ"
         if a.surname and b.surname and a.surname != b.surname and not _may_have_married(a, b):
             return "the surnames differ"
-        if a.generation and b.generation and a.generation != b.generation:
-            return "they are of different generations"
-        if a.surname == b.surname != "" and a.styles and b.styles and not a.styles & b.styles:
-            return "the titles differ"
-        return ""
+        return _by_generation_or_title(a, b)
 
     def _of_things(self, a: Bearer, b: Bearer) -> str:
         first, second = self._sorts[a], self._sorts[b]
@@ -65,6 +75,39 @@ class Differences:
         if met + answered < max(_LEAST_MEETINGS, _LEAST_SHARE * min(len(a.places), len(b.places))):
             return ""
         return f"they stand in one sentence, or answer each other, {met + answered} times"
+
+
+def _by_gender(a: Bearer, b: Bearer) -> str:
+    differ = a.gender and b.gender and a.gender != b.gender
+    return "one is a man's and the other a woman's" if differ else ""
+
+
+def _by_generation_or_title(a: Bearer, b: Bearer) -> str:
+    if a.generation and b.generation and a.generation != b.generation:
+        return "they are of different generations"
+    if a.surname == b.surname != "" and a.styles and b.styles and not a.styles & b.styles:
+        return "the titles differ"
+    return ""
+
+
+def _is_an_unknown_word(bearer: Bearer) -> bool:
+    form = bearer.forms[0]
+    is_bare = len(form.words) == 1 and not (bearer.surname or form.title or form.definite)
+    return is_bare and form.words[0] not in lists.FIRST_NAMES
+
+
+def _as_relatives(person: Bearer, other: Bearer) -> str:
+    """For a name with a person's surname, which the parser did not take for a person's."""
+    words = other.forms[0].words
+    is_relative = other.kind == THING and person.first_name and words[1:] == (person.surname,)
+    differ = is_relative and not first_names_fit(person.first_name, words[0])
+    return "the first names differ" if differ else ""
+
+
+def _contains(fuller: Bearer, shorter: Bearer) -> bool:
+    """Whether all the words of one's name are in the other's, and make it more than a surname."""
+    mine, theirs = ({word for form in b.forms for word in form.words} for b in (shorter, fuller))
+    return mine < theirs and mine != {fuller.surname}
 
 
 def _may_have_married(a: Bearer, b: Bearer) -> bool:

@@ -20,7 +20,7 @@ QUOTATION, LABELLED, NARRATION = "quotation", "labelled", "narration"
 _SHORT_TURN = 120  # In a longer one, "you" is often anybody.
 # How often "you" is the voice next to a short turn in GUM's train set, to the nearest twentieth:
 # with two voices in all, between two turns of one voice, and otherwise.
-_OF_TWO, _BETWEEN, _OF_MANY = 0.85, 0.65, 0.25
+OF_TWO, _BETWEEN, _OF_MANY = 0.85, 0.65, 0.25
 
 _Parties = dict[Turn, tuple[Party | None, Party | None]]
 
@@ -237,7 +237,7 @@ class _LabelledTurns:
         if len(called) != 1:
             return None
         ((bearer, place),) = called.items()
-        probability = _OF_TWO * _steadiness(utterance)
+        probability = OF_TWO * _steadiness(utterance)
         return None if bearer.kind == THING else Party(place, probability, VOCATIVE, bearer)
 
     def _answered(self, found: Sequence[Utterance], number: int, voices: int) -> Party | None:
@@ -251,7 +251,7 @@ class _LabelledTurns:
         )
         if (party := self._voices.get(last or following or "")) is None:
             return None
-        probability = _OF_TWO if voices == 2 else _BETWEEN if last == following else _OF_MANY
+        probability = OF_TWO if voices == 2 else _BETWEEN if last == following else _OF_MANY
         return party._replace(probability=probability * _steadiness(utterance), grounds=OTHER_VOICE)
 
 
