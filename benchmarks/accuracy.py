@@ -8,7 +8,6 @@ from coref_core.evaluation.pairing import pair_corpora
 from coref_core.evaluation.uncertainty import difference
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
-from coref_core.scorers.model import load_model
 from coref_core.support.cache import StageCache
 from coref_core.training.excerpts import excerpts
 from coref_ui.render.scores import span_of
@@ -43,16 +42,14 @@ def rule_rows() -> Iterator[list[object]]:
                 yield row
 
 
-def plain_rows() -> Iterator[list[object]]:
-    """The baseline as published: each mention decides alone."""
-    for name, model in MODELS.items():
-        documents, cache = corpus(name), StageCache(2**31)
-        for mentions in ("given", "detect"):
-            settings = Settings(model=model, mentions=mentions, solver="best-first")
-            settings = settings.updated(options={"cohesion": 0})
-            found = [run_pipeline(d, settings, cache).document() for d in documents]
-            conll = score(documents, found, singletons=SINGLETONS[name]).conll
-            yield [name, model, mentions, 100 * conll]
+def default_rows() -> Iterator[list[object]]:
+    """The default beside both models, with detected mentions and singletons dropped."""
+    for name in MODELS:
+        documents, cache, row = corpus(name), StageCache(2**31), [name]
+        for model in ("auto", "general", "fiction"):
+            found = [run_pipeline(d, Settings(model=model), cache).document() for d in documents]
+            row.append(100 * score(documents, found, singletons="drop").conll)
+        yield row
 
 
 def gap_rows() -> Iterator[list[object]]:
@@ -77,23 +74,9 @@ def short_rows() -> Iterator[list[object]]:
         yield [name, model, len(passages), 100 * score(passages, found, singletons="drop").conll]
 
 
-def fold_rows() -> Iterator[list[object]]:
-    """As recorded in training: each document by the networks that did not learn from it."""
-    for name, model in MODELS.items():
-        folds = load_model(model).about["folds"]
-        for mentions in ("given", "detected"):
-            yield [
-                name,
-                model,
-                mentions,
-                *(100 * folds[s][mentions] for s in ("ilp", "best-first")),
-            ]
-
-
 if __name__ == "__main__":
     print_table(["Dev set", "Model", "Mentions", "Mention F1", *SOLVERS], rows())
     print_table(["Dev set", "Model", "Mentions", *RULE_SETS], rule_rows())
-    print_table(["Dev set", "Model", "Mentions", "best-first, cohesion=0"], plain_rows())
+    print_table(["Dev set", "auto", "general", "fiction"], default_rows())
     print_table(["Dev set", "Mentions", "ilp less best-first", "95% interval"], gap_rows())
     print_table(["Dev set", "Model", "Short passages", "CoNLL F1"], short_rows())
-    print_table(["Train set", "Model", "Mentions", "ilp", "best-first"], fold_rows())

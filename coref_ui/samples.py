@@ -15,7 +15,6 @@ from coref_ui.paths import SAMPLES
 class Sample:
     file: str
     title: str
-    model: str = "general"
 
     @cached_property
     def document(self) -> Document:

@@ -30,7 +30,7 @@ def problems(draw, largest=7):
     finding = Finding(
         as_pairs([pair for pair in pairs if random.random() < 0.2]), tuple(exclusions)
     )
-    return constrain(start, [AppliedRule("test", finding, str)])[0]
+    return constrain(start, [AppliedRule("test", finding, str)], 0)[0]
 
 
 def is_consistent(problem, labels):

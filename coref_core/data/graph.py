@@ -18,11 +18,18 @@ Shift = Callable[[Floats, Floats], Floats]
 """From scores, and amounts that are added to their weights, to the new scores."""
 
 _SUREST_LOGIT = 40.0
+_SUREST_SCORE = 1 - 1e-6
 
 
 def as_pairs(pairs: object = ()) -> Ints:
     """Pairs of vertices as an array of shape (n, 2), the earlier vertex first."""
     return np.sort(np.asarray(pairs, dtype=np.int64).reshape(-1, 2), axis=1)
+
+
+def log_odds(probabilities: Floats | float) -> Floats:
+    """Finite also for 0 and 1."""
+    found: Floats = logit(np.clip(probabilities, 1 - _SUREST_SCORE, _SUREST_SCORE))
+    return found
 
 
 def adjacency(size: int, pairs: Ints, values: Floats) -> csr_array:
@@ -90,6 +97,11 @@ class Graph:
     def strengths(self) -> Floats:
         """What orders a mention's antecedents. Shape (edges,)."""
         return self.scores
+
+    @property
+    def log_odds(self) -> Floats:
+        """The scores on a scale on which evidence adds up. Shape (edges,)."""
+        return log_odds(self.scores)
 
     def rescored(self, pairs: Ints, scores: Floats) -> "Graph":
         """A copy in which distinct `pairs` (n, 2) have `scores` (n,). New edges come last."""
@@ -167,6 +179,10 @@ class RankedGraph(Graph):
     def ranks(self) -> Ints:
         """Each edge's rank. The first listed wins a tie, as in the ranker's own arg-max."""
         return rank_within(self.choosers, self.ratings, -np.arange(len(self.scores)))
+
+    @property
+    def log_odds(self) -> Floats:
+        return self.ratings
 
     def rescored(self, pairs: Ints, scores: Floats) -> "RankedGraph":
         graph = super().rescored(pairs, scores)

@@ -251,6 +251,10 @@ def _chains(gold: Ints) -> Ints:
     return pairs[together(gold, pairs)]
 
 
+def _constrained(run: Run, problem: Problem) -> Problem:
+    return constrain(problem, run.rules, run.options["tie_certainty"]).problem
+
+
 def _with_gold_scores(run: Run, gold: Ints) -> Problem:
     true = together(gold, run.graph.pairs)
     graph = Graph(run.graph.size, run.graph.pairs, np.where(true, _SURE, 1 - _SURE))
@@ -262,7 +266,7 @@ def _with_gold_scores(run: Run, gold: Ints) -> Problem:
             softened.graph, softened.weights > 0, {**run.options, "cohesion": 0}
         )
         softened = replace(softened, positive=links)
-    return constrain(softened, run.rules).problem
+    return _constrained(run, softened)
 
 
 def _without_pruning(run: Run, gold: Ints) -> Problem:
@@ -278,7 +282,7 @@ def _without_pruning(run: Run, gold: Ints) -> Problem:
     mended = replace(plain, graph=graph, weights=np.append(plain.weights, sure - 0.5))
     mended = soften(mended, run.problem.soft_pairs, run.problem.soft_weights, run.scored.weighing)
     positive = np.append(run.problem.positive | true, sure > 0) & (mended.weights > 0)
-    return constrain(replace(mended, positive=positive), run.rules).problem
+    return _constrained(run, replace(mended, positive=positive))
 
 
 def _with_faultless_rules(run: Run, gold: Ints) -> Problem:
@@ -288,7 +292,7 @@ def _with_faultless_rules(run: Run, gold: Ints) -> Problem:
     links = run.scored.links(softened.graph, softened.weights, run.options)
     softened = replace(softened, positive=links)
     # Rules give way to must-links, which are then taken out again.
-    problem = constrain(replace(softened, must_link=_chains(gold)), run.rules).problem
+    problem = _constrained(run, replace(softened, must_link=_chains(gold)))
     true_ties = run.ties.pairs[together(gold, run.ties.pairs)]
     return replace(problem, must_link=np.vstack([run.constrained.required, true_ties]))
 

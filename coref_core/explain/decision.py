@@ -10,7 +10,7 @@ from coref_core.explain.sentences import Sentence, capitalised
 from coref_core.explain.violations import nearest_forbidden
 from coref_core.pipeline.run import Run
 from coref_core.rules import cited
-from coref_core.rules.constraints import AppliedCorrection, AppliedRule
+from coref_core.rules.constraints import AppliedCorrection, AppliedRule, tie_probabilities
 
 _TIES_EXPLAINED = 4
 
@@ -200,14 +200,22 @@ def why_apart(run: Run, i: int, j: int) -> list[Sentence]:
 def _broken_tie(run: Run, i: int, j: int) -> list[Sentence]:
     """A hard rule's tie between the two entities, the nearest to the pair, and why it broke."""
     for rule in (rule for rule in run.binding if not isinstance(rule, AppliedCorrection)):
-        ties = rule.finding.ties[between(run, i, j, rule.finding.ties)]
-        if not len(ties):
+        ties = rule.finding.ties
+        if not len(across := np.flatnonzero(between(run, i, j, ties))):
             continue
-        anchor, other = ties[np.abs(np.sort(ties) - (i, j)).sum(axis=1).argmin()].tolist()
+        nearest = across[np.abs(np.sort(ties[across]) - (i, j)).sum(axis=1).argmin()]
+        anchor, other = ties[nearest].tolist()
+        probability = tie_probabilities(run.problem, rule.finding)[nearest]
+        least = run.options["tie_certainty"]
         if not run.solver.obeys_rules:
             excuse = f"{run.solver.name} ignores hard rules"
         elif (run.constrained.ties == sorted((anchor, other))).all(axis=1).any():
             excuse = "a repair only cuts"
+        elif probability < least:
+            excuse = (
+                f"the rule and the scores together make that only {probability:.2f} likely, "
+                f"where a tie needs {least:.2f}"
+            )
         else:
             excuse = "that would break a constraint or a surer tie"
         why = f", but {excuse}. {rule.tie_reason(anchor, other)}"

@@ -8,7 +8,7 @@ from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
 from coref_core.scorers.annotation import AnnotationScorer
 from coref_core.scorers.given import FileScorer
-from coref_core.scorers.model import Model, load_model, model_for
+from coref_core.scorers.model import AUTO, Model, load_model, model_for
 from coref_core.scorers.plugged import HELPING_MODEL, SCORERS, PluginScorer
 from coref_core.scorers.protocol import Scored, Scorer
 from coref_core.scorers.trained import ModelScorer
@@ -51,10 +51,16 @@ def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScore
     """With the model that the settings name or, after a warning, the lighter one in its place."""
     limit = settings.values({})["encoder_limit"]
     name = HELPING_MODEL if settings.model in SCORERS else settings.model
-    name, notice = model_for(name, len(text.document.tokens), limit, text.job)
+    name, notice = model_for(name, text.document, limit, text.job)
     if notice:
         text.warnings.append(notice)
-    return ModelScorer(load_model(name), detects, settings.learned_weights, name=name)
+    return ModelScorer(
+        load_model(name),
+        detects,
+        settings.learned_weights,
+        name=name,
+        keeps_people=settings.model == AUTO,
+    )
 
 
 def _can_read(text: Text, model: Model) -> bool:

@@ -205,6 +205,12 @@ def _new_scores(places: _Places, corrections: Corrections, rules: list[AppliedRu
             edge = graph.find(as_pairs([i, j]))[0]
             if edge < 0 or guess.probability > graph.scores[edge]:
                 found[i, j] = guess.probability, source
+            # The scorer knew only the earlier guess, so its own links would always win.
+            edges = graph.edges_at(guess.other)
+            is_rival = (graph.anaphors[edges] == guess.other) & (edges != edge)
+            for rival in edges[is_rival & (graph.scores[edges] > guess.probability)]:
+                lowered = graph.scores[rival] * (1 - guess.probability)
+                found[tuple(graph.pairs[rival].tolist())] = lowered, source
     for first, second, score in corrections.scores:
         if not 0 <= score <= 1 or first == second:
             raise CorefError("A new score is for two mentions, and lies between 0 and 1.")

@@ -150,6 +150,7 @@ class Run:
         names = self._names(labels)
         least = 2 if self.scored.drops_singletons else 1
         is_kept = (np.bincount(labels)[labels] >= least) | np.isin(labels, list(names))
+        is_kept[list(self.scored.kept_alone)] = True
         mentions = [
             _named(self._with_files_heads[place], names.get(labels[place]))
             for place in np.flatnonzero(is_kept).tolist()

@@ -14,7 +14,7 @@ from coref_core.formats.io.decoding import decode
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD, MODES, OFF
 from coref_core.rules.custom import CustomRule
-from coref_core.scorers.model import load_model
+from coref_core.scorers.model import AUTO, load_model
 from coref_core.solvers import SOLVERS
 from coref_core.support.files import read_bytes
 from coref_core.support.options import Option, Value
@@ -57,6 +57,16 @@ COHESION = Option(
     maximum=1.0,
     step=0.01,
 )
+TIE_CERTAINTY = Option(
+    name="tie_certainty",
+    label="Least certainty of a tie",
+    help="A rule's tie holds only if its probability, combined with the pair's score, is at least "
+    "this. Otherwise the scores decide. Each model brings its own default.",
+    default=0.0,
+    minimum=0.0,
+    maximum=1.0,
+    step=0.01,
+)
 SOFT_WEIGHT = Option(
     name="soft_weight",
     label="Weight of soft rules",
@@ -93,7 +103,16 @@ ENCODER_LIMIT = Option(
     maximum=1_000_000,
     step=1000,
 )
-GENERAL_OPTIONS = (THRESHOLD, ANTECEDENTS, COHESION, SOFT_WEIGHT, SYNTAX, TIME_LIMIT, ENCODER_LIMIT)
+GENERAL_OPTIONS = (
+    THRESHOLD,
+    ANTECEDENTS,
+    COHESION,
+    TIE_CERTAINTY,
+    SOFT_WEIGHT,
+    SYNTAX,
+    TIME_LIMIT,
+    ENCODER_LIMIT,
+)
 
 
 def all_options() -> dict[str, Option]:
@@ -124,7 +143,7 @@ def _one_of(what: str, given: Any, known: Iterable[str]) -> str:
 class Settings:
     """The choices for a run. Hashable, to key the cache; `options` has only those that were set."""
 
-    model: str = "general"
+    model: str = AUTO
     mentions: str | None = None
     solver: str = "ilp"
     rules: tuple[tuple[str, str], ...] = field(default_factory=_default_modes)

@@ -18,6 +18,7 @@ from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.rules.constraints import constrain
 from coref_core.scorers.protocol import Scorer
+from coref_core.solvers.ilp import chooses_antecedents
 from coref_core.solvers.problem import Problem, Solution
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
@@ -46,7 +47,7 @@ def solve(prepared: Prepared, corrections: Corrections, job: Job | None = None) 
     text = prepared.text.again(job)
     applied = corrected(prepared, corrections, text)
     plain, softened = _weighed(prepared, applied)
-    constrained = constrain(softened, applied.rules)
+    constrained = constrain(softened, applied.rules, prepared.options["tie_certainty"])
     problem = prepared.scored.restricted(constrained.problem, constrained.required)
 
     text.warnings += [f"the rule {name} gave way to a must-link." for name in constrained.gave_way]
@@ -64,15 +65,18 @@ def _weighed(prepared: Prepared, applied: Corrected) -> tuple[Problem, Problem]:
     if not len(new.pairs) and applied.soft_rules == [r for r in prepared.rules if not r.is_hard]:
         return prepared.plain, prepared.softened
     plain = prepared.problem_of(prepared.graph.rescored(new.pairs, new.scores))
+    softened = prepared.with_soft_rules(plain, applied.rules)
+    if prepared.fixed_links is None and chooses_antecedents(plain.graph, prepared.options):
+        return plain, softened
     edges = plain.graph.find(new.pairs)
 
     def with_new_links(problem: Problem) -> Problem:
-        """A new score makes a link even if the mention has better antecedents."""
+        """A new score makes a link even if the mention has others."""
         positive = problem.positive.copy()
         positive[edges] = problem.weights[edges] > 0
         return replace(problem, positive=positive)
 
-    return with_new_links(plain), with_new_links(prepared.with_soft_rules(plain, applied.rules))
+    return with_new_links(plain), with_new_links(softened)
 
 
 def _solution(

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import expit
 
-from coref_core.data.graph import Ints, as_pairs, together
+from coref_core.data.graph import Floats, Ints, as_pairs, log_odds, together
 from coref_core.rules import cited
 from coref_core.rules.base import Finding
+from coref_core.scorers.protocol import DECIMALS
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import Clusters
 from coref_core.solvers.problem import Exclusion, Problem
@@ -110,13 +112,16 @@ class Constrained(NamedTuple):
     ties: Ints
 
 
-def constrain(problem: Problem, rules: Iterable[AppliedRule]) -> Constrained:
-    """Add the corrections and then the hard rules to a problem. Soft rules are left out."""
+def constrain(problem: Problem, rules: Iterable[AppliedRule], tie_certainty: float) -> Constrained:
+    """Add the corrections and then the hard rules to a problem. Soft rules are left out.
+
+    A rule's tie binds only if its probability reaches `tie_certainty`.
+    """
     hard = [rule for rule in rules if rule.is_hard]
     corrections = [rule for rule in hard if isinstance(rule, AppliedCorrection)]
     others = [rule for rule in hard if not isinstance(rule, AppliedCorrection)]
-    corrected, obeyed = _with_rules(problem, corrections)
-    constrained, binding = _with_rules(corrected, others)
+    corrected, obeyed = _with_rules(problem, corrections, 0)
+    constrained, binding = _with_rules(corrected, others, tie_certainty)
     gave_way = [new.name for old, new in zip(others, binding, strict=True) if new.reach < old.reach]
     required = corrected.must_link
     ties = constrained.must_link[len(required) :]
@@ -124,7 +129,7 @@ def constrain(problem: Problem, rules: Iterable[AppliedRule]) -> Constrained:
 
 
 def _with_rules(
-    problem: Problem, rules: Sequence[AppliedRule]
+    problem: Problem, rules: Sequence[AppliedRule], tie_certainty: float
 ) -> tuple[Problem, Sequence[AppliedRule]]:
     """Add rules to a problem. Returns it, and the rules as they bind.
 
@@ -143,15 +148,35 @@ def _with_rules(
         exclusions=(*problem.exclusions, *(e for finding in findings for e in finding.exclusions)),
         needs=(*problem.needs, *(need for finding in findings for need in finding.needs)),
     )
-    return _with_ties(constrained, findings), rules
+    return _with_ties(constrained, findings, tie_certainty), rules
 
 
-def _with_ties(problem: Problem, findings: Sequence[Finding]) -> Problem:
+def tie_probabilities(problem: Problem, finding: Finding) -> Floats:
+    """How likely each tie is, by its rule's certainty and its pair's score together.
+
+    The two count as independent evidence, so their log-odds add up. A pair without a score has
+    only its certainty, and a low score does not count where other links join the pair anyway.
+    """
+    ties = finding.ties
+    edges = problem.graph.find(np.sort(ties))
+    by_score = np.zeros(len(ties))
+    by_score[edges >= 0] = log_odds(problem.graph.scores[edges[edges >= 0]])
+    by_score[(by_score < 0) & together(problem.closure(), ties)] = 0
+    combined: Floats = expit(log_odds(finding.certainties) + by_score).round(DECIMALS)
+    combined[finding.stated] = 1
+    return combined
+
+
+def _with_ties(problem: Problem, findings: Sequence[Finding], least: float) -> Problem:
     """Add ties as must-links, the surest first, leaving out any that breaks a constraint."""
     ties = np.vstack([as_pairs(), *(finding.ties for finding in findings)])
     if not len(ties):
         return problem
     certainties = np.concatenate([finding.certainties for finding in findings])
+    if least:
+        tying = (finding for finding in findings if len(finding.ties))
+        holds = np.concatenate([tie_probabilities(problem, finding) for finding in tying]) >= least
+        ties, certainties = ties[holds], certainties[holds]
     ties = np.sort(ties[np.argsort(-certainties, kind="stable")])
     tied = replace(problem, must_link=np.vstack([problem.must_link, ties]))
     if not len(tied.broken_in(tied.required())):

@@ -112,7 +112,12 @@ class AnnotationScorer:
             graph=graph,
             key=(key, self.joins),
             weighing=_Costs(),
-            defaults={**(costs.defaults if costs else {}), "second_choice": False},
+            defaults={
+                **(costs.defaults if costs else {}),
+                "second_choice": False,
+                "objective": "klenner",
+                "tie_certainty": 0,
+            },
             table=costs.table if costs else None,
             model=costs.model if costs else None,
             partition=document.partition,

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.language.encoder.loading import encoder_obstacle
 from coref_core.scorers.classic import BoostedClassifier, LearnedRule, RuleClassifier
@@ -20,6 +21,7 @@ from coref_core.scorers.classifier import PairClassifier
 from coref_core.scorers.conditions import Condition
 from coref_core.scorers.detector import Detector
 from coref_core.scorers.features import FEATURES
+from coref_core.scorers.genre import is_fiction
 from coref_core.scorers.lexicon import Lexicon
 from coref_core.scorers.neural import storage
 from coref_core.scorers.neural.classifier import NeuralClassifier
@@ -34,7 +36,9 @@ from coref_core.support.lazy import cached_property
 from coref_core.support.plugin_code import HOW_TO_LOAD, NAME
 
 FORMAT_VERSION = 3
+AUTO = "auto"
 SHIPPED = {
+    AUTO: "fiction for a story, and general for any other text. Keeps people who are named once.",
     "general": "News, speech and essays, under OntoNotes conventions.",
     "fiction": "Novels, under LitBank's conventions: people and places only.",
     "general-light": "As general, but without the encoder: faster and less accurate.",
@@ -89,21 +93,24 @@ class Model:
         return digest.hexdigest()
 
 
-def model_for(name: str, tokens: int, limit: int, job: Job | None) -> tuple[str, str]:
-    """The model that will serve a text and, if it is not the one named, a notice that says why.
+def model_for(name: str, document: Document, limit: int, job: Job | None) -> tuple[str, str]:
+    """The model that will serve a text and, if it is a lighter one, a notice that says why.
 
     Without a `job` the encoder is not fetched, and counts as present unless that has failed.
     """
+    if name == AUTO:
+        name = "fiction" if is_fiction(document) else "general"
     if name not in LIGHTER:
         return name, ""
     reason = f"the text has over {limit:,} tokens (the option encoder_limit)"
-    if tokens <= limit and not (reason := encoder_obstacle(job)):
+    if len(document.tokens) <= limit and not (reason := encoder_obstacle(job)):
         return name, ""
     return LIGHTER[name], f"the lighter model {LIGHTER[name]} is used, because {reason}."
 
 
 def load_model(name: str) -> Model:
-    """A shipped model by name, or any other by path."""
+    """A shipped model by name, or any other by path. Without a text to follow, auto is general."""
+    name = "general" if name == AUTO else name
     path = _SHIPPED_FOLDER / f"{name}.model" if name in SHIPPED else Path(name).expanduser()
     if not path.is_file():
         hint = f" {HOW_TO_LOAD}" if NAME.fullmatch(name) else ""

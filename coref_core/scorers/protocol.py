@@ -92,6 +92,7 @@ class Scored:
     `key` is equal wherever the same text gets the same graph. `defaults` are the option values
     that suit these scores. A scorer that has the mentions' features gives them as `table`, and
     one that can give the terms behind the score of any two vertices gives `explain`.
+    Where it `drops_singletons`, the places `kept_alone` are spared.
     `source` names it at the start of a sentence, and `model` is the model or plug-in that ran.
     """
 
@@ -106,6 +107,7 @@ class Scored:
     weighing: Weighing = field(default_factory=Weighing)
     defaults: Mapping[str, Any] = field(default_factory=dict)
     drops_singletons: bool = False
+    kept_alone: tuple[int, ...] = ()
     table: MentionTable | None = None
     explain: Callable[[int, int], Attribution] | None = None
     source: str = "The model"

@@ -9,9 +9,12 @@ import numpy as np
 from coref_core.data.document import Mention
 from coref_core.errors import CorefError
 from coref_core.formats import limits
+from coref_core.language.analysis import Analysis
 from coref_core.language.encoder.encoding import Encoding
 from coref_core.language.long_texts import Stored
+from coref_core.language.names.bearers import PERSON
 from coref_core.language.parse import Parse
+from coref_core.language.speech.conversation import STATED
 from coref_core.language.text import Text
 from coref_core.scorers.detector import Detection
 from coref_core.scorers.mention_table import GIVEN, MentionTable
@@ -37,13 +40,28 @@ def check_weights(model: Model, weights: Iterable[tuple[str, float]]) -> list[st
     return warnings
 
 
+def _people(analysis: Analysis) -> tuple[int, ...]:
+    """The places of people's names, and of the nouns that a tag or a label gives as speakers."""
+    if not analysis.parse.english:
+        return ()
+    named = (place for b in analysis.bearers if b.kind == PERSON for place in b.places[:1])
+    speaking = (
+        speaker.place
+        for utterance in analysis.utterances
+        if (speaker := utterance.speaker) and speaker.probability >= STATED
+    )
+    places = {*named, *speaking} - analysis.unsure
+    return tuple(sorted(place for place in places if not analysis.traits[place].pronoun))
+
+
 @dataclass(frozen=True)
 class ModelScorer:
     """Scores the mentions that the model `detects`, or else those `given`, or the document's own.
 
     `learned_weights` replace those of a model's learned rules, by their text. Mentions that
     `previous` has too, with the same words, keep the scores that they have there. `name` is what
-    the model was loaded as.
+    the model was loaded as. With `keeps_people`, a person who is named once stays a mention even
+    under a model that drops singletons.
     """
 
     model: Model
@@ -52,6 +70,7 @@ class ModelScorer:
     previous: Scored | None = None
     given: tuple[Mention, ...] | None = None
     name: str | None = None
+    keeps_people: bool = False
 
     def score(self, text: Text) -> Scored:
         """The graph over the mentions, by way of the parse, the encoder and the features."""
@@ -78,13 +97,15 @@ class ModelScorer:
             lambda graph: graph.nbytes,
             None if previous else stored,
         )
+        drops_singletons = self.detects and not model.singletons
         return Scored(
             mentions=table.analysis.mentions,
             graph=graph,
             key=key,
             weighing=classifier,
             defaults=model.defaults,
-            drops_singletons=self.detects and not model.singletons,
+            drops_singletons=drops_singletons,
+            kept_alone=_people(table.analysis) if drops_singletons and self.keeps_people else (),
             table=table,
             explain=partial(classifier.attribution, table, graph),
             model=self.name,

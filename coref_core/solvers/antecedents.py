@@ -1,14 +1,24 @@
-"""Decoding a ranker under constraints: each mention chooses one antecedent, or none.
+"""The ILP in which each mention chooses one antecedent, or none.
 
-The best choices have the greatest sum of weights among those whose entities break no constraint.
-Without a conflict, that is every mention's first choice.
+The best choices have the greatest sum of log-odds among those whose entities break no constraint.
+Without a conflict, that is every mention's first choice. With one, the solver gives up the
+decisions that the scorer was least sure of, or that have a good second choice.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from coref_core.data.graph import Flags, Floats, Ints, as_pairs, components, together
+from coref_core.data.graph import (
+    Flags,
+    Floats,
+    Ints,
+    RankedGraph,
+    as_pairs,
+    components,
+    log_odds,
+    together,
+)
 from coref_core.solvers.choice_program import Choices, best_choices
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import meet_needs
@@ -22,17 +32,32 @@ _LEAST_GAIN = 1e-3  # Of a pair that a caller has made a link in spite of its we
 def offers(problem: Problem, options: Values) -> tuple[Ints, Floats]:
     """The edges that a mention may choose, by mention and best first, and what each gains.
 
-    They are its links and, with `second_choice`, the pairs of positive weight that rank lower.
+    They are its links and, with `second_choice`, some pairs that rank lower. A ranker says itself
+    what having no antecedent is worth. For other scores, it counts as a pair that scores half the
+    threshold.
     """
-    graph, weights, links = problem.graph, problem.weights, problem.positive
-    offered = links.copy()
+    graph, offered = problem.graph, problem.positive.copy()
+    is_ranked = isinstance(graph, RankedGraph)
+    gains = problem.weights if is_ranked else graph.log_odds - log_odds(options["threshold"] / 2)
     if options["second_choice"]:
-        first_link = np.full(graph.size, len(weights))
-        np.minimum.at(first_link, graph.anaphors[links], graph.ranks[links])
-        offered |= (weights > 0) & (graph.ranks > first_link[graph.anaphors])
+        first_link = np.full(graph.size, len(gains))
+        np.minimum.at(first_link, graph.anaphors[offered], graph.ranks[offered])
+        lower = np.flatnonzero(~offered & (gains > 0) & (graph.ranks > first_link[graph.anaphors]))
+        offered[lower if is_ranked else _best_in_each_entity(problem, lower)] = True
     edges = np.flatnonzero(offered)
     edges = edges[np.lexsort((graph.ranks[edges], graph.anaphors[edges]))]
-    return edges, np.where(weights[edges] > 0, weights[edges], _LEAST_GAIN)
+    return edges, np.where(gains[edges] > 0, gains[edges], _LEAST_GAIN)
+
+
+def _best_in_each_entity(problem: Problem, edges: Ints) -> Ints:
+    """Of these edges, each mention's best one into each entity that the links make.
+
+    More of them would mend nothing more, and their many equal optima are slow to rule out.
+    """
+    graph = problem.graph
+    edges = edges[np.argsort(graph.ranks[edges], kind="stable")]
+    ways = graph.anaphors[edges] * graph.size + problem.closure()[graph.pairs[edges, 0]]
+    return edges[np.unique(ways, return_index=True)[1]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import logit
 
-from coref_core.data.graph import Floats, Ints, RankedGraph, components
+from coref_core.data.graph import Floats, Graph, Ints, RankedGraph, components, log_odds
 from coref_core.solvers import antecedents, multicut, textbook
 from coref_core.solvers.instance import summed
 from coref_core.solvers.problem import TRANSITIVITY, Objective, Problem, Solution, Solver
@@ -13,6 +12,16 @@ from coref_core.solvers.second_choice import with_second_choices
 from coref_core.support.job import Job
 from coref_core.support.options import Option, Values
 
+OBJECTIVE = Option(
+    name="objective",
+    label="Objective",
+    help="With “klenner”, keep the links with the greatest sum of scores. With “antecedents”, give "
+    "each mention one antecedent, with the greatest sum of log-odds. Several links a mention, "
+    "negative weights, the window and the textbook model all imply “klenner”. Each model brings "
+    "its own default.",
+    default="klenner",
+    choices=("klenner", "antecedents"),
+)
 NEGATIVE_WEIGHTS = Option(
     name="negative_weights",
     label="Negative weights",
@@ -43,7 +52,6 @@ TEXTBOOK = Option(
     f"far more slowly, for at most {textbook.MOST_MENTIONS} mentions.",
     default=False,
 )
-_SURE = 1e-6  # Scores of 0 and 1 would have infinite log-odds.
 _AT_EVEN_ODDS = 4.0  # There, a step in probability is four steps in log-odds.
 
 
@@ -82,8 +90,7 @@ def _repair_objective(problem: Problem, options: Values) -> Objective:
 def _log_loss_objective(problem: Problem, options: Values) -> Objective:
     """The objective over all pairs: least log loss, or greatest log-odds inside entities."""
     scores = (problem.plain_graph or problem.graph).scores
-    balance = logit(np.clip(options["threshold"], _SURE, 1 - _SURE))
-    gains = logit(scores.clip(_SURE, 1 - _SURE)) - balance
+    gains = log_odds(scores) - log_odds(options["threshold"])
     # A soft rule may take a score to 0, whose log-odds would make it a hard one. So the gain
     # changes in proportion to the weight instead.
     edges, soft_weights = _nudged_edges(problem)
@@ -119,14 +126,23 @@ def _repair(problem: Problem, options: Values, job: Job) -> Solution:
     return with_second_choices(problem, objective, solution, options["threshold"] / 2)
 
 
+def chooses_antecedents(graph: Graph, options: Values) -> bool:
+    """Whether `ilp` gives each mention one antecedent, and does not solve Klenner's model."""
+    if isinstance(graph, RankedGraph):
+        return True
+    needs_klenner = any(options[option.name] for option in (NEGATIVE_WEIGHTS, WINDOW, TEXTBOOK))
+    is_asked_for = options["objective"] == "antecedents" and options["antecedents"] == 1
+    return is_asked_for and not needs_klenner
+
+
 def _objective(problem: Problem, options: Values) -> Objective:
-    ranks = isinstance(problem.graph, RankedGraph)
-    return (antecedents.objective if ranks else _repair_objective)(problem, options)
+    chooses = chooses_antecedents(problem.graph, options)
+    return (antecedents.objective if chooses else _repair_objective)(problem, options)
 
 
 def _solve(problem: Problem, options: Values, job: Job) -> Solution:
-    ranks = isinstance(problem.graph, RankedGraph)
-    return (antecedents.solve if ranks else _repair)(problem, options, job)
+    chooses = chooses_antecedents(problem.graph, options)
+    return (antecedents.solve if chooses else _repair)(problem, options, job)
 
 
 ILP = Solver(
@@ -134,7 +150,7 @@ ILP = Solver(
     help="Cuts the cheapest set of links that leaves no violation (Klenner 2007).",
     solve=_solve,
     objective=_objective,
-    options=(TRANSITIVITY, NEGATIVE_WEIGHTS, SECOND_CHOICE, WINDOW, TEXTBOOK),
+    options=(TRANSITIVITY, OBJECTIVE, NEGATIVE_WEIGHTS, SECOND_CHOICE, WINDOW, TEXTBOOK),
 )
 ILP_ALL_PAIRS = Solver(
     name="ilp-all-pairs",

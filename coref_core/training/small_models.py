@@ -1,4 +1,4 @@
-"""Fit speakers.json and types.json: python -m coref_core.training.small_models DATA OUT"""
+"""Fit the shipped JSON models: python -m coref_core.training.small_models DATA OUT"""
 
 import json
 from argparse import ArgumentParser
@@ -6,9 +6,11 @@ from pathlib import Path
 
 from coref_core.entities import types
 from coref_core.language.speech import weights
+from coref_core.scorers import genre
 from coref_core.support.files import write_folder
-from coref_core.training.corpora import attributed, typed_entities
+from coref_core.training.corpora import attributed, plain_corpus, typed_entities
 from coref_core.training.entity_types import fit_types
+from coref_core.training.genre import fit_genre
 from coref_core.training.speakers import fit_speakers
 
 
@@ -27,12 +29,21 @@ def types_file(data: Path) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def genre_file(data: Path) -> str:
+    corpora = (plain_corpus(data / name / "train") for name in ("litbank", "gum"))
+    return json.dumps(fit_genre(*corpora), indent=1) + "\n"
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder with litbank, litbank-layers and gum")
     parser.add_argument("out", type=Path, help="the folder to write to")
     arguments = parser.parse_args()
-    files = {weights.PATH.name: speakers_file, types.PATH.name: types_file}
+    files = {
+        weights.PATH.name: speakers_file,
+        types.PATH.name: types_file,
+        genre.PATH.name: genre_file,
+    }
     write_folder(arguments.out, {name: fit(arguments.data).encode() for name, fit in files.items()})
 
 

@@ -32,13 +32,16 @@ CLASSIC_SEARCH: Search = (
     ("relax", "reorder", (False, True), 1),
 )
 NEURAL_SEARCH: Search = (
-    ("ilp", "cohesion", (0.25, 0.3, 0.35, 0.0), 1),
-    ("ilp", "threshold", (0.4, 0.35, 0.45, 0.3, 0.5), 1),
-    ("ilp", "antecedents", (2, 1, 3), 1),
-    ("ilp", "second_choice", (False, True), 1),
+    ("ilp", "threshold", (0.45, 0.4, 0.5, 0.35), 1),
     ("relax", "pruning", (6, 2, 4, 10), 5),
     ("relax", "reorder", (False, True), 5),
 )
+NEURAL_OPTIONS = {
+    "objective": "antecedents",
+    "antecedents": 1,
+    "second_choice": True,
+    "tie_certainty": 0.97,
+}
 _WORTH_A_CHANGE = 0.001
 
 
@@ -95,6 +98,7 @@ class _Case:
         problem = constrain(
             Problem(graph=graph, weights=weights, positive=positive, kinds=self.example.table.kind),
             self._rules,
+            options["tie_certainty"],
         ).problem
         labels = SOLVERS[solver].solve(problem, options, Job().within(2)).labels
         document = analysis.parse.document

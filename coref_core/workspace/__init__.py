@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.layers.layer import Layer
+from coref_core.scorers.model import AUTO
 from coref_core.workspace import imports, readings
 from coref_core.workspace.analyses import Analyses
 from coref_core.workspace.corrections import StoredCorrections
@@ -85,7 +86,7 @@ class Workspace(Handle):
         start: Document | Layer,
         *,
         mode: str,
-        model: str = "general",
+        model: str = AUTO,
         name: str = "corrected",
         member: int | None = None,
         settings: str = "",

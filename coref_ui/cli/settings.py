@@ -19,7 +19,7 @@ ModelName = Annotated[
     Option(
         "--model",
         metavar="NAME|PATH",
-        help=f"{', '.join(SHIPPED)}, a file or a plug-in's scorer. Default: general.",
+        help=f"{', '.join(SHIPPED)}, a file or a plug-in's scorer. Default: auto.",
     ),
 ]
 Rules = Annotated[

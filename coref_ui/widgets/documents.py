@@ -31,9 +31,7 @@ class OpenLayer:
 
     @property
     def model(self) -> str | None:
-        """The one that suits the sample, or with which the layer was edited."""
-        if self.sample:
-            return self.sample.model
+        """The one with which the layer was edited."""
         return self.entry.model if self.entry and self.entry.source else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coref_core.errors import CorefError
-from coref_core.scorers.model import LIGHTER, SHIPPED, load_model
+from coref_core.scorers.model import AUTO, LIGHTER, SHIPPED, load_model
 from coref_core.scorers.plugged import SCORERS
 from coref_core.support.plugin_code import NAME, load_installed
 from coref_ui.paths import local_workspace
@@ -32,7 +32,7 @@ def _offered() -> dict[str, str]:
     load_installed()
     built_in = {name: name for name in (*SHIPPED, *SCORERS)}
     if mode() == DEMO:
-        return {name: name for name in built_in if name not in LIGHTER}
+        return {name: name for name in built_in if name not in (AUTO, *LIGHTER)}
     own = {name: path for path, name in listed(local_workspace()).items()}
     return built_in | {name: path for name, path in own.items() if name not in built_in}
 
@@ -52,7 +52,7 @@ def is_absent_plugin(model: str) -> bool:
 
 def for_this_server(model: str) -> str:
     """A demo does without the encoder, which would take both cores from the other visitors."""
-    return LIGHTER.get(model, model) if mode() == DEMO else model
+    return LIGHTER.get("general" if model == AUTO else model, model) if mode() == DEMO else model
 
 
 def checked(model: str) -> str:
@@ -72,7 +72,7 @@ def first_usable(*models: str | None) -> str:
             continue
         if model in offered or (mode() == LOCAL and not was_removed(local_workspace(), model)):
             return model
-    return for_this_server("general")
+    return for_this_server(AUTO)
 
 
 def select_box(model: str, choose: Callable[[str], None], *, unused: bool, help: str) -> None:

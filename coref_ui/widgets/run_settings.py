@@ -45,7 +45,7 @@ class Subject:
             tuned = defaults_for(SCORERS[self.model].kind)
         else:
             limit = int(value_of(preferences, ENCODER_LIMIT, ENCODER_LIMIT.default))
-            serving, _ = model_for(self.model, len(self.document.tokens), limit, None)
+            serving, _ = model_for(self.model, self.document, limit, None)
             tuned = load_model(serving).defaults
         return Settings().values(tuned) | fixed_options() | dict(self.page_defaults)
 

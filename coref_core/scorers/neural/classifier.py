@@ -38,11 +38,17 @@ class _RatedGraph(Graph):
 
 @dataclass(frozen=True, eq=False)
 class NeuralClassifier(PairClassifier):
-    """Two passes: the mean of the `rankers` rates pairs, and a second network scores them."""
+    """Two passes: the mean of the `rankers` rates pairs, and a second network judges them again.
+
+    A score's log-odds are the second pass's, mixed with the first one's rating in the proportion
+    `first_share`. Alone, the second pass repeats an error of the draft on every pair across it,
+    and leaves a mention alone when it cannot tell which of two entities it belongs to.
+    """
 
     featurizer: Featurizer
     rankers: tuple[Weights, ...]
     second_pass: Weights
+    first_share: float
 
     @property
     def needs_encoder(self) -> bool:
@@ -94,7 +100,8 @@ class NeuralClassifier(PairClassifier):
         features = entity_feature_matrix(Draft(pairs, ratings))
         wanted = np.arange(len(features))[rows]
         parts = np.split(wanted, range(_PAIRS_AT_ONCE, len(wanted), _PAIRS_AT_ONCE))
-        return expit(np.concatenate([self._log_odds(features[part]) for part in parts]))
+        judged = np.concatenate([self._log_odds(features[part]) for part in parts])
+        return mixed(ratings[wanted], judged, self.first_share)
 
     def _log_odds(self, features: Array) -> Floats:
         return second_pass.log_odds(Tape(self.second_pass), features).data[:, 0].astype(float)
@@ -106,13 +113,15 @@ class NeuralClassifier(PairClassifier):
         start, shares = _shares(
             len(ENTITY_FEATURES), lambda on: self._log_odds(np.where(on, actual, typical))
         )
+        terms = (1 - self.first_share) * np.array(shares)
+        terms[0] += self.first_share * ratings[row]  # The first feature is that rating.
         return [
-            Evidence("prior", "the start, for an average pair", start),
+            Evidence("prior", "the start, for an average pair", (1 - self.first_share) * start),
             *(
                 Evidence(
                     feature.name, _described(feature, float(feature.compute(draft)[row])), share
                 )
-                for feature, share in zip(ENTITY_FEATURES, shares, strict=True)
+                for feature, share in zip(ENTITY_FEATURES, terms.tolist(), strict=True)
             ),
         ]
 
@@ -145,6 +154,12 @@ class NeuralClassifier(PairClassifier):
             Evidence("mentions", f"the two mentions, {read}", start),
             *(Evidence(*term, share) for term, share in zip(terms, shares, strict=True)),
         ]
+
+
+def mixed(ratings: Floats, judged: Floats, first_share: float) -> Floats:
+    """The scores of pairs, from the log-odds that the first and the second pass give them."""
+    scores: Floats = expit(first_share * ratings + (1 - first_share) * judged)
+    return scores
 
 
 def _ratings_at(graph: Graph, edges: Ints) -> Floats:

@@ -30,7 +30,10 @@ def parts(
         "encoder": loading.NAME if detector.scale else None,
         "networks": {"mentions": len(detector.networks), "antecedents": len(classifier.rankers)},
         "mentions": {"threshold": detector.threshold},
-        "pairs": {"features": classifier.featurizer.features},
+        "pairs": {
+            "features": classifier.featurizer.features,
+            "first_share": classifier.first_share,
+        },
     }
     return header, {
         f"{folder}/{name}": array.astype(np.float16)
@@ -65,7 +68,10 @@ def read(header: Any, array: Callable[[str, Any], Any]) -> tuple[NeuralDetector,
     featurizer = Featurizer(tuple(header["pairs"]["features"]), scale)
     detectors = ensemble("mentions", spans.shapes(scale is not None))
     rankers = ensemble("antecedents", featurizer.shapes())
+    first_share = float(header["pairs"].get("first_share", 0))  # Format 3 brought it.
+    if not 0 <= first_share <= 1:
+        raise ValueError("first_share")
     return (
         NeuralDetector(detectors, scale, float(header["mentions"]["threshold"])),
-        NeuralClassifier(featurizer, rankers, network("entities", second_pass.SHAPES)),
+        NeuralClassifier(featurizer, rankers, network("entities", second_pass.SHAPES), first_share),
     )

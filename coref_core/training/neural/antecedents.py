@@ -10,7 +10,7 @@ from scipy.special import expit
 from coref_core.data.graph import Flags, Floats
 from coref_core.scorers.candidates import batches
 from coref_core.scorers.neural import ranker, second_pass
-from coref_core.scorers.neural.classifier import NeuralClassifier
+from coref_core.scorers.neural.classifier import NeuralClassifier, mixed
 from coref_core.scorers.neural.ranker import KNOWN_FEATURES, Batch, Featurizer
 from coref_core.scorers.neural.second_pass import Draft, entity_feature_matrix, shares
 from coref_core.scorers.neural.states import Scale
@@ -28,6 +28,7 @@ SECOND_ADAPTED = Schedule(epochs=2, rate=1e-3, decay=0.0, least_steps=60)
 _ANAPHORS_A_STEP = 80
 _PAIRS_A_STEP = 2000
 _LEAST_CHANCE = 0.12
+_FIRST_SHARE = 0.5  # Shares from a third to two thirds do equally well in cross-validation.
 _FEATURES = tuple(name for name in KNOWN_FEATURES if not name.startswith("I_"))
 
 
@@ -77,7 +78,7 @@ def fit_links(
         output = ranker.ratings(Tape(rankers[step.fold]), step.batch.of_type(np.float32))
         ratings[step.place][step.rows] = output.data[:, 0]
     weights, scores = fit_second_pass(examples, ratings, base.second_pass if base else None, job)
-    return NeuralClassifier(featurizer, rankers, weights), scores
+    return NeuralClassifier(featurizer, rankers, weights, _FIRST_SHARE), scores
 
 
 def describe(examples: Sequence[Example], featurizer: Featurizer, job: Job) -> list[_Step]:
@@ -150,4 +151,7 @@ def fit_second_pass(
         lambda done: job.checkpoint(step, (1 + done) / 2),
     )
     outputs = (second_pass.log_odds(Tape(weights), matrix).data[:, 0] for matrix in matrices)
-    return weights, [expit(output.astype(float)) for output in outputs]
+    return weights, [
+        mixed(first, second.astype(float), _FIRST_SHARE)
+        for first, second in zip(ratings, outputs, strict=True)
+    ]

@@ -21,7 +21,7 @@ from coref_core.training.excerpts import parts
 from coref_core.training.neural.antecedents import fit_links, new_featurizer
 from coref_core.training.neural.mentions import fit_detector
 from coref_core.training.texts import FOLDS
-from coref_core.training.tuning import NEURAL_SEARCH, TuningSet
+from coref_core.training.tuning import NEURAL_OPTIONS, NEURAL_SEARCH, TuningSet
 
 _EXCERPT_EVERY = 5
 
@@ -52,8 +52,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
     classifier, scores = fit_links(examples, featurizer, old_classifier, job)
     scored = [(e, pair_scores) for e, pair_scores in zip(examples, scores, strict=True) if e.whole]
     trials = TuningSet(classifier, scored, singletons)
-    defaults = trials.tune(NEURAL_SEARCH, {}, job)
-    folds = {solver: trials.conll(solver, defaults) for solver in ("ilp", "best-first")}
+    defaults = trials.tune(NEURAL_SEARCH, NEURAL_OPTIONS, job)
     return Model(
         detector=detector,
         lexicon=lexicon,
@@ -62,8 +61,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
         own_syntax=not english,
         version=base.version if base else FORMAT_VERSION,
         defaults=defaults,
-        about=texts.summary(documents)
-        | {"kind": "neural", "adapted": base is not None, "folds": folds},
+        about=texts.summary(documents) | {"kind": "neural", "adapted": base is not None},
     )
 
 

@@ -110,9 +110,7 @@ def _assistant(entry: Entry, source: Document, settings: Settings) -> tuple[Assi
         return None, f"There are no scores or rule warnings. {error}"
     if not assistant.scored or source.scores is not None:
         return assistant, ""
-    _, notice = model_for(
-        settings.model, len(source.tokens), settings.values({})["encoder_limit"], None
-    )
+    _, notice = model_for(settings.model, source, settings.values({})["encoder_limit"], None)
     return assistant, notice[:1].upper() + notice[1:]
 
 

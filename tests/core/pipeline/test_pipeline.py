@@ -6,6 +6,7 @@ from threading import Event
 
 import numpy as np
 import pytest
+from scipy.special import logit
 
 import coref_core
 from coref_core import CorefError, Mention, resolve
@@ -30,12 +31,19 @@ def test_the_public_api_is_small():
 
 
 @pytest.mark.parametrize("model", ["general", "fiction"])
-def test_our_models_scores_are_solved_as_probabilities_and_not_as_a_rankers(model):
-    found = run_pipeline(document_from_text(TEXT, "text"), Settings(model=model))
-    links = found.graph.pairs[found.problem.positive]
-    assert (
-        found.gains_of(links).tolist() == found.graph.scores[found.problem.positive].tolist() != []
-    )
+def test_the_neural_models_choose_antecedents_unless_klenners_model_is_asked_for(model):
+    def gains_and_scores(**options):
+        settings = Settings(model=model).updated(options=options)
+        found = run_pipeline(document_from_text(TEXT, "text"), settings)
+        links = found.problem.positive
+        assert links.any()
+        return found.gains_of(found.graph.pairs[links]), found.graph.scores[links]
+
+    gains, scores = gains_and_scores()
+    assert gains == pytest.approx(logit(scores) - logit(0.45 / 2))
+    for options in ({"objective": "klenner"}, {"textbook": True}, {"antecedents": 2}):
+        gains, scores = gains_and_scores(**options)
+        assert gains.tolist() == scores.tolist()
 
 
 @pytest.mark.parametrize("model", SHIPPED)

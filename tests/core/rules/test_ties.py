@@ -73,5 +73,5 @@ def test_a_cannot_link_of_the_users_outranks_a_tie():
 def test_of_two_ties_that_contradict_the_surer_one_holds(certainties, kept):
     finding = Finding(ties=np.array([[0, 1], [2, 1]]), certainties=np.array(certainties))
     rule = AppliedRule("tying", finding, lambda i, j: "")
-    constrained = constrain(problem(3, {}, cannot=[(0, 2)]), [rule]).problem
+    constrained = constrain(problem(3, {}, cannot=[(0, 2)]), [rule], 0).problem
     assert constrained.must_link.tolist() == [kept]

@@ -1,0 +1,34 @@
+"""With no model named, the text decides which one runs."""
+
+from pathlib import Path
+
+import pytest
+
+from coref_core import read, resolve
+from coref_core.scorers.genre import is_fiction
+from coref_ui.paths import SAMPLES
+
+STORY = SAMPLES / "lighthouse.conllu"
+TALK = '"Is it raining?" asked Odile.\n\n"I hope not," said Bram.\n\n"I will look," said Teun.'
+
+
+def test_a_story_is_told_from_a_report_with_quotations_and_from_a_biography():
+    stories = {path.stem for path in SAMPLES.glob("*.conllu") if is_fiction(read(path)[0])}
+    assert "lighthouse" in stories <= {"lighthouse", "key"}
+
+
+@pytest.mark.parametrize(
+    ("path", "named", "ran"),
+    [
+        (STORY, None, "fiction"),
+        (STORY, "general", "general"),
+        (SAMPLES / "bridge.conllu", None, "general"),
+    ],
+)
+def test_the_result_names_the_model_that_the_text_chose(path: Path, named, ran):
+    assert resolve(read(path)[0], model=named).model == ran
+
+
+def test_the_default_keeps_people_who_are_named_once_and_general_does_not():
+    assert resolve(TALK).entities == [["Odile"], ["I", "Bram"], ["I", "Teun"]]
+    assert ["Odile"] not in resolve(TALK, model="general").entities
