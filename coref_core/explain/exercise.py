@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from coref_core.data.display import counted
-from coref_core.data.graph import Ints
+from coref_core.data.graph import Ints, together
 from coref_core.explain.moves import moved_places
 from coref_core.explain.violations import Unmet, Violations
+from coref_core.pipeline.correcting import CORRECTION
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
 from coref_core.support.job import Job
@@ -16,10 +17,12 @@ _EQUAL = 0.005  # Pages print two decimals.
 class Judgement(NamedTuple):
     """What an answer breaks, its objective `value` and the solver's `best`, and where they differ.
 
+    `missing` are the ties, must-links and demands on entities that the ILP meets and it does not.
     `is_proved` if the solver's partition is known to be the optimum.
     """
 
     broken: Violations
+    missing: list[Unmet]
     value: float
     best: float
     is_proved: bool
@@ -33,16 +36,11 @@ class Judgement(NamedTuple):
     def is_optimal(self) -> bool:
         return self.is_consistent and self.value > self.best - _EQUAL
 
-    @property
-    def missing(self) -> list[Unmet]:
-        """Ties that the answer breaks. Demands on entities are met only where that is possible."""
-        return [unmet for unmet in self.broken.unmet if unmet.partner is not None]
-
     def verdict(self) -> str:
         """Whether the answer is allowed, in a sentence."""
         faults = [f"has {counted(len(self.broken), 'violation')}"] if len(self.broken) else []
         if self.missing:
-            faults.append(f"lacks {counted(len(self.missing), 'link')} that a rule calls for")
+            faults.append(f"lacks {counted(len(self.missing), 'required link')}")
         if faults:
             return f"Your answer {' and '.join(faults)}."
         if not self.is_optimal:
@@ -72,8 +70,15 @@ def judge(run: Run, labels: Ints, job: Job | None = None) -> Judgement:
     if name != run.solver.name or not run.options["transitivity"] or run.options["window"]:
         prepared = run.prepared.with_solver(name, transitivity=True, textbook=False, window=0)
         run = solve(prepared, run.corrections, job)
+    broken, excused = Violations(run, labels), Violations(run, run.after).unmet
+    required = run.constrained.required
+    missing = [unmet for unmet in broken.unmet if unmet not in excused]
+    for i, j in required[~together(labels, required)].tolist():
+        reason = f"{run.quoted(i)} and {run.quoted(j)} are given as one entity."
+        missing.append(Unmet(j, CORRECTION, reason, i))
     return Judgement(
-        Violations(run, labels),
+        broken,
+        missing,
         run.objective.value(labels),
         run.objective.value(run.after),
         run.solution.status == "optimal",

@@ -264,3 +264,12 @@ def test_an_answer_is_judged_by_the_ilp(solver, answer, verdict, distance):
     judged = judge(run(NAMES, solver=solver), np.array(answer))
     assert judged.verdict().endswith(verdict)
     assert distance in judged.distance()
+
+
+def test_an_answer_that_parts_a_must_link_is_not_optimal():
+    done = run(NAMES)
+    given = Correction(done.mentions[0].id, done.mentions[1].id, together=True)
+    judged = judge(solve(done.prepared, Corrections(pairs=(given,))), np.array([0, 1, 1, 1]))
+    assert judged.verdict() == "Your answer lacks 1 required link."
+    assert judged.value > judged.best
+    assert not judged.is_optimal
