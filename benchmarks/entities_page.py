@@ -38,7 +38,7 @@ def begin(page: Page, url: str, text: Path) -> None:
     choose(page, "Model", "fiction")
     settle(page)
     upload(page, text)
-    page.get_by_text("These entities are the model's").wait_for(timeout=900_000)
+    page.get_by_text("that the model found").wait_for(timeout=900_000)
     page.get_by_role("button", name="Start correcting").click()
     wait_until_saved(page, 120_000)
 

@@ -6,6 +6,9 @@
   const GROUPS = "[role=radiogroup], [role=tablist], [data-testid=stButtonGroup], [data-testid=stElementContainer]:has(input)";
   const all = (root) => [...root.querySelectorAll("*")].flatMap((own) => [own, ...(own.shadowRoot ? all(own.shadowRoot) : [])]);
   const named = (own) => own.outerHTML.slice(0, 200);
+  // A part of a figure has a halo in place of an outline, which is wider with the focus than when selected.
+  const hasHalo = (own) => [...own.querySelectorAll(":scope > .halo")].some((halo) => parseFloat(getComputedStyle(halo).strokeWidth) > 8);
+  const isMarked = (own) => getComputedStyle(own).outlineStyle !== "none" || hasHalo(own);
   const reached = new Set(), unmarked = [];
   let last, stays = 0;
   return {
@@ -17,7 +20,7 @@
       // A table keeps the focus while Tab crosses its columns.
       [last, stays] = [at, at === last ? stays + 1 : 0];
       if (reached.has(at)) return 0 < stays && stays < 20;
-      if (at.getRootNode().host?.closest(OURS) && getComputedStyle(at).outlineStyle === "none") unmarked.push(at);
+      if (at.getRootNode().host?.closest(OURS) && !isMarked(at)) unmarked.push(at);
       return !!reached.add(at);
     },
     faults() {

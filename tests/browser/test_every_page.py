@@ -128,7 +128,7 @@ def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serio
 def test_those_checks_can_fail(page):
     page.evaluate(Axe().axe_script)
     page.locator(".headline").evaluate("e => e.style.cssText = 'color: #eee'")
-    page.locator("[class*=st-key-main_solver_]").evaluate("e => e.style.translate = '0 100%'")
+    page.locator("[class*=st-key-main_solver_]").evaluate("e => e.style.translate = '-50% 100%'")
     page.locator(".st-key-first_run .explained").evaluate(
         "e => e.style.cssText = 'width: 3rem; overflow: hidden'"
     )

@@ -114,7 +114,8 @@ def _offer_to_correct(
     if not reading.current_cast().profiles:
         return
     begun = documents.edited_layers(workspace, opened)
-    whose = f"These entities are {'the model' if reading.resolved_with else 'this layer'}'s."
+    found_by = "the model found" if reading.resolved_with else "the annotation has"
+    whose = f"You see the entities that {found_by}."
     with st.container(horizontal=True, vertical_alignment="center", key="offer"):
         if begun:
             st.button(
@@ -125,7 +126,7 @@ def _offer_to_correct(
             )
             whose += f" Your corrections are in the layer “{main_layer(begun).name}”."
         else:
-            whose += " Corrections go into a new layer, and this one stays as it is."
+            whose += " Your corrections will go into a copy."
         label = "Start a new layer" if begun else "Start correcting"
         starts = st.button(label, type="secondary" if begun else "primary")
         markup.message(whose, "quiet")
