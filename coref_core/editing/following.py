@@ -110,12 +110,17 @@ def _after_new_speakers(
     fresh = _as_ties(_suggested(rules) - _suggested(earlier_rules))
     doubted[fresh[~together(entities, fresh), 1]] = True
     were = entities_of(earlier, prepared.mentions)
-    forbidden = np.vstack([as_pairs(), *(rule.finding.pairs for rule in rules)])
-    clashing = forbidden[together(entities, forbidden) & ~together(were, forbidden)]
+    clashing = _as_ties(_clashes(rules, entities) - _clashes(earlier_rules, were))
     if analysis := prepared.analysis:
         spoken = {p for said in analysis.utterances[1:] for p in (*said.selves, *said.hearers)}
         displaced[list(spoken.intersection(clashing.ravel().tolist()))] = True
     return doubted, displaced & (entities == were) & (prepared.kinds == Kind.PRONOUN)
+
+
+def _clashes(rules: list[AppliedRule], entities: Ints) -> set[tuple[int, int]]:
+    """The listed pairs that the rules forbid and the entities join."""
+    forbidden = np.vstack([as_pairs(), *(rule.finding.pairs for rule in rules)])
+    return set(map(tuple, forbidden[together(entities, forbidden)].tolist()))
 
 
 def _as_ties(pairs: Iterable[tuple[int, int]]) -> Ints:

@@ -245,6 +245,23 @@ def test_the_alternation_follows_a_speaker(story):
     assert story.layer.mentions[story.cast.quotations[3].selves[0]].entity == TOM
 
 
+def test_a_named_speaker_does_not_keep_the_you_of_a_quotation_without_an_i(tmp_path):
+    text = SACR.replace("{C2 I} want nothing from {C1 you}.", "Have {C1 you} any money?")
+    story = Story(story_editor(tmp_path, text=text))
+    quotation = story.cast.quotations[2]
+    story.do("attribute", quotation.start, EDITH)
+    assert story.layer.mentions[quotation.hearers[0]].entity != EDITH
+
+
+def test_a_named_speaker_moves_no_narrated_mention(story):
+    story.do("split", EDITH, ["duchess"])
+    spoken = {id for q in story.cast.quotations for id in (*q.selves, *q.hearers)}
+    before = {id: state.entity for id, state in story.layer.mentions.items()}
+    story.do("attribute", story.cast.quotations[2].start, HALE)
+    moved = {id for id, state in story.layer.mentions.items() if state.entity != before[id]}
+    assert set() < moved <= spoken
+
+
 def test_a_layers_document_keeps_its_speakers_addressees_and_names(story):
     start = story.cast.quotations[2].start
     story.do("attribute", start, HALE)
