@@ -1,11 +1,14 @@
 """The values that every stage shares. All are immutable."""
 
 import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
+from coref_core.data.prose import plain_gap, prose_of, with_double_quotes
 from coref_core.errors import CorefError
 from coref_core.support.lazy import cached_property
 
@@ -27,6 +30,8 @@ PROBABILITY, LOGIT, RANKING = SCORE_KINDS = ("probability", "logit", "ranking")
 
 _GREATEST_LOGIT = 1e6
 _DIGESTED = {"text", "tokens", "sentence_starts"}
+_QUOTATION_MARKS = frozenset("'‘’\"“”")
+_SIGN_OF_MARKUP = re.compile(r"[*_>\[\]`~]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +61,21 @@ class Token:
     empty: bool = False
     attachments: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     syntax: Syntax | None = field(default=None, repr=False)
+
+
+class Prose(NamedTuple):
+    """A document's text without markup, and its tokens with their offsets in that."""
+
+    text: str
+    tokens: tuple[Token, ...]
+
+
+class Cue(NamedTuple):
+    """A subtitle: the offset of its first character, and its times, as in 00:01:02.500."""
+
+    offset: int
+    start_time: str
+    end_time: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,7 +237,8 @@ class Document:
     none. `score_kind` says what they are: `probability`, `logit` or `ranking`. `candidates` are the
     spans that a model scored, in reading order, where only those that get linked are mentions.
     `attributions` are the corrected speakers and addressees, in reading order.
-    `is_edited` is set for a user's layer, whose links then constrain the solver.
+    `is_edited` is set for a user's layer, whose links then constrain the solver. `cues` are the
+    times of a text that came as subtitles.
     """
 
     name: str
@@ -234,6 +255,7 @@ class Document:
     candidates: tuple[Mention, ...] = ()
     must_link: tuple[tuple[str, str], ...] = ()
     cannot_link: tuple[tuple[str, str], ...] = ()
+    cues: tuple[Cue, ...] = field(default=(), compare=False)
     is_edited: bool = field(default=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     source: Source | None = field(default=None, compare=False)
@@ -294,8 +316,9 @@ class Document:
         kept["candidates"] = ()
         changed = replace(self, mentions=mentions, partition=partition, **kept | changes)
         # The editor comes here at every key, and the digest takes a pass over all tokens.
-        if "text_digest" in vars(self) and not changes.keys() & _DIGESTED:
-            vars(changed)["text_digest"] = self.text_digest
+        if not changes.keys() & _DIGESTED:
+            known = vars(self).keys() & {"text_digest", "prose"}
+            vars(changed).update({name: vars(self)[name] for name in known})
         return changed
 
     def _heir(self, id: str, remaining: Container[str]) -> str | None:
@@ -306,8 +329,28 @@ class Document:
         return next((other for other in (id, *entity) if other in remaining), None)
 
     def span_text(self, span: Span) -> str:
+        """A span's words on one line, without markup."""
         first, last = self.tokens[span[0]], self.tokens[span[1] - 1]
-        return " ".join(self.text[first.start : last.end].split())
+        words = self.text[first.start : last.end]
+        if _SIGN_OF_MARKUP.search(words):
+            words = self.text[first.start : first.end] + "".join(
+                plain_gap(self.text[before.end : token.start]) + self.text[token.start : token.end]
+                for before, token in pairwise(self.tokens[span[0] : span[1]])
+            )
+        return " ".join(words.split())
+
+    @cached_property
+    def prose(self) -> Prose:
+        text, ranges = prose_of(self.text, ((token.start, token.end) for token in self.tokens))
+        if not any(token.syntax for token in self.tokens[:1]):  # A file's trees know its marks.
+            text = with_double_quotes(text)
+        if text == self.text:
+            return Prose(self.text, self.tokens)
+        tokens = (
+            replace(t, text=text[a:b] if t.text in _QUOTATION_MARKS else t.text, start=a, end=b)
+            for t, (a, b) in zip(self.tokens, ranges, strict=True)
+        )
+        return Prose(text, tuple(tokens))
 
     def sentence_of(self, position: int) -> int:
         return bisect_right(self.sentence_starts, position) - 1

@@ -32,10 +32,10 @@ def chapters_of(document: Document) -> list[Chapter]:
 
     What stands before the first heading belongs to no chapter.
     """
-    starts = [token.start for token in document.tokens]
+    starts = [token.start for token in document.prose.tokens]
     headings = [
         Chapter(shortened(found[1].strip(), 60), bisect_left(starts, found.start(1)))
-        for found in _HEADING.finditer(document.text)
+        for found in _HEADING.finditer(document.prose.text)
     ]
     ended = pairwise([*headings, Chapter("", len(starts))])
     chapters = [

@@ -19,7 +19,7 @@ def context_of(run: Run, place: int) -> tuple[str, ...]:
     """Two short lines of a mention's sentence, as in "had to jump [her]", "from the stiles"."""
     document, mention = run.source, run.mentions[place]
     first, last = document.sentences[document.sentence_of(mention.start)]
-    text, tokens = document.text, document.tokens
+    text, tokens = document.prose
     start, end = tokens[mention.start].start, tokens[mention.end - 1].end
     words = " ".join(run.text(place).split())
     marked = f"[{words}]" if width_of(words, CAPTION_SIZE) <= _MENTION_WIDTH else "[…]"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Attributes, Document, Mention, Partition, Span, span_id
+from coref_core.data.prose import with_line_feeds
 from coref_core.formats.limits import Limit
 from coref_core.formats.reading import Reading
 from coref_core.support.lazy import cached_property
@@ -92,10 +93,6 @@ class TextFile:
 def lines_of(text: str) -> list[str]:
     # str.splitlines would also break at U+2028 and the like, which a token may hold.
     return with_line_feeds(text).split("\n")
-
-
-def with_line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def newline_of(text: str) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from coref_core.data.document import Document, Span, Token
+from coref_core.data.prose import prose_of
 from coref_core.formats import limits
 from coref_core.formats.base import Format, Segmentation, TextFile
 from coref_core.tokenisation.spacing import UNSPACED
@@ -50,7 +51,8 @@ def speaker_changes(
 def document_from_text(text: str, name: str, *, speakers: bool | None = None) -> Document:
     """Tokenise plain text. In a dialogue “Name:” starts a turn, unless `speakers` decides."""
     ranges = token_ranges(text)
-    changes = speaker_changes(ranges, speaker_turns(text, speakers))
+    prose, in_prose = prose_of(text, ranges)
+    changes = speaker_changes(in_prose, speaker_turns(prose, speakers))
     starts = sorted({*sentence_starts(text, ranges), *(position for position, _ in changes)})
     return segmented(name, text, Segmentation(ranges, starts, changes))
 

@@ -163,7 +163,7 @@ def parse(document: Document, job: Job) -> Parse:
 
 def flat_parse(document: Document) -> Parse:
     """Words and sentences without syntax. It needs no parser, and is enough to find quotations."""
-    words = [word.translate(_PLAIN_QUOTES) for word in document.words]
+    words = [token.text.translate(_PLAIN_QUOTES) for token in document.prose.tokens]
     blank, roots = [""] * len(words), list(range(len(words)))
     sentences = [n for n, (start, end) in enumerate(document.sentences) for _ in range(start, end)]
     return Parse(document, words, blank, blank, blank, blank, roots, sentences, {})
@@ -225,7 +225,7 @@ def _pieces(document: Document) -> Iterator[list[int]]:
 def _unparsed(document: Document, positions: list[int], vocab: "Vocab") -> "Doc":
     from spacy.tokens import Doc
 
-    text, tokens = document.text, [document.tokens[position] for position in positions]
+    text, tokens = document.prose.text, [document.prose.tokens[at] for at in positions]
     bounds = document.sentences
     sentences = [document.sentence_of(position) for position in positions]
     starts: list[bool | int | None] = []

@@ -71,9 +71,12 @@ class _Rewriter:
             return None
         last = at
         if at + 1 < len(parse) and (verb := grammar.spelled_out(parse, at + 1)):
-            words, last = f"{words} {verb}", at + 1
+            markup = self.document.text[tokens[at].end : tokens[at + 1].start].strip()
+            words, last = f"{words}{markup} {verb}", at + 1
         elif self.document.text[tokens[at].end : tokens[at].end + 1].isalpha():
             return None  # A contraction without its apostrophe, as in "hes".
+        if parse.word[last + 1 : last + 2] == ["."]:
+            words = words.removesuffix(".")  # That of "Inc." also ends the sentence.
         if parse.word[at].isupper():
             return words.upper(), last
         return (words[:1].upper() + words[1:] if parse.word[at].istitle() else words), last
@@ -124,7 +127,7 @@ class _Rewriter:
         self, substitute: Substitute, possessive: bool, target: int, inside: tuple[int, ...]
     ) -> str | None:
         """A substitute with its own pronouns replaced. None if that would change its meaning."""
-        parse, tokens, text = self.parse, self.document.tokens, self.document.text
+        parse, (text, tokens) = self.parse, self.document.prose
         start, end = substitute.owner if possessive else substitute.span
         pieces = ["the "] if substitute.needs_article else []
         for at in range(start, end):
@@ -151,7 +154,8 @@ class _Rewriter:
         is_common = (
             not substitute.is_name and parse.pos[first] != "PROPN" and not parse.name_type[first]
         )
-        return is_common and parse.word[first].istitle() and self._opens_sentence(first)
+        word = parse.word[first]
+        return is_common and word == word.capitalize() and self._opens_sentence(first)
 
     def _opens_sentence(self, at: int) -> bool:
         parse = self.parse

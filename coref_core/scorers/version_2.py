@@ -135,7 +135,7 @@ def _speech_by_token(parse: Parse) -> Ints:
 
 
 def _paragraph_between(parse: Parse, first: int, second: int) -> bool:
-    text, tokens = parse.document.text, parse.document.tokens
+    text, tokens = parse.document.prose
     return any(
         text.count("\n", tokens[at].end, tokens[at + 1].start) > 1 for at in range(first, second)
     )

@@ -2,17 +2,21 @@
 
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from coref_core.data.document import Span
+from coref_core.data.prose import is_wrapped, prose_of
+from coref_core.tokenisation.markup import markup_ranges
 from coref_core.tokenisation.spacing import UNSPACED
 
 _STOP = re.compile(r"[.!?…。！？؟۔।॥։።။។]+")
 _UNSPACED_STOPS = "。！？။។"
 _CLOSERS = frozenset("\"'”’)]_»」』）")
-_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n|\r\r")
+_PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _SIGNS = "".join(
     c for c in map(chr, range(0xE00, 0x3100)) if unicodedata.category(c) in ("Mn", "Mc")
 )
@@ -24,7 +28,9 @@ _CHUNK = (
     rf"|(?:(?!--|—|{UNSPACED})[^\s\ufeff\u200b]){{1,500}}"
 )
 _LETTER = re.compile(".(?:[\u0300-\u036f\ufe0f]|\u200d.)*")
-_WRAP_WIDTH = 100
+_LOWER_TITLE = re.compile(r"(?:mrs?|ms|dr|prof|st)\.")
+_LOWER_OPENING = re.compile(r"\W*(?:[^\n:]{1,40}: )?[a-z]")
+_LIST_ITEM = re.compile(r"- [A-Z]")
 # spaCy takes these for contractions that lack an apostrophe. Each is a word in some language.
 _WHOLE_WORDS = {"id", "im", "ima", "wed", "hed", "hes", "itd", "cant", "dont", "wont"}
 
@@ -49,11 +55,40 @@ def _split_chunk(chunk: str) -> tuple[str, ...]:
     return tuple("".join(letters[token.idx : token.idx + len(token)]) for token in tokens)
 
 
-def token_ranges(text: str) -> list[Span]:
+def token_ranges(text: str, kept: Sequence[int] = ()) -> list[Span]:
+    """The tokens. Markup has none, unless it holds one of the ascending offsets `kept`."""
+    pieces, joins, shifts, done = [], [0], [0], 0
+    for start, end in markup_ranges(text):
+        if start >= done and bisect_left(kept, start) == bisect_left(kept, end):
+            pieces.append(text[done:start])
+            joins.append(start - shifts[-1])
+            shifts.append(shifts[-1] + end - start)
+            done = end
+    if not pieces:
+        return _word_ranges(text)
     ranges = []
+    for first, last in _word_ranges("".join([*pieces, text[done:]])):
+        inside = dict.fromkeys(joins[bisect_right(joins, first) : bisect_left(joins, last)])
+        for start, end in pairwise([first, *inside, last]):
+            shift = shifts[bisect_right(joins, start) - 1]
+            ranges.append((start + shift, end + shift))
+    return ranges
+
+
+def _is_in_lower_case(text: str) -> bool:
+    """Whether its sentences begin without capitals, as in many chats."""
+    if not _LOWER_OPENING.match(text):
+        return False
+    openings = re.findall(r"[.!?]\s+([^\W\d])(?![^\n:]{0,40}: )", text)
+    return 2 * sum(map(str.islower, openings)) > len(openings)
+
+
+def _word_ranges(text: str) -> list[Span]:
+    ranges, is_lower = [], _is_in_lower_case(text)
     for chunk in re.finditer(_CHUNK, text):
         start = chunk.start()
-        for word in _split_chunk(chunk[0]):
+        is_title = is_lower and _LOWER_TITLE.fullmatch(chunk[0])
+        for word in (chunk[0],) if is_title else _split_chunk(chunk[0]):
             ranges.append((start, start + len(word)))
             start += len(word)
     _split_chunk.cache_clear()
@@ -62,7 +97,8 @@ def token_ranges(text: str) -> list[Span]:
 
 def sentence_starts(text: str, ranges: Sequence[Span]) -> list[int]:
     """The tokens that start sentences, judged by stops, capitals and line breaks."""
-    hard_wrapped = max(map(len, text.splitlines()), default=0) <= _WRAP_WIDTH
+    text, ranges = prose_of(text, ranges)
+    hard_wrapped, is_lower = is_wrapped(text), _is_in_lower_case(text)
     starts = [0] if ranges else []
     after_stop = unspaced = False
     for position in range(1, len(ranges)):
@@ -77,8 +113,12 @@ def sentence_starts(text: str, ranges: Sequence[Span]) -> list[int]:
         elif previous not in _CLOSERS:
             after_stop = unspaced = False
         opens = not first.islower() and first not in ",;:.!?-—”’)]」』）"
-        if _PARAGRAPH_BREAK.search(gap) or (
-            (gap or unspaced) and opens and (after_stop or ("\n" in gap and not hard_wrapped))
+        opens |= is_lower and first.islower() and previous in (".", "!", "?")
+        is_item = "\n" in gap and _LIST_ITEM.match(text, start)
+        if (
+            is_item
+            or _PARAGRAPH_BREAK.search(gap)
+            or ((gap or unspaced) and opens and (after_stop or ("\n" in gap and not hard_wrapped)))
         ):
             starts.append(position)
     return starts

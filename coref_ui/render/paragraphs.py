@@ -12,7 +12,7 @@ _LONGEST_WITHOUT_PARAGRAPHS = 90
 def block_starts(document: Document) -> list[int]:
     """The first token of each paragraph, of each speaker's turn, and of each part of a long one."""
     tokens, paragraphs = document.tokens, set(paragraph_starts(document))
-    longest = _LONGEST_BLOCK if "\n" in document.text.strip() else _LONGEST_WITHOUT_PARAGRAPHS
+    longest = _LONGEST_BLOCK if "\n" in document.prose.text.strip() else _LONGEST_WITHOUT_PARAGRAPHS
     starts = [0] if tokens else []
     for start in document.sentence_starts[1:]:
         is_new_turn = tokens[start].speaker != tokens[start - 1].speaker
@@ -23,8 +23,9 @@ def block_starts(document: Document) -> list[int]:
 
 def speaker_heading(document: Document, start: int) -> str | None:
     """The heading of a turn, or None where the text names the speaker, as in "Ann: Hello"."""
-    token = document.tokens[start]
+    text, tokens = document.prose
+    token = tokens[start]
     named = token.speaker and re.match(
-        f"{re.escape(token.speaker)} ?[:：]", document.text[token.start : token.start + 200]
+        f"{re.escape(token.speaker)} ?[:：]", text[token.start : token.start + 200]
     )
     return None if named else token.speaker

@@ -39,7 +39,7 @@ def new_source(document: Document, label: str, enhanced: bool, warnings: list[st
     `label` and `enhanced` are those of `completed`.
     """
     lines: list[str] = []
-    text, tokens = document.text, document.tokens
+    text, tokens = document.prose
     starts = starts_outside_mentions(document, warnings)
     for sentence, (start, end) in enumerate(
         zip(starts, [*starts[1:], len(tokens)], strict=False), 1
@@ -65,7 +65,8 @@ def new_source(document: Document, label: str, enhanced: bool, warnings: list[st
     losses.note_loss(warnings, document, "words put in Unicode's form NFC, as UD asks", composed)
     lines = completed([normalize("NFC", x) for x in lines], label, trees=True, enhanced=enhanced)
     rows = _token_rows(lines)
-    return ConlluSource("conllu", lines, None, rows, DEFAULT_FIELDS, (), text, tokens, starts)
+    own = document.text, document.tokens
+    return ConlluSource("conllu", lines, None, rows, DEFAULT_FIELDS, (), *own, starts)
 
 
 def without_dialect(source: ConlluSource, label: str, enhanced: bool) -> ConlluSource:

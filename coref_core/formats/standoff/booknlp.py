@@ -8,9 +8,10 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from coref_core.data.document import Document, Span
+from coref_core.data.prose import with_line_feeds
 from coref_core.errors import FormatError
 from coref_core.formats import limits
-from coref_core.formats.base import TYPE, Format, Mark, Segmentation, TextFile, with_line_feeds
+from coref_core.formats.base import TYPE, Format, Mark, Segmentation, TextFile
 from coref_core.formats.standoff.token_tables import (
     ReadOnlySource,
     TokenLine,

@@ -168,7 +168,8 @@ def _segmentation(
     ranges = [edges for mention in mentions for edges in mention]
     cuts = sorted({edge for edges in ranges for edge in edges})
     tokens, reached = [(start, end) for start, end in {*ranges} if start == end], 0
-    for start, end in sorted(given) or plain.token_ranges(text):
+    outermost = sorted({at for start, end in ranges if start < end for at in (start, end - 1)})
+    for start, end in sorted(given) or plain.token_ranges(text, outermost):
         if reached <= start < end:
             edges = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
             tokens += filter(None, (trimmed(text, *piece) for piece in pairwise(edges)))

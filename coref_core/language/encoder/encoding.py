@@ -80,7 +80,7 @@ def _threads() -> int:
 def _spaced(document: Document) -> Iterator[str]:
     """Spaced by rule, so that a tokenised file reads like running text."""
     attached, quoting = False, False
-    for token in document.tokens:
+    for token in document.prose.tokens:
         word = "" if token.empty else token.text.strip()
         word = {"``": "“", "''": "”"}.get(word, word)
         opens = word in ("(", "[", "“", "‘") or (word == '"' and not quoting)

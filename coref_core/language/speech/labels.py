@@ -62,7 +62,7 @@ class Labelled(NamedTuple):
 def labelled_turns(parse: Parse) -> list[Labelled]:
     """The turns that have a speaker's label, in reading order. Ordinary prose has none."""
     document = parse.document
-    starts = [token.start for token in document.tokens]
+    starts = [token.start for token in document.prose.tokens]
 
     def tokens(span: Span) -> Span:
         return bisect_left(starts, span[0]), bisect_left(starts, span[1])
@@ -74,7 +74,7 @@ def labelled_turns(parse: Parse) -> list[Labelled]:
         turn._replace(
             span=tokens(turn.span), signed=names(turn.signed), addressed=names(turn.addressed)
         )
-        for turn in list(_messages(document.text)) or _lines(document)
+        for turn in list(_messages(document.prose.text)) or _lines(document)
     ]
     return turns or list(_column(document))
 
@@ -93,7 +93,7 @@ def _lines(document: Document) -> list[Labelled]:
 
     The commonest style of label counts, if people take turns in it.
     """
-    text = document.text
+    text = document.prose.text
     found = max(
         ([m for m in style.finditer(text) if _is_a_label(m[1])] for style in _LINE_STYLES), key=len
     )

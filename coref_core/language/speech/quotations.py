@@ -39,7 +39,7 @@ class Quotation(NamedTuple):
 @per_parse
 def find_quotations(parse: Parse) -> list[Quotation]:
     """All quotations, titles and terms among them, in the order of their starts."""
-    paragraphs, marks = parse.paragraph, _Marks(parse)
+    paragraphs, marks, tokens = parse.paragraph, _Marks(parse), parse.document.prose.tokens
     found: list[Quotation] = []
     still_open: list[tuple[str, int]] = []
 
@@ -55,7 +55,7 @@ def find_quotations(parse: Parse) -> list[Quotation]:
     for at in range(len(parse)):
         if at and paragraphs[at] != paragraphs[at - 1]:
             close(0, at, False)
-        if (style := _style_of(parse.document.words[at])) is None:
+        if (style := _style_of(tokens[at].text)) is None:
             continue
         depths = [depth for depth, (other, _) in enumerate(still_open) if other == style]
         opens = marks.opens(at, style, bool(depths))
@@ -90,7 +90,8 @@ def quotation_numbers(parse: Parse) -> list[int]:
 @per_parse
 def marks_so_far(parse: Parse) -> list[int]:
     """For each token, the number of quotation marks up to it, stray ones too."""
-    return list(accumulate(int(_style_of(word) is not None) for word in parse.document.words))
+    tokens = parse.document.prose.tokens
+    return list(accumulate(int(_style_of(token.text) is not None) for token in tokens))
 
 
 def _is_speech(parse: Parse, quotation: Quotation) -> bool:
@@ -121,7 +122,7 @@ class _Marks:
     """Tells opening marks from closing ones, and both from apostrophes."""
 
     def __init__(self, parse: Parse) -> None:
-        self._parse, self._text, self._tokens = parse, parse.document.text, parse.document.tokens
+        self._parse, (self._text, self._tokens) = parse, parse.document.prose
         straight = [at for at, token in enumerate(self._tokens) if token.text == '"']
         # A file of tokens is spaced by us, with these marks simply taking turns.
         is_irregular = any(
