@@ -9,6 +9,7 @@ from coref_core.formats.io.archive import unzipped, zipped
 from coref_core.formats.io.companions import bundled, parts_of, unbundled, with_parts
 from coref_core.formats.standoff.proofreading import entities_of
 from harness.record_specimens import RECORD_SPECIMENS
+from harness.saved_files import INTERVIEWS
 from harness.specimens import DIALECTS, SPECIMENS, edited, reread
 from harness.tool_specimens import READ_ONLY
 
@@ -19,7 +20,10 @@ _PIECES = (
     *(text.encode() for text in ("😀", "²", "٣", "\u2028", "\xa0", "\x0c", "¶")),
 )
 # These are faults of a whole file, which has no line to name.
-_WHOLE_FILE = re.compile("empty|binary|no words|zip|need their text|over the limit|deflate")
+_WHOLE_FILE = re.compile(
+    "empty|binary|no words|zip|need their text|over the limit|deflate|damaged|no text|password"
+    "|(EPUB|Word document) cannot be read"
+)
 
 
 def damaged(data: bytes, dice: random.Random) -> bytes:
@@ -84,5 +88,7 @@ def try_input(format: str, data: bytes, dice: random.Random) -> bool:
 def seeds_for(format: str) -> list[bytes]:
     if format == "zip":
         return [zipped({"a.txt": b"Ann left.", "b/c.zip": zipped({"d.txt": b"Bo came."})})]
+    if saved := [data for name, data in INTERVIEWS.items() if name.endswith(f".{format}")]:
+        return saved
     specimens = SPECIMENS | DIALECTS | READ_ONLY | RECORD_SPECIMENS
     return [data for name, data in specimens.items() if name.partition(" ")[0] == format]

@@ -3,11 +3,13 @@
 from unittest import mock
 
 import udapi
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
 from coref_core.layers.layer import Layer
+from coref_core.tokenisation.markup import markup_ranges
 
 STANDOFF = ("brat", "webanno", "xmi", "sacr")
 
@@ -43,6 +45,7 @@ def documents(draw, format):
     pieces = st.tuples(st.sampled_from(words), st.sampled_from(gaps))
     text = "".join(map("".join, draw(st.lists(pieces, min_size=1, max_size=12))))
     document = document_from_text(text, "doc")
+    assume(not markup_ranges(text))
     places = st.integers(0, len(document.tokens) - 1)
     marks = []
     for a, b, c, entity in draw(

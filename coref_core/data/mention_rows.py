@@ -1,5 +1,6 @@
 """The cells that say where a mention is. Every table of mentions starts from these."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from coref_core.data.document import Document, Mention
@@ -17,6 +18,17 @@ class MentionRow(NamedTuple):
     token_start: int
     token_end: int
     sentence: int
+
+
+TIME_COLUMNS = "start_time", "end_time"
+
+
+def times_of(document: Document, start: int, end: int) -> tuple[str, str]:
+    """When the subtitles with these characters begin and end. Other texts have no times."""
+    if not (cues := document.cues):
+        return "", ""
+    first, last = (bisect_right(cues, at, 1, key=lambda cue: cue.offset) for at in (start, end - 1))
+    return cues[first - 1].start_time, cues[last - 1].end_time
 
 
 def mention_row(document: Document, mention: Mention) -> MentionRow:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from coref_core.data.document import Mention, Spans
 from coref_core.data.kinds import Kind
-from coref_core.data.mention_rows import mention_row
+from coref_core.data.mention_rows import TIME_COLUMNS, mention_row, times_of
 from coref_core.entities.cast import Cast
 from coref_core.entities.quotations import Voice
 from coref_core.formats.records.spreadsheet import as_csv
@@ -91,5 +91,15 @@ TABLES = {
 
 def table_of(casts: Iterable[Cast], name: str) -> bytes:
     rows_of, columns = TABLES[name]
-    rows = ([cast.source.id, *row] for cast in casts for row in rows_of(cast))
-    return as_csv(["document", *columns], rows)
+    rows: list[list[object]] = []
+    times: list[tuple[str, str]] = []
+    for cast in casts:
+        for row in rows_of(cast):
+            rows.append([cast.source.id, *row])
+            if "start" in columns:
+                start, end = (int(str(row[columns.index(edge)])) for edge in ("start", "end"))
+                times.append(times_of(cast.source, start, end))
+    if not any(map(any, times)):
+        return as_csv(["document", *columns], rows)
+    timed = ([*row, *span] for row, span in zip(rows, times, strict=True))
+    return as_csv(["document", *columns, *TIME_COLUMNS], timed)

@@ -7,7 +7,7 @@ from pandas import DataFrame
 
 from coref_core.data.document import Document, Mention
 from coref_core.data.graph import together
-from coref_core.data.mention_rows import MentionRow, mention_row
+from coref_core.data.mention_rows import TIME_COLUMNS, MentionRow, mention_row, times_of
 from coref_core.explain.weights import edge_states
 from coref_core.language.labels import labels_of
 from coref_core.language.text import Text
@@ -25,7 +25,11 @@ def mention_table(document: Document) -> DataFrame:
         )
     columns = "document", "mention", "entity", "entity_name", *MentionRow._fields
     numbers = "entity", "start", "end", "token_start", "token_end", "sentence"
-    return DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, "int64"))
+    table = DataFrame(rows, columns=columns).astype(dict.fromkeys(numbers, "int64"))
+    if document.cues:
+        times = [times_of(document, *span) for span in zip(table.start, table.end, strict=True)]
+        table = table.join(DataFrame(times, columns=TIME_COLUMNS))
+    return table
 
 
 def entity_table(document: Document) -> DataFrame:

@@ -21,6 +21,7 @@ from coref_core.formats.io.output import to_bytes as to_bytes
 from coref_core.formats.not_prose import columns_in, markup_in, table_advice
 from coref_core.formats.reading import Reading
 from coref_core.formats.records import gap, json_tools, jsonl, label_studio, table, text2text
+from coref_core.formats.saved import pdf, subtitles, web
 from coref_core.formats.standoff import (
     booknlp,
     brat,
@@ -44,6 +45,9 @@ _OTHER_TOOLS = (
     *text2text.FORMATS,
     gap.FORMAT,
     conll2012.VARIANT,
+    *web.FORMATS,
+    pdf.FORMAT,
+    *subtitles.FORMATS,
 )
 FORMATS = Registry("format", (*(module.FORMAT for module in _BUILT_IN), *_OTHER_TOOLS))
 
@@ -70,8 +74,8 @@ def read(path: str | os.PathLike[str], *, format: str | None = None) -> list[Doc
     """Read the documents of a file, or of every file in a folder or zip.
 
     The format is detected from the content unless named: `conll`, `conllu`, `jsonl`, `brat`,
-    `webanno`, `xmi`, `sacr`, `csv`, `text`, or another in docs/formats.md. Options may follow,
-    as in `brat,links=Alias`.
+    `webanno`, `xmi`, `sacr`, `csv`, `text`, `docx`, `pdf`, or another in docs/formats.md.
+    Options may follow, as in `brat,links=Alias`.
     """
     skipped: list[str] = []
     documents = [d for file in files_in(Path(path), skipped) for d in read_file(file, format)]
@@ -127,20 +131,24 @@ def from_bytes(
         ]
     data, beside, parts = opened(data, name, limited=stored is None)
     name = plain_name(name)
-    found, text_file = _texts(data, beside, name, reading.encoding, stored)
+    chosen = _named(reading.format, FORMATS) if reading.format else None
+    if binary := _binary_format(data, name, chosen):
+        chosen, found, text_file = binary, _extracted(binary, data, name), None
+    else:
+        found, text_file = _texts(data, beside, name, reading.encoding, stored)
     if not text_file:
         filled(found.text, name)
     warnings = found.warnings + (text_file.warnings if text_file else ())
     companion = Companion(text_file.text, beside or b"") if text_file else None
     segmentations = stored.segmentations if stored else None
     file = TextFile(name, found.text, predicted, reading, companion, segmentations, parts)
-    chosen = _named(reading.format, FORMATS) if reading.format else _claimed(file)
+    chosen = chosen or _claimed(file)
     documents = _read_as(chosen, file)
     if not any(document.tokens for document in documents):
         raise FormatError(name, None, f"read as {chosen.label}, the file has no words.")
     if not reading.is_verbatim and (sign := chosen.cut_off(file, documents)):
         warnings += cut_off.report(file, sign)
-    if chosen is not text.FORMAT or file.unread:
+    if not chosen.is_prose or file.unread:
         warnings += _if_unmarked(documents, file, chosen)
     chosen = FORMATS.get(chosen.dialect(documents), chosen)
     reading = replace(reading, **file.settled)
@@ -163,6 +171,24 @@ def _if_unmarked(documents: Sequence[Document], file: TextFile, format: Format) 
         return ()
     cause = file.unread[0] if file.unread else format.unread(file)
     return (f"{file.name}: {cause or 'the file marks no mentions.'}",)
+
+
+def _binary_format(data: bytes, name: str, named: Format | None) -> Format | None:
+    """That of a file such as a PDF. Named as plain text, it is read for its text all the same."""
+    if named and not named.is_prose:
+        return None
+    binary = [format for format in FORMATS.values() if format.extractor]
+    found = (format for format in binary if format.extractor and format.extractor.recognises(data))
+    by_ending = (f for f in binary if data and name.lower().endswith(f.extensions) and not named)
+    return next(found, None) or next(by_ending, named if named in binary else None)
+
+
+def _extracted(format: Format, data: bytes, name: str) -> Decoded:
+    assert format.extractor
+    warnings: list[str] = []
+    if not (found := format.extractor.text(data, name, warnings)):
+        raise FormatError(name, None, f"read as {format.label}, the file has no text.")
+    return Decoded(found, "utf-8", warnings=tuple(warnings))
 
 
 def _texts(
@@ -227,9 +253,9 @@ def _detect(file: TextFile) -> Format:
     suffix = PurePath(file.name).suffix.lower()
     format = next((f for f in FORMATS.values() if suffix in f.extensions), format)
     columns = columns_in(lines)
-    if suffix == ".tsv" or (columns and format is text.FORMAT and suffix != ".txt"):
+    if suffix == ".tsv" or (columns and format is text.FORMAT and suffix not in format.extensions):
         cause = "this is neither WebAnno TSV, CoNLL nor a table of mentions."
         raise FormatError(file.name, 1, f"{cause} {table_advice(columns)}")
-    if format is text.FORMAT and (seen := markup_in(lines)):
+    if format is text.FORMAT and suffix not in format.extensions[1:] and (seen := markup_in(lines)):
         file.unread.append(f"read as plain text, with no mentions. {seen}")
     return format

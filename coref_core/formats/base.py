@@ -100,6 +100,13 @@ def newline_of(text: str) -> str:
     return found[0] if found else "\n"
 
 
+class Extractor(NamedTuple):
+    """How to tell a binary file by its bytes, and get its text, given its name and the warnings."""
+
+    recognises: Callable[[bytes], bool]
+    text: Callable[[bytes, str, list[str]], str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Format:
     """A file format: how to recognise, read and write it.
@@ -116,6 +123,8 @@ class Format:
     `unread` says what else a file holds in which no mention was found. `dialect` names the format
     without a writer that a file's documents turned out to be in. `cut_off` gives a sign that the
     file has lost its end. Each may give "".
+
+    A format that `is_prose` never marks mentions. A binary one has an `extractor`.
     """
 
     name: str
@@ -133,6 +142,8 @@ class Format:
     detection_order: int = 0
     claims: Callable[[TextFile], bool] | None = None
     confirms: Callable[[TextFile], bool] = lambda _: True
+    is_prose: bool = False
+    extractor: Extractor | None = None
 
 
 class Mark(NamedTuple):

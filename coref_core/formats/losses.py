@@ -65,6 +65,7 @@ def note_rest(
         IDS: lambda: not own and partition and _has_telling_ids(document, partition.names),
     }
     lost += [name for name, test in has.items() if name not in holds and test()]
+    lost += ["the subtitles' times"] if document.cues else []
     if not links:
         lost += named("links", (link.kind for link in document.links))
     if attributes is not None:

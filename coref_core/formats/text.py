@@ -1,13 +1,14 @@
-"""The format of plain text."""
+"""The format of plain text, Markdown included."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from coref_core.data.document import Document, Span, Token
 from coref_core.data.prose import prose_of
 from coref_core.formats import limits
-from coref_core.formats.base import Format, Segmentation, TextFile
+from coref_core.formats.base import Extractor, Format, Segmentation, TextFile
 from coref_core.tokenisation.spacing import UNSPACED
 from coref_core.tokenisation.tokeniser import sentence_starts, token_ranges
 from coref_core.tokenisation.turns import speaker_turns
@@ -53,23 +54,51 @@ def document_from_text(text: str, name: str, *, speakers: bool | None = None) ->
     ranges = token_ranges(text)
     prose, in_prose = prose_of(text, ranges)
     changes = speaker_changes(in_prose, speaker_turns(prose, speakers))
+    return _document(name, text, ranges, changes)
+
+
+def with_turns(text: str, name: str, turns: Sequence[tuple[int, str | None]]) -> Document:
+    """Tokenise a text whose turns are known, each by its first character and its speaker."""
+    ranges = token_ranges(text)
+    return _document(name, text, ranges, speaker_changes(ranges, turns))
+
+
+def _document(
+    name: str, text: str, ranges: Sequence[Span], changes: Sequence[tuple[int, str | None]]
+) -> Document:
     starts = sorted({*sentence_starts(text, ranges), *(position for position, _ in changes)})
     return segmented(name, text, Segmentation(ranges, starts, changes))
+
+
+def speakers_option(file: TextFile) -> bool | None:
+    return {"yes": True, "no": False}.get(file.reading.speakers)
 
 
 def _read(file: TextFile) -> list[Document]:
     if file.stored:
         return [segmented(file.stem, file.text, file.stored[0])]
     check_length(file, file.text)
-    speakers = {"yes": True, "no": False}.get(file.reading.speakers)
-    return [document_from_text(file.text, file.stem, speakers=speakers)]
+    return [document_from_text(file.text, file.stem, speakers=speakers_option(file))]
 
 
 FORMAT = Format(
     name="text",
     label="plain text",
-    extensions=(".txt",),
+    extensions=(".txt", ".md", ".markdown"),
     recognises=lambda _: True,
     read=_read,
     detection_order=6,
+    is_prose=True,
 )
+
+
+def extracted(name: str, label: str, extractor: Extractor) -> Format:
+    """A binary format, whose text is read as plain text is."""
+    return replace(
+        FORMAT,
+        name=name,
+        label=label,
+        extensions=(f".{name}",),
+        recognises=lambda _: False,
+        extractor=extractor,
+    )

@@ -72,7 +72,7 @@ def token_ranges(text: str, kept: Sequence[int] = ()) -> list[Span]:
         for start, end in pairwise([first, *inside, last]):
             shift = shifts[bisect_right(joins, start) - 1]
             ranges.append((start + shift, end + shift))
-    return ranges
+    return ranges or _word_ranges(text)
 
 
 def _is_in_lower_case(text: str) -> bool:

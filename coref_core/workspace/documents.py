@@ -10,6 +10,7 @@ from typing import Any
 
 from coref_core.data.document import (
     Attribution,
+    Cue,
     Document,
     Link,
     Mention,
@@ -40,6 +41,7 @@ def packed(document: Document) -> bytes:
         "partition": partition and _fields(partition, ("entities", "names")),
         "links": [_fields(link, ("kind", "source", "targets", "label")) for link in document.links],
         "attributions": [_fields(a, ("start", "role", "mention")) for a in document.attributions],
+        "cues": document.cues,
         "source": source and _fields(source, ("format", "has_text", "other_layers", "genre")),
         "origin": _fields(origin, _ORIGIN) | {"byte_order_mark": origin.byte_order_mark.hex()},
     }
@@ -59,6 +61,7 @@ def unpacked(content: bytes) -> Document:
         partition=partition and Partition(**frozen(partition)),
         links=tuple(Link(**frozen(link)) for link in record["links"]),
         attributions=tuple(Attribution(**fields) for fields in record["attributions"]),
+        cues=tuple(Cue(*cue) for cue in record.get("cues", ())),
         source=source and Source(**frozen(source)),
         origin=Origin(**origin | {"byte_order_mark": bytes.fromhex(origin["byte_order_mark"])}),
     )

@@ -78,7 +78,8 @@ def separate_files(
     workspace: Workspace, entries: Sequence[Entry], format: Format | None, warnings: list[str]
 ) -> dict[str, bytes]:
     """A file for each document, by default in the format in which it came."""
-    unwritten = {entry.format for entry in entries if not format} - {*formats.WRITABLE, "text"}
+    prose = (name for name, format in formats.FORMATS.items() if format.is_prose)
+    unwritten = {entry.format for entry in entries if not format} - {*formats.WRITABLE, *prose}
     for name in sorted(unwritten):
         label = formats.FORMATS[name].label if name in formats.FORMATS else name
         warnings.append(f"What came as {label} is written as CorefUD CoNLL-U: it is only read.")

@@ -30,6 +30,8 @@ class Quota:
             total += len(content)
             if total > self.file_bytes:
                 raise CorefError(f"{name}: this demo takes {self.file_bytes:,} bytes at a time.")
+            if name.lower().endswith((".docx", ".epub", ".pdf")) or content.startswith(b"%PDF-"):
+                raise CorefError(f"{name}: this demo takes no Word, EPUB or PDF. Paste the text.")
             if name.lower().endswith(".zip") or zipfile.is_zipfile(io.BytesIO(content)):
                 raise CorefError(f"{name}: this demo takes no zips.")
             if any(map(is_gzip, files_within(content))):

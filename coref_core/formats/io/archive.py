@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import PurePath, PurePosixPath
 
-from coref_core.data.display import shortened
 from coref_core.errors import CorefError, FormatError
 from coref_core.formats import limits
 from coref_core.formats.base import lines_of
@@ -19,11 +18,16 @@ from coref_core.formats.records.table_rows import header_in
 
 File = tuple[str, bytes]
 
+# What systems and programs leave behind, which the user neither made nor sees as a document.
+_LITTER = re.compile(
+    r"\.[^.].*|__MACOSX|__pycache__|thumbs\.db|desktop\.ini|~\$.*|typesystem\.xml|annotation\.conf",
+    re.I,
+)
 _STRAY = re.compile(
-    r"\.[^.].*|__MACOSX|__pycache__|(readme|licen[cs]e|notice|copying|changelog)(\..*)?"
-    r"|thumbs\.db|desktop\.ini|~\$.*|.*~"
+    rf"{_LITTER.pattern}|(readme|licen[cs]e|notice|copying|changelog)(\..*)?|.*~"
     r"|.*\.(bak|tmp|log|conf|ini|cfg|properties|toml|ya?ml|ser|dtd|xs[dl]|css|py|pyc|sh|bat|jar"
-    r"|ipynb|model|sqlite(-wal|-shm)?|png|jpe?g|gif|svg|pdf|docx?|xlsx?|pptx?|od[ts])",
+    r"|ipynb|model|sqlite(-wal|-shm)?|png|jpe?g|gif|svg|doc|rtf|xlsx?|pptx?|od[ts]"
+    r"|js|webp|mp[34]|m4a|wav|mov)",
     re.I,
 )
 # These endings are used for much else: type systems, project settings, tables of metadata.
@@ -53,11 +57,12 @@ def is_unrelated(name: str, opening: companions.Opening) -> bool:
 
 
 def passed_over(names: Iterable[str]) -> list[str]:
-    """A warning about tables, JSON and XML of no known format, if there are any."""
-    names = (name for name in names if PurePath(name).name.lower() != "typesystem.xml")
-    if not (listed := shortened(", ".join(names), 300)):
+    """A warning that names the files of a folder or zip that are not read, if there are any."""
+    names = (name for name in names if not any(map(_LITTER.fullmatch, PurePath(name).parts)))
+    if not (listed := ", ".join(sorted(names))):
         return []
-    return [f"Passed over, as they are in no known format: {listed}. Give one alone to see why."]
+    advice = "Give one alone to try it."
+    return [f"Passed over, as they are no documents or in no known format: {listed}. {advice}"]
 
 
 def is_zip(name: str) -> bool:
@@ -130,6 +135,7 @@ def unzipped(name: str, content: bytes, warnings: list[str] | None = None) -> li
     """The files in a zip and in zips within it, as INCEpTION exports. All share the limits."""
     limits.FILE_BYTES.check(len(content), name)
     files: list[File] = []
+    strays: list[str] = []
     waiting, count, size = [(name, content, 1)], 0, 0
     while waiting:
         inner, data, depth = waiting.pop()
@@ -141,9 +147,11 @@ def unzipped(name: str, content: bytes, warnings: list[str] | None = None) -> li
             listed = archive.infolist()
             count, size = count + len(listed), size + sum(member.file_size for member in listed)
             limits.ZIP_BYTES.check(size, name)
-            for member in _wanted(inner, listed):
-                with archive.open(member) as stream:  # No more than it declared, whatever it holds.
-                    file = f"{inner}/{member.filename}", stream.read(member.file_size)
+            for member in (member for member in listed if member.filename[-1:] not in "/"):
+                if is_stray(PurePosixPath(member.filename).parts):
+                    strays.append(f"{inner}/{member.filename}")
+                    continue
+                file = f"{inner}/{member.filename}", _content(inner, archive, member)
                 if is_gzip(file[1]):
                     file = plain_name(file[0]), gunzipped(file[1], file[0])
                     limits.ZIP_BYTES.check(size := size + len(file[1]), name)
@@ -155,7 +163,7 @@ def unzipped(name: str, content: bytes, warnings: list[str] | None = None) -> li
             raise FormatError(inner, None, f"the zip cannot be read ({error}).") from None
     opening = dict(files).__getitem__
     unrelated = {inner for inner, _ in files if is_unrelated(inner, opening)}
-    skipped = passed_over(inner.removeprefix(f"{name}/") for inner in sorted(unrelated))
+    skipped = passed_over(inner.removeprefix(f"{name}/") for inner in [*unrelated, *strays])
     if not (files := [file for file in files if file[0] not in unrelated]):
         raise FormatError(name, None, " ".join(["the zip has no files to read.", *skipped]))
     if warnings is not None and not inception.roots(inner for inner, _ in files):
@@ -163,20 +171,27 @@ def unzipped(name: str, content: bytes, warnings: list[str] | None = None) -> li
     return sorted(files, key=lambda file: file[0])
 
 
-def _wanted(name: str, listed: list[zipfile.ZipInfo]) -> list[zipfile.ZipInfo]:
-    wanted = [
-        member
-        for member in listed
-        if member.filename[-1:] not in "/" and not is_stray(PurePosixPath(member.filename).parts)
-    ]
-    for member in wanted:
-        limits.FILE_BYTES.check(member.file_size, f"{name}/{member.filename}")
-        # With the other methods, Python cannot stop a member that unpacks to more than it declared.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise FormatError(
-                name, None, "only the usual compression, deflate, is read. Unpack it."
-            )
-    return wanted
+def package_parts(name: str, content: bytes, wanted: re.Pattern[str]) -> dict[str, bytes]:
+    """The parts that hold the markup of a document that is a zip, as Word's and EPUB's are."""
+    limits.ZIP_MEMBERS.check(content.count(b"PK\x01\x02"), name)
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        parts = [member for member in archive.infolist() if wanted.fullmatch(member.filename)]
+        limits.MARKUP_BYTES.check(sum(member.file_size for member in parts), name)
+        return {member.filename: _content(name, archive, member) for member in parts}
+    except _DAMAGE as error:
+        raise FormatError(name, None, f"the file is damaged ({error}).") from None
+
+
+def _content(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    limits.FILE_BYTES.check(member.file_size, f"{name}/{member.filename}")
+    # With the other methods, Python cannot stop a member that unpacks to more than it declared.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise FormatError(name, None, "only the usual compression, deflate, is read. Unpack it.")
+    if member.flag_bits & 1:
+        raise FormatError(name, None, "it is encrypted with a password. Save it without one.")
+    with archive.open(member) as stream:  # No more than it declared, whatever it holds.
+        return stream.read(member.file_size)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -17,7 +17,7 @@ _CANDIDATES = [
     *("cp932", "euc_jp", "gb18030", "big5", "euc_kr"),
 ]
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_BINARY = "this is a binary file, not text. Save it as plain text, CoNLL or JSON lines."
+_BINARY = "this is a binary file, not text. Save it as plain text, .docx or PDF."
 
 
 class Decoded(NamedTuple):

@@ -13,17 +13,16 @@ from coref_core.formats.reading import Reading
 
 
 def files_in(path: Path, warnings: list[str] | None = None) -> list[Path]:
-    """The file itself, or those of a folder. Data that is passed over is named in `warnings`."""
+    """The file itself, or those of a folder. What is passed over is named in `warnings`."""
     if not path.is_dir():
         return [path]
-    found = sorted(
+    found = _outside_projects(sorted(file for file in path.rglob("*") if file.is_file()))
+    unrelated = {
         file
-        for file in path.rglob("*")
-        if file.is_file() and not is_stray(file.relative_to(path).parts)
-    )
-    found = _outside_projects(found)
-    unrelated = {file for file in found if is_unrelated(str(file), _opening)}
-    skipped = passed_over(str(file.relative_to(path)) for file in sorted(unrelated))
+        for file in found
+        if is_stray(file.relative_to(path).parts) or is_unrelated(str(file), _opening)
+    }
+    skipped = passed_over(str(file.relative_to(path)) for file in unrelated)
     if not (files := [file for file in found if file not in unrelated]):
         raise CorefError(" ".join([f"{path}: the folder has no files to read.", *skipped]))
     if warnings is not None:

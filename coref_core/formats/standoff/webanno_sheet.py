@@ -54,7 +54,8 @@ class Sheet:
         lines, table = [*header, ""], Table(text=text)
         starts = [*(words[0][0] for words in sentences), len(text)]
         if sentences and (lead := text[: starts[0]]) != filler(len(lead)):
-            warnings.append(f"{document.id}: only the length of the text's opening space is kept.")
+            kind = "markup" if lead.strip() else "space"
+            warnings.append(f"{document.id}: only the length of the text's opening {kind} is kept.")
         for sentence, words in enumerate(sentences, 1):
             start, end, following = words[0][0], words[-1][1], starts[sentence]
             lines.append("")

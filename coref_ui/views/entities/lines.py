@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Span
+from coref_core.data.mention_rows import times_of
 from coref_core.entities.cast import Cast, Profile
 from coref_core.entities.holds import holds_of
 from coref_core.entities.quotations import Quotation, Voice
@@ -44,12 +45,14 @@ def _in_context(cast: Cast, span: Span, around: int) -> Data:
         tokens[min(len(tokens), span[1] + around) - 1].end,
     )
     chapter = bisect_right(chapters, span[0], key=lambda quotation: quotation.start)
-    sentence = f"Sentence {cast.source.sentence_of(span[0]) + 1:,}"
+    place = f"Sentence {cast.source.sentence_of(span[0]) + 1:,}"
+    if cast.source.cues:
+        place = times_of(cast.source, start, end)[0].partition(".")[0]
     return {
         "before": _between(cast, outer[0], start),
         "words": _between(cast, start, end) or "∅",
         "after": _between(cast, end, outer[1]),
-        "where": shortened(chapters[chapter - 1].title, 14) if chapter else sentence,
+        "where": shortened(chapters[chapter - 1].title, 14) if chapter else place,
     }
 
 

@@ -118,10 +118,13 @@ def _import(
     warnings: list[str] = []
     if is_folder:
         opening = dict(files).__getitem__
-        files = [file for file in files if not is_stray(PurePosixPath(file[0]).parts)]
-        unrelated = {name for name, _ in files if is_unrelated(name, opening)}
+        unrelated = {
+            name
+            for name, _ in files
+            if is_stray(PurePosixPath(name).parts) or is_unrelated(name, opening)
+        }
         files = [file for file in files if file[0] not in unrelated]
-        warnings += passed_over(sorted(unrelated))
+        warnings += passed_over(unrelated)
     layer = " ".join(session.widget_value("import_layer", "").split())
     new = repeats = 0
     try:

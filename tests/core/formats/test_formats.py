@@ -115,7 +115,7 @@ def test_an_accent_that_is_stored_apart_stays_in_its_word():
         (b"", "bad: the file is empty"),
         (b" \n\n", "empty"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "binary"),
-        (b"%PDF-1.7 words", "binary"),
+        (b"{\\rtf1 words}", "binary"),
         (CONLL.replace("1)", "-"), r"line 4: unbalanced brackets: “\(1” opens"),
         (CONLL.replace("(1(0)", "(0)"), r"line 5: unbalanced brackets: “1\)” closes"),
         (CONLL.replace("met -", "met NN"), "line 3: the last column should hold brackets"),

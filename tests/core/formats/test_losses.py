@@ -56,7 +56,7 @@ def test_a_corpus_lists_a_common_loss_once():
 
 
 @pytest.mark.parametrize(
-    ("format", "text", "said"), [("sacr", "# a {b}", "reserves"), ("xmi", "a\x0cb", "control")]
+    ("format", "text", "said"), [("sacr", "#a {b}", "reserves"), ("xmi", "a\x0cb", "control")]
 )
 def test_characters_that_a_format_cannot_hold_are_listed(format, text, said):
     document = with_marks(document_from_text(text, "doc"), [Mark("1", ((1, 2),))])

@@ -7,8 +7,10 @@ import pytest
 
 from coref_core import formats, resolve
 from coref_core.data.paragraphs import paragraph_starts
+from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
 from coref_core.rewriting.pronouns import resolved_text
+from harness.specimens import reread
 
 STORY = """Ilse Brandt kept the lighthouse on the northern rock, and for eleven winters Ilse \
 had seen nobody but Pastor Holm. He rowed out to her on Sundays, and he brought her the papers.
@@ -134,3 +136,11 @@ def test_a_file_of_offsets_keeps_markup_that_a_mention_begins_with():
 )
 def test_the_resolved_text_is_the_users_own(marked, resolved):
     assert resolved_text(*formats.from_bytes(marked.encode(), "x.sacr")) == resolved
+
+
+@pytest.mark.parametrize("format", formats.WRITABLE)
+def test_a_text_with_markup_keeps_its_words_and_entities_in_every_format(format):
+    document = document_from_text("Then **Ilse** Brandt left\n> [her](a.md) *rock*.", "text")
+    document = with_marks(document, [Mark("1", ((1, 3),)), Mark("1", ((4, 5),))])
+    again, _ = reread(document, formats.WRITABLE[format])
+    assert (again.words, again.entities) == (document.words, [["Ilse Brandt", "her"]])
