@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 from harness.browser import (
     FIRST_VIEW_MS,
@@ -25,50 +25,60 @@ def block(language: str) -> str:
 
 def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: None) -> Path:
     """Checks what the tutorial says at each step, and gives the exported file."""
-    figures = page.locator(".figures")
+    headline, news = page.locator(".headline"), page.locator(".news")
+
+    def mention(words: str) -> Locator:
+        return page.locator(".mention").get_by_text(words, exact=True).first
+
+    def expect_together(first: str, second: str) -> None:
+        number = mention(first).get_attribute("data-number")
+        assert number
+        expect(mention(second)).to_have_attribute("data-number", number)
+
     page.goto(url)
     page.get_by_role("button", name="Got it").click(timeout=FIRST_VIEW_MS)
     settle(page)
+    picture("sample")
     open_add_menu(page)
     page.get_by_role("textbox", name="Or paste a text").fill(block("text"))
-    picture("paste")
     page.get_by_role("button", name="Open it").click()
     expect(page.locator(".mention").first).to_have_text("Martha")
     expect(page.locator(".mention.selected")).to_have_text(["She", "her"])
-    expect(figures).to_contain_text("1 → 0 violations")
+    expect(headline).to_contain_text("break 1 rule. The ILP mends that by cutting 1 link.")
+    expect_together("a deckhand", "her")
     picture("graph")
 
-    page.get_by_role("tab", name="Violations").click()
     page.get_by_role("radio", name="Before", exact=True).click()
-    expect(page.locator(".violation")).to_contain_text("clause")
-    picture("violation")
-    page.get_by_role("radio", name="After the solver").click()
+    settle(page)
+    expect_together("Martha", "her")
+    page.get_by_role("radio", name="After", exact=True).click()
     settle(page)
     switch_rule(page, "clause")
-    expect(figures).to_contain_text("0 → 0 violations")
+    expect(headline).to_contain_text("break no rule")
     page.get_by_role("button", name="Reset to defaults").click()
-    expect(figures).to_contain_text("1 → 0 violations")
-
-    page.get_by_role("tab", name="Why").click()
-    expect(page.get_by_role("heading", name="Why apart")).to_be_visible()
+    expect(headline).to_contain_text("break 1 rule")
     settle(page)
-    page.locator(".mention", has_text="a deckhand").click()
-    settle(page)
-    page.locator(".mention", has_text=re.compile("^her$")).click(modifiers=["Shift"])
-    expect(page.locator(".st-key-what_if")).to_contain_text("forced together")
-    expect(page.locator(".st-key-why")).to_contain_text(re.compile("a deckhand.*it is no link"))
-    picture("why")
 
-    page.get_by_role("link", name="Annotate").click()
-    page.get_by_role("button", name="Start annotating").click()
-    wait_until_saved(page, FIRST_VIEW_MS)
-    page.locator(".mention", has_text=re.compile("^her$")).click()
-    expect(page.locator(".candidates [data-rank]").first).to_contain_text("a deckhand")
-    picture("candidates")
-    page.keyboard.press("1")
-    expect(page.locator(".notice")).to_contain_text("The solver then moved 1: she")
-    wait_until_saved(page)
+    other = page.locator(".repair").last
+    other.hover()
+    expect(page.locator(".mention.moved").first).to_be_visible()
+    picture("repairs")
+    other.click()
+    news.get_by_role("button", name="Undo").click()
+    expect(news).to_contain_text("Undone")
+    settle(page)
+
+    mention("the ferry").click()
+    settle(page)
+    mention("the old tub").click(modifiers=["Shift"])
+    expect(page.locator(".st-key-verdict")).to_contain_text(re.compile("tub.*different entities"))
+    page.get_by_role("button", name="Same", exact=True).click()
+    expect(news).to_contain_text("1 mention moved")
+    expect_together("the ferry", "the old tub")
     picture("corrected")
+
+    page.get_by_role("button", name="Continue in Annotate").click()
+    wait_until_saved(page, FIRST_VIEW_MS)
     for _ in range(page.locator(".mention.unreviewed").count()):
         page.keyboard.press("Space")
     expect(page.locator(".counts")).to_contain_text("Finished")
@@ -77,7 +87,6 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     page.get_by_role("button", name="Export").click()
     page.get_by_text("CorefUD").click()
     expect(page.get_by_text(re.compile("1 document as CorefUD"))).to_be_visible()
-    picture("export")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     return download.value.path()
