@@ -19,7 +19,7 @@ def test_the_samples_are_marked_and_the_first_has_a_violation_to_repair():
         assert sample.document.partition
         assert "model-labelled" in (SAMPLES / sample.file).read_text(encoding="utf-8")
     first = next(iter(samples().values()))
-    view = view_of(first.document, model=first.model, mentions="given")
+    view = view_of(first.document, mentions="given")
     assert len(view.violations) > len(view.remaining) == 0
 
 
