@@ -1,20 +1,25 @@
 """Pairing the documents and tokens of a key with those of a response."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
 
-from coref_core.data.document import Document
+from coref_core.data.answers import LINES, LISTS, AnswerSource, faults_of, is_answer
+from coref_core.data.document import Document, Mention, Partition, Token, span_id
 from coref_core.errors import CorefError
-from coref_core.evaluation.generated import LEAST_SHARED, is_generated, on_key_text
-from coref_core.evaluation.word_alignment import align_words
+from coref_core.evaluation.answers import on_key_text
+from coref_core.evaluation.word_alignment import align_words, spelling
 
 _LEAST_SHARED_TEXT = 0.8
+_COMMON = 50  # Documents. Two words that more of them have in a row do not tell which is meant.
 
 
 def pair_documents(
     key: Sequence[Document], response: Sequence[Document], warnings: list[str]
 ) -> list[tuple[Document, Document]]:
     """A document without a partner meets an empty one."""
+    response = _with_lines_joined(key, response)
     partners = partners_of(key, response)
     if key and response and not partners:
         raise CorefError("No document of the response has the name or the text of one in the key.")
@@ -22,8 +27,8 @@ def pair_documents(
     for place, document in enumerate(key):
         if place in partners:
             partner = response[partners[place]]
-            if is_generated(partner):
-                partner = on_key_text(document, partner, warnings)
+            if is_answer(partner):
+                partner = _laid(document, partner, warnings, is_alone=len(response) == 1)
             pairs.append((document, partner))
         else:
             warnings.append(f"{document.id}: missing from the response, and scored as empty.")
@@ -31,6 +36,20 @@ def pair_documents(
     for place in sorted(set(range(len(response))) - set(partners.values())):
         warnings.append(f"{response[place].id}: in the response but not in the key, so not scored.")
     return pairs
+
+
+def _laid(key: Document, answer: Document, warnings: list[str], *, is_alone: bool) -> Document:
+    """Among several answers, one that is about something else counts as empty."""
+    try:
+        laid = on_key_text(key, answer)
+    except CorefError as error:
+        if is_alone:
+            raise
+        warnings.append(f"{error} Scored as empty.")
+        empty = Document(name=answer.name, text="", tokens=(), sentence_starts=())
+        laid = on_key_text(key, empty)
+    warnings += laid.warnings
+    return laid
 
 
 def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[int, int]:
@@ -42,7 +61,7 @@ def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[i
     names_repeat = any(len(set(map(_name, side))) < len(side) for side in (key, response))
     by_name_and_text = [lambda d: (_name(d), letters_of(d))] if names_repeat else []
     # Lines of text are named by their number, which a dropped line would shift.
-    is_unnamed = any(d.source and d.source.format == "text2text" for d in response)
+    is_unnamed = any(d.source and d.source.format == LINES for d in response)
     for identity in (letters_of,) if is_unnamed else (*by_name_and_text, _name, letters_of):
         waiting: dict[object, list[int]] = {}
         for place, document in free.items():
@@ -51,32 +70,79 @@ def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[i
             if place not in partners and (found := waiting.get(identity(document))):
                 partners[place] = found.pop(0)
                 del free[partners[place]]
-    _pair_similar(key, partners, free)
-    _pair_generated(key, partners, response)
+    _pair_similar(key, partners, {at: d for at, d in free.items() if not is_answer(d)})
+    if answers := {at: document for at, document in free.items() if is_answer(document)}:
+        find = _text_finder(key)
+        for at, answer in answers.items():
+            if (found_place := find(answer, partners)) is not None:
+                partners[found_place] = at
     return partners
 
 
-def _pair_generated(
-    key: Sequence[Document], partners: dict[int, int], response: Sequence[Document]
-) -> None:
-    """Pair a language model's answers with the key, though they may stop early or run on."""
-    taken = set(partners.values())
-    free = (
-        at for at, document in enumerate(response) if at not in taken and is_generated(document)
-    )
-    theirs = {at: set(pairwise(response[at].words)) for at in free}
+def _bigrams(document: Document) -> set[tuple[str, str]]:
+    return set(pairwise(map(spelling, document.words)))
+
+
+def _text_finder(key: Sequence[Document]) -> Callable[[Document, Container[int]], int | None]:
+    """A function from an answer to the place of its text, unless that is among the taken."""
+    places: dict[tuple[str, str], list[int]] = {}
     for place, document in enumerate(key):
-        if place not in partners and theirs:
-            ours = set(pairwise(document.words))
-            shared = {at: len(ours & bigrams) for at, bigrams in theirs.items()}
-            enough = (
-                at
-                for at, bigrams in theirs.items()
-                if shared[at] >= max(1, LEAST_SHARED * min(len(ours), len(bigrams)))
-            )
-            if (best := max(enough, key=shared.__getitem__, default=None)) is not None:
-                partners[place] = best
-                del theirs[best]
+        for bigram in _bigrams(document):
+            places.setdefault(bigram, []).append(place)
+
+    def find(answer: Document, taken: Container[int]) -> int | None:
+        known = [places[bigram] for bigram in _bigrams(answer) if bigram in places]
+        is_lists = answer.source is not None and answer.source.format == LISTS
+        rarest = min(map(len, known), default=0)
+        votes = Counter(p for found in known if len(found) <= max(_COMMON, rarest) for p in found)
+        most = max(votes.values(), default=0)
+        best = next((p for p in sorted(votes) if votes[p] == most and p not in taken), None)
+        if best is None or is_lists:
+            return best
+        ours, theirs = _bigrams(key[best]), _bigrams(answer)
+        return best if 2 * len(ours & theirs) >= min(len(ours), len(theirs)) else None
+
+    return find
+
+
+def _with_lines_joined(key: Sequence[Document], response: Sequence[Document]) -> Sequence[Document]:
+    """The shared task has a document a line, but a model may break one into several."""
+    if len(response) <= len(key) or not all(
+        d.source and d.source.format == LINES for d in response
+    ):
+        return response
+    find, texts = _text_finder(key), list[int | None]()
+    for line in response:
+        found = find(line, ())
+        # A marked line of no known text is another document, and an unmarked one is a remark.
+        is_remark = found is None and not line.mentions and texts
+        texts.append(texts[-1] if is_remark else found)
+    runs = groupby(zip(texts, response, strict=True), key=lambda entry: entry[0])
+    return [_joined([line for _, line in run]) for _, run in runs]
+
+
+def _joined(lines: list[Document]) -> Document:
+    tokens, starts, length = list[Token](), list[int](), 0
+    mentions, names, faults = [], [], []
+    for line in lines:
+        shift, partition = len(tokens), line.partition or Partition(())
+        tokens += (replace(t, start=t.start + length, end=t.end + length) for t in line.tokens)
+        starts += (start + shift for start in line.sentence_starts)
+        length += len(line.text) + 1
+        for mention in line.mentions:
+            spans = ((mention.start + shift, mention.end + shift),)
+            mentions.append(Mention(span_id(spans), spans))
+            names.append(partition.names[partition.entity_of[mention.id]])
+        faults += (f._replace(span=(f.span[0] + shift, f.span[1] + shift)) for f in faults_of(line))
+    return Document(
+        name=lines[0].name,
+        text="\n".join(line.text for line in lines),
+        tokens=tuple(tokens),
+        sentence_starts=tuple(starts),
+        mentions=tuple(mentions),
+        partition=Partition.from_labels(mentions, names),
+        source=AnswerSource(LINES, faults=tuple(faults)),
+    )
 
 
 def _pair_similar(

@@ -1,13 +1,22 @@
 """Which words of one tokenisation stand for which words of another."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import count
 from typing import NamedTuple
 
+from coref_core.data.document import Document
+
 _WINDOW = 300  # Words. Matching a stretch in full takes time quadratic in its length.
 _ANCHOR = 4  # Words in a row that show where two texts meet again.
 _LEAST_LIKENESS = 0.6
+
+_STOPS = frozenset(".!?。！？")
+_SLIDE = 8  # Words by which a gap may move to start where a sentence does.
+_SAME = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_PLAIN = str.maketrans("“”„‘’–—", '"""\'\'--', " \u200b\ufeff")
+_EMPHASIS = "*_#`\\"
 
 Words = Sequence[str]
 
@@ -26,6 +35,25 @@ class WordAlignment(NamedTuple):
     shared_letters: int
 
 
+def spelling(word: str) -> str:
+    """A word without what a copyist changes freely: capitals, and the shapes of quotation marks."""
+    return unicodedata.normalize("NFKC", _SAME.get(word, word)).translate(_PLAIN).casefold()
+
+
+def spellings(key: Document, response: Document) -> tuple[dict[int, str], dict[int, str]]:
+    """Each side's spelling by token, without zeros and without Markdown that the key lacks."""
+    added = str.maketrans("", "", "".join(sign for sign in _EMPHASIS if sign not in key.text))
+    ours, theirs = (
+        {
+            at: word
+            for at, token in enumerate(side.tokens)
+            if not token.empty and (word := spelling(token.text).translate(added))
+        }
+        for side in (key, response)
+    )
+    return ours, theirs
+
+
 def align_words(key: Words, response: Words) -> WordAlignment:
     """Align two lists of words, of which either may split, join, change, drop or add some."""
     if "".join(key) == "".join(response):
@@ -34,7 +62,7 @@ def align_words(key: Words, response: Words) -> WordAlignment:
         equal = sum(len(cover) == 1 and key[cover[0]] == word for cover, word in pairs)
         return WordAlignment(covers, equal, sum(map(len, key)))
     covers, equal, letters, i, j = [], 0, 0, 0, 0
-    for next_i, next_j in (*_equal_words(key, response), (len(key), len(response))):
+    for next_i, next_j in (*_by_sentences(key, response), (len(key), len(response))):
         ours, theirs = key[i:next_i], response[j:next_j]
         if "".join(ours) == "".join(theirs):
             between = _by_letters(ours, theirs)
@@ -78,6 +106,26 @@ def _changed(key: Words, response: Words, *, is_last: bool) -> list[range]:
     return covers
 
 
+def _by_sentences(a: Words, b: Words) -> list[tuple[int, int]]:
+    """The equal words, paired so that a gap starts with a sentence where it can.
+
+    If "She left." is dropped before "She ran.", the remaining "She" is the second.
+    """
+    pairs = list(_equal_words(a, b))
+    for at in range(1, len(pairs)):
+        (i, j), (next_i, next_j) = pairs[at - 1], pairs[at]
+        if (next_i - i > 1) == (next_j - j > 1) or a[i] in _STOPS:
+            continue
+        for moved in range(1, min(_SLIDE, at) + 1):
+            is_run = pairs[at - moved] == (i - moved + 1, j - moved + 1)
+            if not is_run or a[next_i - moved] != b[next_j - moved]:
+                break
+            if moved > i or a[i - moved] in _STOPS:
+                pairs[at - moved : at] = [(next_i - n, next_j - n) for n in range(moved, 0, -1)]
+                break
+    return pairs
+
+
 def _equal_words(a: Words, b: Words) -> Iterator[tuple[int, int]]:
     """The places of the words that both have, in order."""
     runs: dict[tuple[str, ...], list[int]] = {}
@@ -103,7 +151,8 @@ def _equal_words(a: Words, b: Words) -> Iterator[tuple[int, int]]:
 
     i = j = 0
     while i < len(a) and j < len(b):
-        if a[i] == b[j]:
+        # One equal word at the very start may be a preamble's.
+        if a[i] == b[j] and (i or j or a[:_ANCHOR] == b[:_ANCHOR]):
             yield i, j
             i, j = i + 1, j + 1
             continue

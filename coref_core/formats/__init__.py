@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from coref_core.data.document import Document, Origin
 from coref_core.errors import CorefError, FormatError
-from coref_core.formats import cut_off, limits, text
+from coref_core.formats import answers, cut_off, limits, text
 from coref_core.formats.base import Companion, Format, Stored, TextFile, lines_of, with_warnings
 from coref_core.formats.conll import conll2012, conllu
 from coref_core.formats.io import inception
@@ -20,7 +20,7 @@ from coref_core.formats.io.output import save
 from coref_core.formats.io.output import to_bytes as to_bytes
 from coref_core.formats.not_prose import columns_in, markup_in, table_advice
 from coref_core.formats.reading import Reading
-from coref_core.formats.records import gap, json_tools, jsonl, label_studio, table, text2text
+from coref_core.formats.records import gap, json_tools, jsonl, label_studio, table
 from coref_core.formats.saved import pdf, subtitles, web
 from coref_core.formats.standoff import (
     booknlp,
@@ -42,7 +42,7 @@ _OTHER_TOOLS = (
     *(module.FORMAT for module in (booknlp, corefannotator, litbank, mmax, uima_json)),
     *json_tools.FORMATS,
     label_studio.FORMAT,
-    *text2text.FORMATS,
+    *answers.FORMATS,
     gap.FORMAT,
     conll2012.VARIANT,
     *web.FORMATS,

@@ -1,132 +1,156 @@
-"""The formats of the CRAC shared task's LLM track, as text2text-coref writes them.
+"""Language models' answers, among them the formats of the CRAC shared task's LLM track.
 
-A model wrote these files, so a fault in a tag is mended, with a warning, and not refused.
+A model wrote these files, so a fault is mended and counted, and not refused. The documents have the
+model's own words. `evaluation.answers` lays them on the text that it was given.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from coref_core.data.answers import INLINE, LINES, LISTS, AnswerSource, Fault, fault_warnings
 from coref_core.data.display import counted, shortened
-from coref_core.data.document import Document, Source
+from coref_core.data.document import Document, Span
+from coref_core.errors import FormatError
 from coref_core.formats import limits
+from coref_core.formats.answers.inline import SUFFIX, Unmarked, unmarked
+from coref_core.formats.answers.wrappers import Answer, answers_in
 from coref_core.formats.base import Format, Mark, TextFile
 from coref_core.formats.records.foreign import Place, from_words, json_format
 from coref_core.formats.records.json_records import (
     Record,
     RecordError,
+    check_characters,
     is_list_of,
     quoted,
+    starts_as_json,
     two_indexes,
 )
 from coref_core.formats.records.json_tools import members
+from coref_core.formats.standoff.spans import Stretch, assemble
 
+NO_ANSWER = (
+    "no mentions were found in the answer. Expected marks such as [her](#cluster_1) or "
+    '<e1>her</e1>, or lists such as [["Ann", "her"]].'
+)
 _ZERO = "##"
-_SIGNATURE = re.compile(r"\S ?\| ?\[\w{0,40}[ec]\d+(?:[\],\s]|$)|</e\d+>")
-_TAGS = re.compile(r"\[\w|[\w.]++\]|e\d")
-_SPACED_BAR = re.compile(r"(?<=\S) ?\| ?(?=\[e\d|e\d++\])")
-_TAG = re.compile(r"(\[?)([\w.]++)(\]?)")
-_ELEMENT = re.compile(r"<(/?)(e\d+)>")
+_NUMBERED = re.compile(r"</?(e\d+)>")
+_SURE = re.compile(
+    r"""\]\((?:#cluster_)?\d+\)|\]_\{?\d|\w ?\| ?\d+\]|</e\d+>|\|\[e\d|</(?:coref|mention)>"""
+    r"""|(?:\A|"clusters":|```json)\s*\[\s*\[\s*"|"mentions\\?": ?\[(?:\s|\\n)*\\?["{]""",
+    re.IGNORECASE,
+)
+_HAS_TOKENS = re.compile(r'"(?:sentences|tokens|cased_words|clusters_strings|top_spans)"\s*:\s*\[')
 _OFFSETS, _QUOTES = "clusters_token_offsets", "clusters_text_mentions"
-
-_Edge = tuple[str, bool, bool]
-"""An entity, and whether a mention of it opens and whether one closes."""
-
-
-def _suffixed(line: str, faults: list[str]) -> Iterator[tuple[str, list[_Edge]]]:
-    """Words and their tags, as in `her|[e2,[e1] aunt|e2]`."""
-    for item in _SPACED_BAR.sub("|", line).split():
-        word, _, tags = item.rpartition("|")
-        if not word or not _TAGS.match(tags):
-            yield item, []
-            continue
-        edges = []
-        for tag in re.split("[,-]", tags):
-            if (found := _TAG.fullmatch(tag)) and (found[1] or found[3]):
-                edges.append((found[2], bool(found[1]), bool(found[3])))
-            elif tag:
-                faults.append(item)
-        yield word, edges
-
-
-def _enclosed(line: str, faults: list[str]) -> Iterator[tuple[str, list[_Edge]]]:
-    """Words and their tags, as in `<e2><e1>her</e1> aunt</e2>`."""
-    word, edges, waiting = "", list[_Edge](), list[_Edge]()
-    for item in _ELEMENT.sub(r" \g<0> ", line).split():
-        if not (tag := _ELEMENT.fullmatch(item)):
-            if word:
-                yield word, edges
-            word, edges, waiting = item, waiting, []
-        elif not tag[1]:
-            waiting.append((tag[2], True, False))
-        elif word and not waiting:
-            edges.append((tag[2], False, True))
-        else:  # It encloses no word.
-            faults.append(item)
-            waiting = waiting[:-1]
-    faults += (f"<{entity}>" for entity, _, _ in waiting)
-    if word:
-        yield word, edges
-
-
-def _line(place: Place, line: str) -> Document:
-    """As in the task's own cleaner, a bracket without a partner marks its one word."""
-    place.file.check(
-        limits.TOKENS, len(_ELEMENT.sub(" ", line).split(None, limits.TOKENS.most)), place.line
-    )
-    words: list[str] = []
-    marks, faults, unpaired = [], list[str](), []
-    opened: dict[str, list[int]] = {}
-    parse = _enclosed if _ELEMENT.search(line) else _suffixed
-    for at, (word, edges) in enumerate(parse(line, faults)):
-        words.append(word)
-        for entity, opens, closes in edges:
-            if opens:
-                opened.setdefault(entity, []).append(at)
-            if closes and opened.get(entity):
-                marks.append(Mark(entity, ((opened[entity].pop(), at + 1),)))
-            elif closes:
-                unpaired.append((at, entity))
-    unpaired += ((at, entity) for entity, starts in opened.items() for at in starts)
-    marks += (Mark(entity, ((at, at + 1),)) for at, entity in unpaired)
-    mended = {
-        "A bracket without a partner marks only its word": [
-            f"{e} on {words[at]}" for at, e in unpaired
-        ],
-        "A tag that cannot be read is left out": faults,
-    }
-    document = _document(place, place.name(), words, marks, mended)
-    return replace(document, source=Source("text2text"))
-
-
-def _document(
-    place: Place, name: str, words: list[str], marks: list[Mark], mended: dict[str, list[str]]
-) -> Document:
-    zeros = {at for at, word in enumerate(words) if word.startswith(_ZERO)}
-    words = [w.removeprefix(_ZERO) or "_" if at in zeros else w for at, w in enumerate(words)]
-    document = from_words(place, name, words, marks, zeros=zeros)
-    warnings = [
-        f"{name}: {what} ({counted(len(cases), 'case')}): {shortened(', '.join(cases), 80)}."
-        for what, cases in mended.items()
-        if cases
-    ]
-    if warnings:
-        place.file.unread.append("none of its mentions could be read.")
-    return replace(document, warnings=(*warnings, *document.warnings))
 
 
 def _read(file: TextFile) -> list[Document]:
-    # A chat model may put its answer in a fenced block.
-    lines = [
-        (n, s)
-        for n, s in enumerate(file.lines, 1)
-        if s.strip() and not re.fullmatch(r"```\w*\s*", s)
+    if not (answers := answers_in(file.text)):
+        raise FormatError(file.name, None, NO_ANSWER)
+    documents = []
+    for position, answer in enumerate(answers):
+        place = Place(file, 1, position)
+        with place.faults():
+            strings = (quote.words for entity in answer.entities or () for quote in entity)
+            check_characters(answer.text, *strings)
+            documents.append(_listed(place, answer) if answer.entities else _marked(place, answer))
+    return documents
+
+
+def _marked(place: Place, answer: Answer) -> Document:
+    name = place.name(answer.name)
+    if f">{_ZERO}" in answer.text or SUFFIX.search(answer.text):
+        return _tokenised(place, name, answer.text, INLINE)
+    found = unmarked(answer.text)
+    stretches = [Stretch(str(n), m.entity, (m[1:3],)) for n, m in enumerate(found.mentions)]
+    document, spans = assemble(place.file, name, found.text, stretches, position=place.position)
+    faults = _unbalanced(found, (spans[stretch.key][0] for stretch in stretches))
+    return _as_answer(place, document, INLINE, [*faults, *_broken(answer)])
+
+
+def _listed(place: Place, answer: Answer) -> Document:
+    """A document whose text is the strings themselves, with a paragraph for each entity."""
+    pieces, stretches, length = [], list[Stretch](), 0
+    for entity, quotes in enumerate(answer.entities or ()):
+        for number, (words, hints) in enumerate(quotes, 1):
+            characters = length, length + len(words)
+            stretches.append(Stretch(str(length), str(entity), (characters,), hints))
+            pieces.append(words + ("\n\n" if number == len(quotes) else " · "))
+            length += len(pieces[-1])
+    name, text = place.name(answer.name), "".join(pieces)
+    document, _ = assemble(place.file, name, text, stretches, position=place.position)
+    if not place.file.predicted:
+        warning = f"{name}: these are lists of strings. Score them as a response to their text."
+        document = replace(document, warnings=(warning,))
+    return _as_answer(place, document, LISTS, _broken(answer), answer.text)
+
+
+def _tokenised(place: Place, name: str, line: str, format: str) -> Document:
+    """An answer with spaces between its tokens, of which those that start with ## are zeros."""
+    found = unmarked(line, " ")
+    place.file.check(limits.TOKENS, len(found.text.split(None, limits.TOKENS.most)), place.line)
+    words = list(re.finditer(r"\S+", found.text))
+    starts, ends = [word.start() for word in words], [word.end() for word in words]
+    spans = [(bisect_right(ends, m.start), bisect_left(starts, m.end)) for m in found.mentions]
+    marks = [Mark(m.entity, (span,)) for m, span in zip(found.mentions, spans, strict=True)]
+    document = _with_zeros(place, name, [word[0] for word in words], marks)
+    return _as_answer(place, document, format, _unbalanced(found, spans))
+
+
+def _with_zeros(place: Place, name: str, words: list[str], marks: list[Mark]) -> Document:
+    zeros = {at for at, word in enumerate(words) if word.startswith(_ZERO)}
+    words = [w.removeprefix(_ZERO) or "_" if at in zeros else w for at, w in enumerate(words)]
+    return from_words(place, name, words, marks, zeros=zeros)
+
+
+def _unbalanced(found: Unmarked, spans: Iterable[Span]) -> list[Fault]:
+    mended = [
+        Fault("unbalanced", f"{mention.entity} on {found.text[mention.start : mention.end]}", span)
+        for mention, span in zip(found.mentions, spans, strict=True)
+        if mention.mended
     ]
-    return [_line(Place(file, n, position), line) for position, (n, line) in enumerate(lines)]
+    return [*mended, *(Fault("unbalanced", tag) for tag in found.unreadable)]
 
 
-def _recognises(lines: Sequence[str]) -> bool:
-    return any(map(_SIGNATURE.search, lines))
+def _broken(answer: Answer) -> list[Fault]:
+    return [Fault("unbalanced", "JSON that is cut off or not valid")] if answer.is_broken else []
+
+
+def _as_answer(
+    place: Place, document: Document, format: str, faults: list[Fault], text: str = ""
+) -> Document:
+    """A response's faults are told later, with those that only its text shows."""
+    warnings = [] if place.file.predicted else fault_warnings(document.name, faults)
+    source = AnswerSource(format, has_text=document.source is None, faults=tuple(faults), text=text)
+    return replace(document, source=source, warnings=(*warnings, *document.warnings))
+
+
+def _is_answer(file: TextFile) -> bool:
+    """Any notation counts in a response, and elsewhere only one that prose does not have."""
+    if not (file.predicted or _SURE.search(file.text)) or _HAS_TOKENS.search(file.text):
+        return False
+    return bool(answers_in(file.text))
+
+
+def _read_lines(file: TextFile) -> list[Document]:
+    lines = [
+        (number, line)
+        for number, line in enumerate(file.lines, 1)
+        if line.strip() and not re.fullmatch(r"```\w*\s*", line)
+    ]
+    places = (Place(file, number, position) for position, (number, _) in enumerate(lines))
+    return [
+        _tokenised(place, place.name(), line, LINES)
+        for place, (_, line) in zip(places, lines, strict=True)
+    ]
+
+
+def _has_document_lines(lines: Sequence[str]) -> bool:
+    """Whether the lines are the shared task's, with spaces between their tokens."""
+    tagged = _NUMBERED.sub("", "\n".join(line for line in lines if _NUMBERED.search(line)))
+    spaced, joined = (len(re.findall(rf"{before}[.,](?!\S)", tagged)) for before in (" ", r"\w"))
+    return spaced > joined or any(map(SUFFIX.search, lines))
 
 
 def _record(place: Place, record: Record) -> Document:
@@ -134,31 +158,39 @@ def _record(place: Place, record: Record) -> Document:
         raise RecordError("“tokens” must be a list of words.")
     listed = list(members(record, _OFFSETS))
     quotes = [quote for _, quote in members(record, _QUOTES)]
-    marks, faults, misquoted = [], [], []
+    marks, outside, misquoted = [], [], []
     for at, (entity, value) in enumerate(listed):
         if not two_indexes(value, len(words)) or value[0] > value[1]:
-            faults.append(quoted(value))
+            outside.append(quoted(value))
             continue
         marks.append(Mark(entity, ((value[0], value[1] + 1),)))
         first, quote = words[value[0]], quotes[at] if len(quotes) == len(listed) else None
         if isinstance(quote, str) and first.isalnum() and not quote.startswith(first):
             misquoted.append(quoted(value))
     mended = {
-        "A span that is not among the tokens is left out": faults,
+        "A span that is not among the tokens is left out": outside,
         f"A span that does not start as in “{_QUOTES}” is read by its offsets": misquoted,
     }
-    return _document(place, place.name(record["doc_id"]), words, marks, mended)
+    document = _with_zeros(place, place.name(record["doc_id"]), words, marks)
+    warnings = [
+        f"{document.name}: {what} ({counted(len(cases), 'case')}): "
+        f"{shortened(', '.join(cases), 80)}."
+        for what, cases in mended.items()
+        if cases
+    ]
+    return replace(document, warnings=(*warnings, *document.warnings))
 
 
+_IN_PROSE = Format(
+    name=INLINE,
+    label="a language model's answer",
+    extensions=(".txt",),
+    recognises=lambda _: True,
+    confirms=_is_answer,
+    read=_read,
+    detection_order=5,
+)
 FORMATS = (
-    Format(
-        name="text2text",
-        label="CRAC text2text",
-        extensions=(".txt",),
-        recognises=_recognises,
-        read=_read,
-        detection_order=5,
-    ),
     json_format(
         "text2text-json",
         "CRAC text2text JSON",
@@ -167,4 +199,14 @@ FORMATS = (
         optional=(_QUOTES,),
         unless=("clusters_char_offsets", "sentences"),
     ),
+    replace(_IN_PROSE, name="answer-json", recognises=starts_as_json, detection_order=-1),
+    Format(
+        name=LINES,
+        label="CRAC text2text",
+        extensions=(".txt",),
+        recognises=_has_document_lines,
+        read=_read_lines,
+        detection_order=5,
+    ),
+    _IN_PROSE,
 )
