@@ -11,6 +11,7 @@ PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#8c6bd6"),
     *("#999933", "#56b4e9", "#882255", "#44aa99"),
 )
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -93,5 +94,11 @@ def as_html(document: Document) -> str:
             numbers.append(entity + 1 or "")
             parts.append(f'<span style="background:{colour}33;border-bottom:2px solid {colour}">')
     style = "white-space:pre-line;font:1.1em/1.9 Georgia,serif"
-    no_maths = "tex2jax_ignore mathjax_ignore"
-    return f'<div class="{no_maths}" dir="auto" style="{style}">{"".join(parts)}</div>'
+    return f'<div class="{_NO_MATHS}" dir="auto" style="{style}">{"".join(parts)}</div>'
+
+
+def with_warnings(html: str, warnings: Sequence[str], most: int = 5) -> str:
+    """A notebook's picture of a value, with the first of its warnings below."""
+    rest = [f"And {counted(len(warnings) - most, 'more warning')}."] if warnings[most:] else []
+    notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in (*warnings[:most], *rest))
+    return f'<div class="{_NO_MATHS}">{html}{notes}</div>'

@@ -264,6 +264,20 @@ class Document:
     def __repr__(self) -> str:
         return f"<Document {self.id!r}: {len(self.tokens)} tokens, {len(self.mentions)} mentions>"
 
+    def _repr_html_(self) -> str:
+        from coref_core.data.display import as_html
+
+        return as_html(self)
+
+    @staticmethod
+    def from_text(
+        text: str, entities: Iterable[Iterable[Span]] | None = None, *, id: str | None = None
+    ) -> "Document":
+        """Tokenise a text. `entities` are lists of `(start, end)` in characters, end excluded."""
+        from coref_core.formats.characters import document_of
+
+        return document_of(text, entities, "text" if id is None else id)
+
     @property
     def id(self) -> str:
         return f"{self.name}_{self.part}" if self.part else self.name

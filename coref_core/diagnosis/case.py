@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
+from coref_core.data.answers import Fault, faults_of
 from coref_core.data.document import Document, Mention, Span, reading_order
 from coref_core.data.kinds import Kind
 from coref_core.diagnosis.describe import Describer, Description
@@ -98,6 +99,25 @@ class Case:
     def misspanned(self) -> dict[int, int]:
         """The inverse of `corrected`."""
         return {right: wrong for wrong, right in self.corrected.items()}
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return faults_of(self.pairing.response.document)
+
+    @cached_property
+    def spoilt(self) -> set[int]:
+        """The mentions that one side lacks only because of a fault in a language model's answer."""
+        harmful = (fault for fault in self.faults if fault.kind != "guessed")
+        if not (tokens := {token for fault in harmful for token in range(*fault.span)}):
+            return set()
+        found = {
+            number
+            for number, mention in self.mentions.items()
+            if number < 0 or number not in self.in_response
+            if mention.start in tokens or mention.end - 1 in tokens
+        }
+        twins = self.corrected | self.misspanned
+        return found | {twins[number] for number in found if number in twins}
 
     def position(self, number: int) -> tuple[int, int, tuple[Span, ...]]:
         return reading_order(self.mentions[number])

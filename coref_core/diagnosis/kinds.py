@@ -46,15 +46,21 @@ def label(kind: str) -> str:
 
 
 def find_errors(case: Case) -> list[Error]:
-    corrected = case.corrected
-    response = [[corrected.get(m, m) for m in entity] for entity in case.response_entities]
+    """A mention that an answer's fault has spoilt makes no error."""
+    corrected, spoilt = case.corrected, case.spoilt
+    response = [
+        [corrected.get(m, m) for m in entity if m not in spoilt]
+        for entity in case.response_entities
+    ]
     found = {m: entity for entity, mentions in enumerate(response) for m in mentions}
     anchors = {_anchor(case, entity) for entity in case.key_entities}
-    errors = [Error("span", (right,), wrong) for wrong, right in corrected.items()]
+    errors = [
+        Error("span", (right,), wrong) for wrong, right in corrected.items() if right not in spoilt
+    ]
     for mentions in response:
         errors += _in_response_entity(case, mentions, anchors)
     for mentions in case.key_entities:
-        errors += _in_key_entity(case, mentions, found)
+        errors += _in_key_entity(case, [m for m in mentions if m not in spoilt], found)
     return sorted(errors, key=lambda error: case.position(error.focus))
 
 
@@ -115,7 +121,8 @@ def counts_after_undoing(case: Case, errors: Sequence[Error], kinds: Collection[
             labels.update(dict.fromkeys(mentions, labels[anchor]))
         elif kind != "span":
             labels.update(dict.fromkeys(mentions, object()))
-    still_wrong = {} if "span" in kinds else case.misspanned
+    mended = {error.focus for error in undone if error.kind == "span"}
+    still_wrong = {right: wrong for right, wrong in case.misspanned.items() if right not in mended}
     entities = [
         [still_wrong.get(m, m) for m in entity]
         for entity in grouped(labels, labels.__getitem__).values()

@@ -23,10 +23,11 @@ class Link(NamedTuple):
 
 def find_links(case: Case) -> list[Link]:
     in_key = dict(enumerate(case.pairing.key.entity_of))
-    return [
-        *_links(MISSED, case.key_entities, case.in_response),
-        *_links(WRONG, case.response_entities, in_key),
-    ]
+    ours, theirs = (
+        [kept for entity in side if (kept := [m for m in entity if m not in case.spoilt])]
+        for side in (case.key_entities, case.response_entities)
+    )
+    return [*_links(MISSED, ours, case.in_response), *_links(WRONG, theirs, in_key)]
 
 
 def _links(

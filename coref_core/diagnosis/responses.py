@@ -1,16 +1,40 @@
-"""Responses as they are scored: one that has only pair scores is decoded into entities first."""
+"""What may be given as a key or a response, and `score`, which takes any of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from coref_core import evaluation
 from coref_core.data.display import counted
 from coref_core.data.document import Document
+from coref_core.errors import CorefError
 from coref_core.evaluation import Scores
+from coref_core.formats import read_answer
 
 if TYPE_CHECKING:
+    from coref_core.explain.result import Result
     from coref_core.pipeline.settings import Settings
+
+Side: TypeAlias = "Document | Result | str | Iterable[Document | Result | str]"
+
+
+def documents_of(side: Side, role: str) -> list[Document]:
+    """The documents of the `role` "key" or "response". Only a response may be an answer."""
+    is_many = isinstance(side, Iterable) and not isinstance(side, str | bytes | Mapping)
+    documents = []
+    for entry in side if is_many and isinstance(side, Iterable) else [side]:
+        document = getattr(entry, "document", entry)  # Importing Result would load the resolver.
+        if isinstance(document, Document):
+            documents.append(document)
+        elif isinstance(entry, str) and role == "response":
+            documents += read_answer(entry)
+        else:
+            others = ", results or a language model's answer" if role == "response" else ""
+            raise CorefError(
+                f"The {role} must be documents, as `read` gives them{others}, "
+                f"and not a {type(entry).__name__}."
+            )
+    return documents
 
 
 def has_only_scores(document: Document) -> bool:
@@ -43,29 +67,45 @@ def decoded(documents: Iterable[Document], warnings: list[str]) -> list[Document
     return documents
 
 
-def score(
-    key: Document | Iterable[Document],
-    response: Document | Iterable[Document],
+@overload
+def score(  # type: ignore[overload-overlap]
+    key: Side, response: Mapping[str, Side], **options: Any
+) -> dict[str, Scores]: ...
+@overload
+def score(key: Side, response: Side, **options: Any) -> Scores: ...
+def score(  # type: ignore[misc]
+    key: Side,
+    response: "Side | Mapping[str, Side]",
     *,
     preset: str = "conll",
     match: str | None = None,
     singletons: str | None = None,
     only_key_mentions: bool = False,
-) -> Scores:
+) -> Scores | dict[str, Scores]:
     """Score the entities of `response` against those of `key`, over all their documents.
+
+    A response is documents, results, or strings with a language model's answer. One that has pair
+    scores and no entities is decoded as its own model would do it. A mapping of responses by name
+    gives a dictionary of scores.
 
     `preset` is `conll` or `crac`, for the defaults of the CoNLL or the CorefUD scorer. `match`
     (`exact`, `head` or `partial`) and `singletons` (`keep` or `drop`) override it. For a partial
     key, `only_key_mentions` first drops the response's mentions that match none of the key's.
-    A response that has pair scores and no entities is decoded as its own model would do it.
     """
-    warnings: list[str] = []
-    scores = evaluation.score(
-        key,
-        decoded([response] if isinstance(response, Document) else response, warnings),
-        preset=preset,
-        match=match,
-        singletons=singletons,
-        only_key_mentions=only_key_mentions,
-    )
-    return replace(scores, warnings=(*warnings, *scores.warnings))
+    keys = documents_of(key, "key")
+
+    def scored(system: Side) -> Scores:
+        warnings: list[str] = []
+        scores = evaluation.score(
+            keys,
+            decoded(documents_of(system, "response"), warnings),
+            preset=preset,
+            match=match,
+            singletons=singletons,
+            only_key_mentions=only_key_mentions,
+        )
+        return replace(scores, warnings=(*warnings, *scores.warnings))
+
+    if isinstance(response, Mapping):
+        return {name: scored(system) for name, system in response.items()}
+    return scored(response)

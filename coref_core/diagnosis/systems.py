@@ -19,6 +19,16 @@ class Test(NamedTuple):
     corrected: float | None
 
 
+class FaultRow(NamedTuple):
+    """A fault in a system's answer. `sentence` counts from 1, and is the nearest in the key."""
+
+    system: str
+    document: str
+    sentence: int
+    kind: str
+    words: str
+
+
 @dataclass(frozen=True, eq=False)
 class Systems:
     """Responses by name, all examined against the very same key documents.
@@ -45,6 +55,15 @@ class Systems:
         """How many systems make each error, by its signature."""
         signatures = ({e.signature for e in study.examples} for study in self.studies.values())
         return Counter(signature for system in signatures for signature in system)
+
+    @cached_property
+    def faults(self) -> list[FaultRow]:
+        return [
+            FaultRow(name, case.key.id, case.key.sentence_of(span[0]) + 1, kind, words)
+            for name, study in self.studies.items()
+            for case in study.cases
+            for kind, words, span in case.faults
+        ]
 
     def made_by(self, name: str, count: int) -> list[Example]:
         """A system's errors that so many systems make, itself included."""

@@ -5,19 +5,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from coref_core.data.document import Document
+from coref_core.data.display import with_warnings
 from coref_core.diagnosis.datasets import AUTO, datasets_of
 from coref_core.diagnosis.describe import describers
-from coref_core.diagnosis.responses import decoded
+from coref_core.diagnosis.kinds import KINDS, label
+from coref_core.diagnosis.responses import Side, decoded, documents_of
 from coref_core.diagnosis.rows import RowMaker
 from coref_core.diagnosis.study import CorpusErrors, Example, examine
-from coref_core.diagnosis.systems import Systems
+from coref_core.diagnosis.systems import FaultRow, Systems
 from coref_core.errors import CorefError
 from coref_core.formats.records.spreadsheet import as_csv
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property
-
-Documents = Document | Iterable[Document]
 
 _PLACE = "system id document dataset genre kind sentence start end before text after head type"
 _MENTION = f"{_PLACE} tokens voice speaker"
@@ -70,6 +69,22 @@ class ErrorTables:
         errors = sum(len(study.examples) for study in self._systems.studies.values())
         return f"<ErrorTables: {errors} errors of {', '.join(self._systems.studies)}>"
 
+    def _repr_html_(self) -> str:
+        """Each system's score, its errors by kind and any faults."""
+        summary = self.systems.set_index("system")
+        counts = summary[list(KINDS)].rename(columns=label)
+        counts.insert(0, "CoNLL F1", 100 * summary["conll"])
+        html = counts.to_html(float_format="{:.2f}".format, index_names=False)
+        if len(self.faults):
+            faults = pd.crosstab(self.faults["system"], self.faults["kind"])
+            html += f"<p>Faults in the answers:</p>{faults.to_html(index_names=False)}"
+        return with_warnings(html, self.warnings)
+
+    @cached_property
+    def faults(self) -> pd.DataFrame:
+        """A row for each fault in a language model's answer, such as a passage that it dropped."""
+        return pd.DataFrame(self._systems.faults, columns=FaultRow._fields)
+
     @cached_property
     def errors(self) -> pd.DataFrame:
         """A row for each error of the seven kinds."""
@@ -107,8 +122,8 @@ def blamed_in(studies: Iterable[CorpusErrors]) -> dict[Example, str]:
 
 
 def analyse(
-    key: Documents,
-    response: Documents | Mapping[str, Documents],
+    key: Side,
+    response: "Side | Mapping[str, Side]",
     *,
     match: str = "exact",
     singletons: str = "keep",
@@ -116,7 +131,7 @@ def analyse(
     datasets: str = AUTO,
 ) -> ErrorTables:
     """Sort a response's errors into tables. Several responses are given as a mapping by name."""
-    keys = _listed(key, "key")
+    keys = documents_of(key, "key")
     named = response if isinstance(response, Mapping) else {"response": response}
     if not keys or not named:
         raise CorefError(f"There is no {'response' if keys else 'key document'} to analyse.")
@@ -125,16 +140,8 @@ def analyse(
     studies = {}
     for name, documents in named.items():
         notes: list[str] = []
-        responses = decoded(_listed(documents, "response"), notes)
+        responses = decoded(documents_of(documents, "response"), notes)
         study = examine(keys, responses, described, match=match, singletons=singletons)
         studies[str(name)] = study
         warnings += [f"{name}: {note}" for note in (*notes, *study.scores.warnings)]
     return ErrorTables(Systems(studies, divided, blamed_in(studies.values())), warnings)
-
-
-def _listed(documents: Documents, side: str) -> list[Document]:
-    listed = list(documents) if isinstance(documents, Iterable) else [documents]
-    if strange := [entry for entry in listed if not isinstance(entry, Document)]:
-        kind = "str" if isinstance(documents, str) else type(strange[0]).__name__
-        raise CorefError(f"The {side} must be documents, as `read` gives them, and not a {kind}.")
-    return listed

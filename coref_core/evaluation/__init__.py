@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from coref_core.data.display import with_warnings
 from coref_core.data.document import Document
 from coref_core.evaluation import uncertainty
 from coref_core.evaluation.metrics import COUNTED, MOR, ZERO, Counts, rates
@@ -72,6 +73,14 @@ class Scores:
             rows.append([id, *chain(*map(astuple, scores.metrics.values())), scores.conll])
         parts = [f"{name}_{part.name}" for name in self.metrics for part in fields(Metric)]
         return DataFrame(rows, columns=["document", *parts, "conll_f1"])
+
+    def _repr_html_(self) -> str:
+        from pandas import DataFrame
+
+        rows = {ALL_LABELS[name]: astuple(metric) for name, metric in self.metrics.items()}
+        rows["CoNLL"] = np.nan, np.nan, self.conll
+        table = 100 * DataFrame.from_dict(rows, "index", columns=["Recall", "Precision", "F1"])
+        return with_warnings(table.to_html(float_format="{:.2f}".format, na_rep=""), self.warnings)
 
 
 def score(

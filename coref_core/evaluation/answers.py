@@ -115,7 +115,7 @@ def _aligned(
         if start is not None and end is not None and start < end:
             extents[mention.id] = start, end
     for fault in faults_of(answer):
-        cover = covers.get(fault.span[0], range(0)) if fault.span[1] else range(0)
+        cover = covers.get(fault.span[0], range(0)) if range(*fault.span) else range(0)
         faults.append(fault._replace(span=(cover.start, cover.stop)))
     return covers, extents, faults
 

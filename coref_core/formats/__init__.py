@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePath
+from typing import IO
 
+from coref_core.data.display import shortened
 from coref_core.data.document import Document, Origin
 from coref_core.errors import CorefError, FormatError
 from coref_core.formats import answers, cut_off, limits, text
@@ -14,7 +16,7 @@ from coref_core.formats.conll import conll2012, conllu
 from coref_core.formats.io import inception
 from coref_core.formats.io.archive import is_archive, is_zip, opened, paired, unzipped
 from coref_core.formats.io.decoding import Decoded, decoded, decoded_as, filled
-from coref_core.formats.io.disk import files_in, load, offsets_for
+from coref_core.formats.io.disk import files_in, load, load_open, offsets_for
 from coref_core.formats.io.gzipped import plain_name
 from coref_core.formats.io.output import save
 from coref_core.formats.io.output import to_bytes as to_bytes
@@ -70,13 +72,17 @@ class _Writable(Mapping[str, Format]):
 WRITABLE = _Writable()
 
 
-def read(path: str | os.PathLike[str], *, format: str | None = None) -> list[Document]:
-    """Read the documents of a file, or of every file in a folder or zip.
+def read(
+    path: str | os.PathLike[str] | IO[str] | IO[bytes], *, format: str | None = None
+) -> list[Document]:
+    """Read the documents of a file, an open file, or every file in a folder or zip.
 
     The format is detected from the content unless named: `conll`, `conllu`, `jsonl`, `brat`,
     `webanno`, `xmi`, `sacr`, `csv`, `text`, `docx`, `pdf`, or another in docs/formats.md.
     Options may follow, as in `brat,links=Alias`.
     """
+    if not isinstance(path, str | os.PathLike):
+        return _read_content(*load_open(path), format)
     skipped: list[str] = []
     documents = [d for file in files_in(Path(path), skipped) for d in read_file(file, format)]
     return with_warnings(documents, skipped)
@@ -98,7 +104,22 @@ def write(
 
 def read_file(path: Path, format: str | None = None, *, predicted: bool = False) -> list[Document]:
     path = offsets_for(path, format)
-    file = str(path), load(path)
+    return _read_content(str(path), load(path), format, predicted)
+
+
+def read_answer(answer: str, name: str = "answer") -> list[Document]:
+    """The documents in a language model's answer, which must mark or list some mention."""
+    content = answer.encode("utf-8-sig", errors="replace")
+    documents = from_bytes(content, f"{name}.txt", predicted=True) if answer.strip() else []
+    if not any(document.mentions for document in documents):
+        raise CorefError(f"The text “{shortened(answer.strip())}” {answers.NO_ANSWER}")
+    return documents
+
+
+def _read_content(
+    file_name: str, content: bytes, format: str | None, predicted: bool = False
+) -> list[Document]:
+    file = file_name, content
     skipped: list[str] = []
     documents = [
         document

@@ -1,6 +1,7 @@
 """`corefscope errors`: a response's errors, by kind."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
@@ -107,7 +108,13 @@ def errors(
         if len({*divided}) > 1
         else []
     )
-    for section in (analysis.kinds, *analysis.comparison, *by_dataset, *links):
+    for section in (
+        analysis.kinds,
+        *analysis.faults[:1],
+        *analysis.comparison,
+        *by_dataset,
+        *links,
+    ):
         say(f"\n{section.title}\n{as_text(section)}")
         if section.remark and section is not links[0]:
             say(fill(f"{section.lead} {section.remark}".strip(), 100))
@@ -138,11 +145,13 @@ def _as_data(analysis: ErrorReport) -> dict[str, Any]:
     """The analysis as `--json` prints it."""
     study, second, sides = analysis.study, analysis.second, analysis.sides
     sides = {role: sides[role] for role in ("key", "response", "match", "singletons")}
-    data = {
+    data: dict[str, Any] = {
         "kinds": {c.kind: {"count": len(c.examples), "conll_gain": c.gain} for c in study.costs},
         "conll": study.scores.conll,
         "conll_after_all_fixes": study.conll_after_all_fixes,
     }
+    if faults := Counter(fault.kind for case in study.cases for fault in case.faults):
+        data["faults"] = faults
     if second:
         *_, (name, second) = analysis.systems.studies.items()
         difference = uncertainty.difference(study.counts, second.counts)

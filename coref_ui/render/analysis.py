@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from coref_core.data.answers import FAULTS
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.study import FACETS, CorpusErrors, Example
 from coref_core.diagnosis.systems import Systems
 from coref_core.support.lazy import cached_property
-from coref_ui.render import findings, scores, systems
+from coref_ui.render import faults, findings, scores, systems
 from coref_ui.render.nodes import Node, figure
 from coref_ui.render.table import Cell, Table
 
@@ -38,6 +39,10 @@ class ErrorReport:
         return findings.kinds(self.study)
 
     @cached_property
+    def faults(self) -> list[Table]:
+        return faults.tables(self.systems)
+
+    @cached_property
     def links(self) -> dict[str, Table]:
         return {facet: findings.links(self.study, facet) for facet in FACETS}
 
@@ -56,7 +61,7 @@ class ErrorReport:
 
     @property
     def tables(self) -> list[Table]:
-        return [self.kinds, *self.comparison, *self.scores, *self.links.values()]
+        return [self.kinds, *self.faults, *self.comparison, *self.scores, *self.links.values()]
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -108,6 +113,13 @@ class ErrorReport:
             figure(f"{sum(map(len, study.errors)):,}", "errors"),
             figure(f"{len(study.cases):,}", "documents" if len(study.cases) > 1 else "document"),
         ]
+        kinds = [fault.kind for case in study.cases for fault in case.faults]
+        guessed = kinds.count("guessed")
+        if len(kinds) > guessed:
+            about = "Words that the answer drops, changes or invents, and unbalanced marks."
+            figures.insert(3, figure(f"{len(kinds) - guessed:,}", "faults in copying", about))
+        if guessed:
+            figures.insert(3, figure(f"{guessed:,}", "strings guessed", FAULTS["guessed"]))
         if len(self.systems.studies) > 2:
             figures.append(figure(f"{len(self.systems.studies)}", "systems"))
         elif self.second:

@@ -6,7 +6,7 @@ model's own words. `evaluation.answers` lays them on the text that it was given.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from coref_core.data.answers import INLINE, LINES, LISTS, AnswerSource, Fault, fault_warnings
@@ -16,7 +16,7 @@ from coref_core.errors import FormatError
 from coref_core.formats import limits
 from coref_core.formats.answers.inline import SUFFIX, Unmarked, unmarked
 from coref_core.formats.answers.wrappers import Answer, answers_in
-from coref_core.formats.base import Format, Mark, TextFile
+from coref_core.formats.base import Format, Mark, TextFile, lines_of
 from coref_core.formats.records.foreign import Place, from_words, json_format
 from coref_core.formats.records.json_records import (
     Record,
@@ -31,7 +31,7 @@ from coref_core.formats.records.json_tools import members
 from coref_core.formats.standoff.spans import Stretch, assemble
 
 NO_ANSWER = (
-    "no mentions were found in the answer. Expected marks such as [her](#cluster_1) or "
+    "has no mentions. Expected marks such as [her](#cluster_1) or "
     '<e1>her</e1>, or lists such as [["Ann", "her"]].'
 )
 _ZERO = "##"
@@ -47,7 +47,7 @@ _OFFSETS, _QUOTES = "clusters_token_offsets", "clusters_text_mentions"
 
 def _read(file: TextFile) -> list[Document]:
     if not (answers := answers_in(file.text)):
-        raise FormatError(file.name, None, NO_ANSWER)
+        raise FormatError(file.name, None, f"the answer {NO_ANSWER}")
     documents = []
     for position, answer in enumerate(answers):
         place = Place(file, 1, position)
@@ -146,11 +146,15 @@ def _read_lines(file: TextFile) -> list[Document]:
     ]
 
 
-def _has_document_lines(lines: Sequence[str]) -> bool:
-    """Whether the lines are the shared task's, with spaces between their tokens."""
-    tagged = _NUMBERED.sub("", "\n".join(line for line in lines if _NUMBERED.search(line)))
-    spaced, joined = (len(re.findall(rf"{before}[.,](?!\S)", tagged)) for before in (" ", r"\w"))
-    return spaced > joined or any(map(SUFFIX.search, lines))
+def _has_document_lines(file: TextFile) -> bool:
+    """Whether a file is the shared task's: its tokens are spaced, or each line numbers anew."""
+    opening = file.text[:20_000]
+    bare = _NUMBERED.sub("", opening)
+    spaced, joined = (len(re.findall(rf"{before}[.,](?!\S)", bare)) for before in (" ", r"\w"))
+    lines = [line for line in lines_of(file.text.strip()) if not line.startswith("```")]
+    firsts = {found and found[1] for found in map(_NUMBERED.search, lines)}
+    restarts = len(lines) > 1 and len(firsts) == 1
+    return spaced > joined or restarts or bool(SUFFIX.search(opening))
 
 
 def _record(place: Place, record: Record) -> Document:
@@ -204,7 +208,8 @@ FORMATS = (
         name=LINES,
         label="CRAC text2text",
         extensions=(".txt",),
-        recognises=_has_document_lines,
+        recognises=lambda lines: any(_NUMBERED.search(s) or SUFFIX.search(s) for s in lines),
+        confirms=_has_document_lines,
         read=_read_lines,
         detection_order=5,
     ),

@@ -36,6 +36,7 @@ _TELLTALES = {
     ".json": re.compile(
         '"(sentences|tokens|cased_words|clusters|doc_key|text|top_spans|from_name|includes)"'
         r'|"(document|entities)":\s*\[\s*["\[]|"%(TYPES|FEATURE_STRUCTURES)"'
+        r'|\A\s*\[\s*\[\s*"|"mentions":\s*\[|"(output|choices|response|answer)":'
     ),
     ".tsv": re.compile(r"#FORMAT=|# ?(begin document|newdoc|sent_id)|\t\(\S*\d|^\d+\t", re.M),
     ".csv": re.compile("context_start"),

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from coref_core.errors import CorefError
 from coref_core.formats import limits
@@ -53,6 +54,22 @@ def load(path: Path) -> bytes:
     if inception.is_settings(path.name):
         return _project(path)
     return companions.joined(str(path), data, _beside(path), lambda name: _read(Path(name)))
+
+
+def load_open(file: IO[str] | IO[bytes]) -> tuple[str, bytes]:
+    """The name and the remaining content of a file object."""
+    if not callable(getattr(file, "read", None)):
+        raise CorefError(f"`read` takes a path or an open file, not a {type(file).__name__}.")
+    given = getattr(file, "name", None)
+    name = given if isinstance(given, str) else "text"
+    try:
+        content = file.read(limits.FILE_BYTES.most + 1)
+    except (OSError, ValueError) as error:
+        raise CorefError(f"{name}: cannot be read ({error}).") from None
+    if isinstance(content, str):
+        content = content.encode(errors="replace")
+    limits.FILE_BYTES.check(len(content), name)
+    return name, content
 
 
 def _project(settings: Path) -> bytes:

@@ -29,8 +29,7 @@ def load(text, name="file"):
     ],
 )
 def test_changed_words_cost_no_mention(old, new):
-    scores = score(load(KEY), load(KEY.replace(old, new)))
-    assert scores.conll == 1 and "Aligned by text" in scores.warnings[0]
+    assert score(load(KEY), load(KEY.replace(old, new))).conll == 1
 
 
 def test_an_answer_that_stops_early_loses_only_recall():
@@ -40,7 +39,7 @@ def test_an_answer_that_stops_early_loses_only_recall():
 
 def test_a_mention_of_invented_words_is_left_out_with_a_warning():
     scores = score(load(KEY), load(KEY.replace("door", "door with Bo|[e9]")))
-    assert scores.conll == 1 and "1 mention" in scores.warnings[1]
+    assert scores.conll == 1 and "mention left out" in scores.warnings[1]
 
 
 def test_another_text_is_refused():

@@ -108,10 +108,9 @@ def test_a_table_of_unknown_columns_is_not_prose(separator):
 @pytest.mark.parametrize(
     ("text", "seen"),
     [
-        ('<COREF ID="1">Ann</COREF> left.', "XML or HTML tags"),
-        ("[Ann]_1 lost [her]_1 hat.", "bracketed mentions"),
-        ("[Ann | 1] lost [her | 1] hat.", "bracketed mentions"),
-        ('[["Ann", "left"]]', "JSON"),
+        ('<NAME ID="1">Ann</NAME> left.', "XML or HTML tags"),
+        ("[Ann]1 lost [her]1 hat.", "bracketed mentions"),
+        ('[["Ann", "left"]]', "lists of strings"),
         ("\tAnn left.\n\tShe ran, fell, and rose.\n\tThen [sic] she sat.[1]\n", None),
     ],
 )

@@ -164,8 +164,7 @@ def test_a_models_faulty_tags_are_mended_with_a_warning():
     document = load("```\nAnn|[e1 met a|b ||[e3] her|e2] aunt|e4 and ran ##|[e1]\n```\n")
     assert document.words == ("Ann", "met", "a|b", "|", "her", "aunt", "and", "ran", "_")
     assert document.entities == [["Ann", "∅"], ["|"], ["her"]]
-    assert "(2 cases): e2 on her, e1 on Ann" in document.warnings[0]
-    assert "aunt|e4" in document.warnings[1]
+    assert "(3 cases): “e2 on her”, “e1 on Ann”, “aunt|e4”." in document.warnings[0]
 
 
 def test_a_models_faulty_offsets_are_named():
