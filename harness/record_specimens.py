@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+_ANSWER = "[Ann](1) met [[her](1) aunt](2). [She](2) left. "
 _TEXT = "Ann met her aunt. She left. "
 _SENTENCES = [["Ann", "met", "her", "aunt", "."], ["She", "left", "."]]
 _WORDS = [word for sentence in _SENTENCES for word in sentence]
@@ -64,6 +65,8 @@ _MAKERS: dict[str, Callable[[int], object]] = {
     "text2text tags": lambda n: (
         "<e1>Ann</e1> met <e2><e1>her</e1> aunt</e2> . <e2>She</e2> left . " * n
     ),
+    "answer": lambda n: _ANSWER * n,
+    "answer-json": lambda n: {"id": "visit", "output": _ANSWER * n},
     "text2text-json": lambda n: [
         {
             "doc_id": "visit",

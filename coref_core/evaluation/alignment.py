@@ -12,6 +12,7 @@ from coref_core.evaluation.answers import on_key_text
 from coref_core.evaluation.word_alignment import align_words, spelling
 
 _LEAST_SHARED_TEXT = 0.8
+_NOTHING = Document(name="", text="", tokens=(), sentence_starts=())
 _COMMON = 50  # Documents. Two words that more of them have in a row do not tell which is meant.
 
 
@@ -19,11 +20,11 @@ def pair_documents(
     key: Sequence[Document], response: Sequence[Document], warnings: list[str]
 ) -> list[tuple[Document, Document]]:
     """A document without a partner meets an empty one."""
-    response = _with_lines_joined(key, response)
+    response = with_lines_joined(key, response)
     partners = partners_of(key, response)
     if key and response and not partners:
         raise CorefError("No document of the response has the name or the text of one in the key.")
-    pairs = []
+    pairs, are_answers = [], bool(response) and all(map(is_answer, response))
     for place, document in enumerate(key):
         if place in partners:
             partner = response[partners[place]]
@@ -32,7 +33,8 @@ def pair_documents(
             pairs.append((document, partner))
         else:
             warnings.append(f"{document.id}: missing from the response, and scored as empty.")
-            pairs.append((document, document.with_mentions((), None)))
+            empty = on_key_text(document, _NOTHING) if are_answers else None
+            pairs.append((document, empty or document.with_mentions((), None)))
     for place in sorted(set(range(len(response))) - set(partners.values())):
         warnings.append(f"{response[place].id}: in the response but not in the key, so not scored.")
     return pairs
@@ -46,8 +48,7 @@ def _laid(key: Document, answer: Document, warnings: list[str], *, is_alone: boo
         if is_alone:
             raise
         warnings.append(f"{error} Scored as empty.")
-        empty = Document(name=answer.name, text="", tokens=(), sentence_starts=())
-        laid = on_key_text(key, empty)
+        laid = on_key_text(key, _NOTHING)
     warnings += laid.warnings
     return laid
 
@@ -105,7 +106,7 @@ def _text_finder(key: Sequence[Document]) -> Callable[[Document, Container[int]]
     return find
 
 
-def _with_lines_joined(key: Sequence[Document], response: Sequence[Document]) -> Sequence[Document]:
+def with_lines_joined(key: Sequence[Document], response: Sequence[Document]) -> Sequence[Document]:
     """The shared task has a document a line, but a model may break one into several."""
     if len(response) <= len(key) or not all(
         d.source and d.source.format == LINES for d in response

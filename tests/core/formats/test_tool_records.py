@@ -35,7 +35,7 @@ def test_each_is_detected_and_read(name):
 
 @pytest.mark.parametrize("name", RECORD_SPECIMENS)
 def test_a_long_one_is_found_in_a_folder(name, tmp_path):
-    ending = {"gap": "tsv", "text2text": "txt"}.get(name.split()[0], "json")
+    ending = {"gap": "tsv", "text2text": "txt", "answer": "txt"}.get(name.split()[0], "json")
     (tmp_path / f"long.{ending}").write_bytes(repeated(name, 700))
     mentions = sum(len(document.mentions) for document in read(tmp_path))
     assert mentions == 700 * (3 if name == "gap" else 4)
