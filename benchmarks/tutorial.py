@@ -13,7 +13,11 @@ FOLDER = TUTORIAL.with_suffix("")
 WIDTH, HEIGHT, SIDEBAR = 1440, 960, 300
 _FILES = {"sample": TUTORIAL.with_name("inspect.png")}
 # Left, top, right and bottom, for those that do not show the whole window.
-_CROPS = {"repairs": (SIDEBAR, 110, WIDTH, HEIGHT), "corrected": (0, 40, WIDTH, 760)}
+_CROPS = {
+    "sample": (0, 0, WIDTH, 949),
+    "repairs": (SIDEBAR, 110, WIDTH, HEIGHT),
+    "corrected": (0, 40, WIDTH, 760),
+}
 
 
 def main() -> None:
