@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coref_core.agreement.votes import ABSENT, Vote, Votes
+from coref_core.agreement.votes import ABSENT, Vote, Votes, regions, tally
 from coref_core.data.graph import Graph, Ints, as_pairs, components, together
 from coref_core.solvers import multicut
 from coref_core.solvers.problem import NOMINAL, Problem
@@ -123,24 +123,13 @@ class Proposal:
         sizes = np.bincount(block_of[list(self.marked)], minlength=len(rows))
         return block_of, rows, sizes
 
-    def _tally(self, pairs: Ints) -> tuple[Ints, Ints]:
-        """For pairs of blocks, how many annotators join them and how many part them."""
-        first, second = (self._blocks[1][ends] for ends in pairs.T)
-        voting = (first != ABSENT) & (second != ABSENT)
-        return (voting & (first == second)).sum(axis=1), (voting & (first != second)).sum(axis=1)
-
     @cached_property
     def _pairs(self) -> Ints:
         """All pairs of blocks that some chain of votes could join."""
         _, rows, sizes = self._blocks
-        blocks, annotators = np.nonzero((rows != ABSENT) & (sizes > 0)[:, None])
-        _, entities = np.unique(
-            rows[blocks, annotators] * rows.shape[1] + annotators, return_inverse=True
-        )
-        edges = np.vstack([np.column_stack([blocks, len(rows) + entities]), self._decided[0]])
-        regions = components(len(rows) + len(entities), edges)[: len(rows)].astype(np.int32)
+        labels = regions(np.where(sizes[:, None] > 0, rows, ABSENT), self._decided[0])
         order = np.arange(len(rows), dtype=np.int32)
-        membership = csr_array((np.ones(len(rows)), (order, regions)))
+        membership = csr_array((np.ones(len(rows)), (order, labels.astype(np.int32))))
         pairs = np.column_stack((membership @ membership.T).nonzero()).astype(np.int64)
         return np.unique(
             pairs[(pairs[:, 0] < pairs[:, 1]) & (sizes[pairs] > 0).all(axis=1)], axis=0
@@ -158,7 +147,7 @@ class Proposal:
     def _problem(self) -> Problem:
         _, rows, sizes = self._blocks
         pairs = self._pairs
-        for_, against = self._tally(pairs)
+        for_, against = tally(rows, pairs)
         gains = ((for_ - against) * sizes[pairs].prod(axis=1)).astype(float)
         # Together, these nudges towards the earliest voter weigh less than one vote.
         first, second = rows[pairs[:, 0]], rows[pairs[:, 1]]
@@ -244,7 +233,7 @@ class Proposal:
         items: dict[int, list[int]] = {}
         for item in self.marked:
             items.setdefault(int(groups[self._blocks[0][item]]), []).append(item)
-        for_, against = self._tally(pairs)
+        for_, against = tally(self._blocks[1], pairs)
         joined, code = together(labels, pairs), np.array([problem.size, 1])
         parted = np.isin(np.sort(groups[pairs]) @ code, np.sort(groups[problem.cannot_link]) @ code)
         undecided = ~together(groups, pairs) & ~parted & (joined | (for_ > 0))

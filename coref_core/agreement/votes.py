@@ -17,12 +17,31 @@ from coref_core.data.document import (
     reading_order,
     span_id,
 )
-from coref_core.data.graph import Ints
+from coref_core.data.graph import Ints, components
 from coref_core.editing.descriptions import TYPE
 from coref_core.support.lazy import cached_property
 from coref_core.support.records import as_record, frozen
 
 ABSENT = -1
+
+
+def tally(entities: Ints, pairs: Ints) -> tuple[Ints, Ints]:
+    """How many voters join each of `pairs` (n, 2), and how many part it.
+
+    `entities` is (items, voters). Only those who marked both items have a vote.
+    """
+    first, second = (entities[ends] for ends in pairs.T)
+    voting = (first != ABSENT) & (second != ABSENT)
+    return (voting & (first == second)).sum(axis=1), (voting & (first != second)).sum(axis=1)
+
+
+def regions(entities: Ints, joined: Ints) -> Ints:
+    """A label for each item, equal where a chain of votes and `joined` pairs could join two."""
+    size, count = entities.shape
+    items, voters = np.nonzero(entities != ABSENT)
+    _, owners = np.unique(entities[items, voters] * count + voters, return_inverse=True)
+    edges = np.vstack([np.column_stack([items, size + owners]), joined])
+    return components(size + len(owners), edges)[:size]
 
 
 class Vote(NamedTuple):

@@ -11,12 +11,12 @@ INLINE, LISTS, LINES, OFFSETS = "answer", "answer-lists", "text2text", "text2tex
 """The sources of an answer that has not yet been laid on its text."""
 
 FAULTS = {
-    "dropped": "passage of the text that the answer lacks",
-    "reworded": "passage in other words than the text's",
-    "invented": "passage that the text does not have",
-    "invented_mention": "mention left out, as the text has no place for it",
-    "unbalanced": "bracket or tag without a partner, or unreadable",
-    "guessed": "string that occurs more than once, placed by order and context",
+    "dropped": "the answer leaves out words",
+    "reworded": "the answer changes words",
+    "invented": "the answer adds words",
+    "invented_mention": "a mention has no place in the text, and is left out",
+    "unbalanced": "a bracket or tag lacks its partner, or cannot be read",
+    "guessed": "a string occurs more than once, so its place is guessed",
 }
 
 

@@ -236,6 +236,7 @@ class Document:
     `scores`, `must_link` and `cannot_link` name mentions by id; `scores` is None if the file has
     none. `score_kind` says what they are: `probability`, `logit` or `ranking`. `candidates` are the
     spans that a model scored, in reading order, where only those that get linked are mentions.
+    `votes` has each voter's name and entities, where the scores are shares of a vote.
     `attributions` are the corrected speakers and addressees, in reading order.
     `is_edited` is set for a user's layer, whose links then constrain the solver. `cues` are the
     times of a text that came as subtitles.
@@ -253,6 +254,7 @@ class Document:
     scores: tuple[tuple[str, str, float], ...] | None = None
     score_kind: str = PROBABILITY
     candidates: tuple[Mention, ...] = ()
+    votes: tuple[tuple[str, Partition], ...] = ()
     must_link: tuple[tuple[str, str], ...] = ()
     cannot_link: tuple[tuple[str, str], ...] = ()
     cues: tuple[Cue, ...] = field(default=(), compare=False)

@@ -80,7 +80,7 @@ def partners_of(key: Sequence[Document], response: Sequence[Document]) -> dict[i
     return partners
 
 
-def _bigrams(document: Document) -> set[tuple[str, str]]:
+def bigrams(document: Document) -> set[tuple[str, str]]:
     return set(pairwise(map(spelling, document.words)))
 
 
@@ -88,11 +88,11 @@ def _text_finder(key: Sequence[Document]) -> Callable[[Document, Container[int]]
     """A function from an answer to the place of its text, unless that is among the taken."""
     places: dict[tuple[str, str], list[int]] = {}
     for place, document in enumerate(key):
-        for bigram in _bigrams(document):
+        for bigram in bigrams(document):
             places.setdefault(bigram, []).append(place)
 
     def find(answer: Document, taken: Container[int]) -> int | None:
-        known = [places[bigram] for bigram in _bigrams(answer) if bigram in places]
+        known = [places[bigram] for bigram in bigrams(answer) if bigram in places]
         is_lists = answer.source is not None and answer.source.format == LISTS
         rarest = min(map(len, known), default=0)
         votes = Counter(p for found in known if len(found) <= max(_COMMON, rarest) for p in found)
@@ -100,7 +100,7 @@ def _text_finder(key: Sequence[Document]) -> Callable[[Document, Container[int]]
         best = next((p for p in sorted(votes) if votes[p] == most and p not in taken), None)
         if best is None or is_lists:
             return best
-        ours, theirs = _bigrams(key[best]), _bigrams(answer)
+        ours, theirs = bigrams(key[best]), bigrams(answer)
         return best if 2 * len(ours & theirs) >= min(len(ours), len(theirs)) else None
 
     return find

@@ -62,7 +62,7 @@ def on_key_text(key: Document, answer: Document) -> Document:
         found[spans] = moved, entity_of[mention.id]
     mentions = sorted((mention for mention, _ in found.values()), key=reading_order)
     return replace(
-        key.with_mentions((), None, scores=None, is_edited=False),
+        key.with_mentions((), None, scores=None, votes=(), is_edited=False),
         tokens=tokens,
         sentence_starts=tuple(places[start] for start in key.sentence_starts),
         mentions=tuple(mentions),

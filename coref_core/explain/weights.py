@@ -12,6 +12,7 @@ from coref_core.explain.sentences import Sentence
 from coref_core.pipeline.run import Run
 from coref_core.rules.soft import soft_weights_of
 from coref_core.scorers.protocol import Account
+from coref_core.scorers.votes import ScoredVotes, ballot
 from coref_core.solvers.positive_edges import groups, ranks_in_groups
 
 STATES = (
@@ -106,6 +107,8 @@ def describe(run: Run, i: int, j: int, would_be: float | None) -> list[Sentence]
     else:
         weight = run.problem.weights[edge]
         said = _scored(run, i, j, edge, soft)
+    if isinstance(run.scored, ScoredVotes):
+        said += f" {ballot(run.source, run.mentions[i].id, run.mentions[j].id)}"
     counts = _count(run, i, j, weight) if edge >= 0 or terms else None
     return [[said], [counts]] if counts else [[said]]
 

@@ -12,6 +12,7 @@ from coref_core.scorers.model import AUTO, Model, load_model, model_for
 from coref_core.scorers.plugged import HELPING_MODEL, SCORERS, PluginScorer
 from coref_core.scorers.protocol import Scored, Scorer
 from coref_core.scorers.trained import ModelScorer
+from coref_core.scorers.votes import VoteScorer
 
 
 def scorer_for(text: Text, settings: Settings, previous: Scored | None = None) -> Scorer:
@@ -22,7 +23,7 @@ def scorer_for(text: Text, settings: Settings, previous: Scored | None = None) -
     has_scores = text.document.scores is not None
     detects = settings.mentions == "detect" or not (settings.mentions or has_scores)
     if has_scores and not detects:
-        return FileScorer()
+        return VoteScorer() if text.document.votes else FileScorer()
     if plugin := SCORERS.get(settings.model):
         return PluginScorer(plugin, model_scorer(text, settings, detects=True) if detects else None)
     return replace(model_scorer(text, settings, detects=detects), previous=previous)

@@ -70,6 +70,10 @@ class Workspace(Handle):
         """Import a file, and give the ids of its layers. A repeat adds nothing."""
         return imports.add(self, name, content, format, layer)
 
+    def add_document(self, document: Document, layer: str) -> int:
+        """Store a document that no file holds, such as an answer laid on its text. Gives its id."""
+        return imports.add_document(self, document, layer)
+
     def add_all(
         self,
         files: Iterable[tuple[str, bytes]],

@@ -9,10 +9,11 @@ from pathlib import PurePath
 from sqlite3 import Connection
 
 from coref_core import formats
-from coref_core.data.document import Document
+from coref_core.data.document import Document, Origin
 from coref_core.errors import CorefError
 from coref_core.formats.io import inception
 from coref_core.formats.io.archive import members
+from coref_core.formats.io.output import file_stem
 from coref_core.formats.reading import Reading
 from coref_core.workspace import identities
 from coref_core.workspace.documents import packed
@@ -26,6 +27,18 @@ def add(handle: Handle, name: str, content: bytes, format: str | None, layer: st
     documents = _read(handle, name, content, format)
     with handle.open(writes=True, leads=True) as tx:
         return _store(tx.database, tx.owner, name, content, documents, layer)
+
+
+def add_document(handle: Handle, document: Document, layer: str) -> int:
+    """See `Workspace.add_document`. The document in JSON lines stands for its file."""
+    name = f"{file_stem(document.id)}.jsonl"
+    content, _ = formats.to_bytes([document], formats.FORMATS["jsonl"])
+    _admit(handle, [(name, content)])
+    stored = replace(document, source=None, origin=Origin(name, "jsonl", "", "utf-8", b""))
+    if handle.quota:
+        handle.quota.check_documents([stored])
+    with handle.open(writes=True, leads=True) as tx:
+        return _store(tx.database, tx.owner, name, content, [stored], layer)[0]
 
 
 def add_all(

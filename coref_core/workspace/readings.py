@@ -70,6 +70,7 @@ def bare(document: Document, *, mentions: bool = False) -> Document:
         kept,
         None,
         scores=None,
+        votes=(),
         must_link=(),
         cannot_link=(),
         warnings=(),

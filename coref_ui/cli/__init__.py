@@ -17,6 +17,7 @@ _COMMANDS = {
     "check": "check.check",
     "score": "score.score",
     "errors": "errors.errors",
+    "combine": "combine.combine",
     "agree": "agree.agree",
     "convert": "convert.convert",
     "train": "train.train",

@@ -38,6 +38,14 @@ from coref_ui.cli.settings import (
 )
 from coref_ui.cli.terminal import note, progress, warn
 
+SolverName = Annotated[
+    str | None,
+    typer.Option("--solver", metavar="NAME", help=f"{', '.join(SOLVERS)}. Default: ilp."),
+]
+Report = Annotated[
+    Path | None,
+    typer.Option("--report", metavar="FILE.json", help="Write violations, status and times here."),
+]
 _Resolved = tuple[Result, set[str]] | CorefError
 """A document's result with the cast's names that it lacks, or why it failed."""
 
@@ -53,9 +61,7 @@ def resolve(
         ),
     ] = None,
     model: ModelName = None,
-    solver: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"{', '.join(SOLVERS)}. Default: ilp.")
-    ] = None,
+    solver: SolverName = None,
     rules: Rules = None,
     assignments: Assignments = None,
     config: Config = None,
@@ -63,10 +69,7 @@ def resolve(
     jobs: Annotated[
         int, typer.Option(metavar="N", min=1, help="Documents to resolve at once.")
     ] = 1,
-    report: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE.json", help="Write violations, status and times here."),
-    ] = None,
+    report: Report = None,
     cast: CastFile = None,
     plugins: Plugins = None,
     from_: shared.From = None,
@@ -118,15 +121,19 @@ def resolve(
     warn_of_missing(cast, names, missing)
     if results:
         output.write(result.document for result in results)
-        if report:
-            entries = {"documents": list(map(report_entry, results))}
-            write_atomically(report, f"{json.dumps(entries, indent=1)}\n".encode())
+        write_report(report, results)
     for failure in failures:
         note(f"error: {failure}")
     if failures:
         if results:
             note(f"The other {len(results)} of the documents were resolved and written.")
         raise typer.Exit(2)
+
+
+def write_report(path: Path | None, results: list[Result]) -> None:
+    if path:
+        entries = {"documents": list(map(report_entry, results))}
+        write_atomically(path, f"{json.dumps(entries, indent=1)}\n".encode())
 
 
 def _resolve_all(

@@ -16,7 +16,7 @@ from coref_core.evaluation.pairing import pair_corpora
 from coref_core.evaluation.presets import Preset, preset_of
 from coref_core.evaluation.uncertainty import paired_tests
 from coref_ui.cli import arguments as shared
-from coref_ui.cli.sides import read_response, read_side
+from coref_ui.cli.sides import distinct_names, read_response, read_side
 from coref_ui.cli.terminal import say, warn
 from coref_ui.render import scores as tables
 from coref_ui.render.table import Table, as_text
@@ -83,7 +83,7 @@ def score(
     """Score one or more responses against a key."""
     chosen = preset_of("conll" if preset is None else preset, match, singletons)
     keys, is_alone = read_side(key, from_), len(responses) == 1
-    names = list(map(str, responses)) if as_json else _short_names(responses)
+    names = list(map(str, responses)) if as_json else distinct_names(responses)
     systems = []
     for name, path in zip(names, responses, strict=True):
         documents, whose = read_response(path, from_), "" if is_alone else f"{name}: "
@@ -115,12 +115,6 @@ def score(
         tables.of_tests(names, paired_tests([system.counts for system in systems])),
     ):
         say(f"\n{table.title}\n{as_text(table)}\n{fill(table.remark, 100)}")
-
-
-def _short_names(paths: list[Path]) -> list[str]:
-    """The files' names or, unless those tell them all apart, their paths."""
-    names = [path.name for path in paths]
-    return names if all(names) and len(set(names)) == len(names) else list(map(str, paths))
 
 
 def _scored(

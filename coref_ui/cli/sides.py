@@ -19,3 +19,11 @@ def read_response(path: Path, format: str | None) -> list[Document]:
     documents = decoded(read_side(path, format, predicted=True), warnings)
     warn(f"{path}: {warning}" for warning in warnings)
     return documents
+
+
+def distinct_names(paths: list[Path]) -> list[str]:
+    """The files' names or, unless those tell them all apart, their paths, numbered if repeated."""
+    names = [path.name for path in paths]
+    if all(names) and len(set(names)) == len(names):
+        return names
+    return [f"{path} ({n + 1})" if path in paths[:n] else str(path) for n, path in enumerate(paths)]

@@ -9,6 +9,7 @@ from coref_core.errors import CorefError
 from coref_core.pipeline.settings import ENCODER_LIMIT, GENERAL_OPTIONS, THRESHOLD, Settings
 from coref_core.rules import RULES
 from coref_core.rules.base import OFF
+from coref_core.scorers import votes
 from coref_core.scorers.given import defaults_for
 from coref_core.scorers.model import load_model, model_for
 from coref_core.scorers.plugged import SCORERS
@@ -40,7 +41,9 @@ class Subject:
     def defaults(self, preferences: Preferences) -> dict[str, Value]:
         """The options' defaults for the model that will serve, which may be a lighter one."""
         if self.has_own_scores:
-            tuned = defaults_for(self.document.score_kind)
+            tuned = (
+                votes.DEFAULTS if self.document.votes else defaults_for(self.document.score_kind)
+            )
         elif self.model in SCORERS:
             tuned = defaults_for(SCORERS[self.model].kind)
         else:

@@ -41,6 +41,7 @@ _SURE = re.compile(
     r"""|(?:\A|"clusters":|```json)\s*\[\s*\[\s*"|"mentions\\?": ?\[(?:\s|\\n)*\\?["{]""",
     re.IGNORECASE,
 )
+_SPARSEST = 500  # Characters for each mark.
 _HAS_TOKENS = re.compile(r'"(?:sentences|tokens|cased_words|clusters_strings|top_spans)"\s*:\s*\[')
 _OFFSETS, _QUOTES = "clusters_token_offsets", "clusters_text_mentions"
 
@@ -127,9 +128,13 @@ def _as_answer(
 
 
 def _is_answer(file: TextFile) -> bool:
-    """Any notation counts in a response, and elsewhere only one that prose does not have."""
-    if not (file.predicted or _SURE.search(file.text)) or _HAS_TOKENS.search(file.text):
+    """Any notation counts in a response. Elsewhere it must be dense, and unknown in prose."""
+    if _HAS_TOKENS.search(file.text):
         return False
+    if not file.predicted:
+        signs, is_json = len(_SURE.findall(file.text)), file.text.lstrip()[:1] in "[{"
+        if not signs or (not is_json and signs * _SPARSEST < len(file.text)):
+            return False
     return bool(answers_in(file.text))
 
 

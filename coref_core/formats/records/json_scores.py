@@ -9,6 +9,7 @@ from coref_core.data.document import (
     RANKING,
     SCORE_KINDS,
     Mention,
+    Partition,
     Span,
     is_score,
     span_id,
@@ -60,6 +61,17 @@ def scores_of(
     if not {*missing} >= {*DUMP_KEYS[1:]}:
         doubts.append(f"its antecedent scores are not read, as it has no “{missing[0]}”.")
     return PairScores()
+
+
+def votes_of(record: Record, span: SpanReader) -> tuple[tuple[str, Partition], ...]:
+    """Each voter's entities, which `votes` gives by name in the form of `clusters`."""
+    votes = record.get("votes")
+    if not isinstance(votes, dict) or not all(is_list_of(v, list) for v in votes.values()):
+        return ()
+    return tuple(
+        (name, Partition(tuple(tuple(span_id([span(v, "votes")]) for v in e) for e in entities)))
+        for name, entities in votes.items()
+    )
 
 
 def pair_at(value: Any, key: str, ids: tuple[str, ...], among: str) -> tuple[str, str]:

@@ -46,6 +46,7 @@ from coref_core.formats.records.json_scores import (
     Scores,
     pair_at,
     scores_of,
+    votes_of,
 )
 from coref_core.formats.standoff.spans import Stretch, assemble, coreference_of, sentences_of
 from coref_core.tokenisation.spacing import lay_out_cells
@@ -177,6 +178,9 @@ def _read_record(file: TextFile, line: int, record: Any, position: int) -> Docum
         mentions = {id: Mention(id, (span,)) for id, span in zip(ids, listed, strict=True)}
         mentions |= {mention.id: mention for mention in document.mentions}
         document = replace(document, mentions=tuple(sorted(mentions.values(), key=reading_order)))
+    if given.scores is not None and (votes := votes_of(record, found.span)):
+        document = replace(document, votes=votes)
+        read.add("votes")
     if not record.keys().isdisjoint(json_corrections.KEYS):
         document = json_corrections.with_corrections(document, record, found.span)
     source = _JsonSource(
@@ -381,6 +385,10 @@ def _pair_keys(document: Document, source: _JsonSource, *, unclustered: bool) ->
         record["scores"] = [[of_scores[a], of_scores[b], score] for a, b, score in scores]
         if document.score_kind != PROBABILITY:
             record["score_kind"] = document.score_kind
+        spans = {m.id: [m.start, m.end - 1] for m in (*document.candidates, *document.mentions)}
+        for name, partition in document.votes:
+            kept = ([spans[id] for id in ids if id in spans] for ids in partition.entities)
+            record.setdefault("votes", {})[name] = list(filter(None, kept))
     for key, pairs in links.items():
         if pairs:
             record[key] = [[place[a], place[b]] for a, b in pairs]

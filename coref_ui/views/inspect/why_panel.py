@@ -14,6 +14,7 @@ from coref_core.explain.weights import STATES
 from coref_core.explain.what_if import describe_outcome, what_if
 from coref_core.scorers.neural.second_pass import FROM_FIRST_PASS
 from coref_core.scorers.protocol import Evidence
+from coref_core.scorers.votes import ballot
 from coref_ui.render.nodes import Node, node
 from coref_ui.shell import jobs, markup
 from coref_ui.views.inspect import program_panel
@@ -40,7 +41,10 @@ def verdict(view: RunView, places: Sequence[int]) -> None:
         said = [_with_chips(view, violation), [_origin(view, violation)]]
     else:
         said = view.explanation(*places).outcome[: _sentences_in_verdict(view, places)]
-    markup.cards("verdict", view.prose(said))
+    votes = ballot(view.run.source, *view.ids(places)) if len(places) == 2 else ""
+    markup.cards(
+        "verdict", view.prose(said), node("p", node("b", "Votes. "), votes) if votes else None
+    )
 
 
 def _sentences_in_verdict(view: RunView, places: Sequence[int]) -> int:

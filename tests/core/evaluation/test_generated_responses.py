@@ -39,7 +39,7 @@ def test_an_answer_that_stops_early_loses_only_recall():
 
 def test_a_mention_of_invented_words_is_left_out_with_a_warning():
     scores = score(load(KEY), load(KEY.replace("door", "door with Bo|[e9]")))
-    assert scores.conll == 1 and "mention left out" in scores.warnings[1]
+    assert scores.conll == 1 and "a mention has no place" in scores.warnings[1]
 
 
 def test_another_text_is_refused():
