@@ -6,6 +6,7 @@ from coref_core.errors import CorefError
 from coref_core.workspace import Workspace
 from coref_ui.shell import frame, selection
 from coref_ui.views.inspect import (
+    answers,
     corrections_panel,
     exercise,
     first_run,
@@ -34,6 +35,7 @@ def page(workspace: Workspace) -> None:
             opened = documents.opened(
                 workspace, documents.chosen_key(workspace, place.show_in_address)
             )
+            answers.offer(workspace, opened)
             sharing.borrow_settings(workspace, opened)
             sidebar = controls.for_inspecting(workspace, opened, is_fixed=place.is_exercise())
         sharing.note_settings(sidebar.settings, sidebar.repairs)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from coref_core.data.answers import FAULTS
+from coref_core.data.display import counted
 from coref_core.diagnosis.case import Case
 from coref_core.diagnosis.study import FACETS, CorpusErrors, Example
 from coref_core.diagnosis.systems import Systems
@@ -115,11 +115,13 @@ class ErrorReport:
         ]
         kinds = [fault.kind for case in study.cases for fault in case.faults]
         guessed = kinds.count("guessed")
-        if len(kinds) > guessed:
-            about = "Words that the answer drops, changes or invents, and unbalanced marks."
-            figures.insert(3, figure(f"{len(kinds) - guessed:,}", "faults in copying", about))
-        if guessed:
-            figures.insert(3, figure(f"{guessed:,}", "strings guessed", FAULTS["guessed"]))
+        for count, noun, about in (
+            (guessed, "guessed place", "Strings of the answer that occur more than once."),
+            (len(kinds) - guessed, "fault", "Dropped, changed or added words, and broken marks."),
+        ):
+            if count:
+                number, _, label = counted(count, noun).partition(" ")
+                figures.insert(3, figure(number, label, about))
         if len(self.systems.studies) > 2:
             figures.append(figure(f"{len(self.systems.studies)}", "systems"))
         elif self.second:

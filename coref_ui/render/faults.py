@@ -16,18 +16,16 @@ def tables(systems: Systems) -> list[Table]:
     names = [name for name in systems.studies if any(counts[kind, name] for kind in FAULTS)]
     is_alone = len(systems.studies) == 1
     spoilt = [sum(m >= 0 for c in systems.studies[n].cases for m in c.spoilt) for n in names]
-    rows = [
-        [f"{_label(kind)}: {meaning}", *(counts[kind, name] for name in names)]
-        for kind, meaning in FAULTS.items()
-        if any(counts[kind, name] for name in names)
-    ]
+    kinds = [kind for kind in FAULTS if any(counts[kind, name] for name in names)]
+    rows = [[_label(kind), *(counts[kind, name] for name in names)] for kind in kinds]
+    meanings = " ".join(f"{_label(kind)}: {FAULTS[kind]}." for kind in kinds)
     by_kind = Table(
         "faults",
         "Faults in the answer",
         ("Fault", *(["Cases"] if is_alone else names)),
-        [*rows, ["Mentions of the key that are lost to these", *spoilt]],
-        "These are faults in copying the text. A mention that is lost to one lowers the scores, "
-        "but is no coreference error. A string that was guessed wrongly can look like one.",
+        [*rows, ["Key mentions lost to these", *spoilt]],
+        f"{meanings} A mention that is lost to a fault lowers the scores, but is no error."
+        + (" A wrong guess can look like an error." if "guessed" in kinds else ""),
     )
     start = 1 if is_alone else 0
     listed = [

@@ -43,9 +43,9 @@ class Corpus:
             self._read[predicted] = self.read(predicted)
         return self._read[predicted]
 
-    def take(self, documents: list[Document]) -> None:
+    def take(self, documents: list[Document], *, predicted: bool = False) -> None:
         """Take over the documents that were read before the corpus was stored."""
-        self._read.setdefault(False, documents)
+        self._read.setdefault(predicted, documents)
 
     @cached_property
     def _read(self) -> dict[bool, list[Document]]:
@@ -111,11 +111,11 @@ def uploaded(workspace: Workspace, analysis: int | None) -> list[Corpus]:
     ]
 
 
-def read_upload(workspace: Workspace, files: Files) -> list[Document]:
+def read_upload(workspace: Workspace, files: Files, *, predicted: bool = False) -> list[Document]:
     """The documents of files, if they all read and the workspace's quota allows them."""
     if workspace.quota:
         workspace.quota.check_files(files)
-    documents = _read(files, predicted=False)
+    documents = _read(files, predicted)
     if workspace.quota:
         workspace.quota.check_documents(documents)
     return documents

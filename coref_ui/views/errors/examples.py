@@ -37,7 +37,11 @@ def show(
     """Show a cell's examples. `below` draws under each, and then fewer fit on a page."""
     state, found, size = session.part(_State), cell.examples, _SHORT_PAGE if below else _PAGE
     if not found:
-        markup.message("There are no errors: the response has exactly the key's entities.")
+        markup.message(
+            "There are no coreference errors. Mentions were lost only to faults in the answer."
+            if any(case.spoilt for case in comparison.analysis.study.cases)
+            else "There are no errors: the response has exactly the key's entities."
+        )
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="about"):
         markup.message(f"{cell.about} {counted(len(found), 'example')}.", "quiet")

@@ -1,10 +1,12 @@
 """The way from an example to its document, in Inspect or Annotate."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 
 import streamlit as st
 
-from coref_core.data.document import Mention
+from coref_core.data.answers import AnswerSource
+from coref_core.data.document import Document, Mention
 from coref_core.diagnosis.own_scores import has_scores
 from coref_core.diagnosis.responses import decoded, decoding_settings
 from coref_core.diagnosis.study import Example
@@ -19,6 +21,7 @@ from coref_ui.shell import selection
 from coref_ui.views.errors.comparison import Comparison
 from coref_ui.views.errors.sidebar import Response
 from coref_ui.widgets import controls, documents
+from coref_ui.widgets.corpora import Corpus
 
 PAGES = {"Inspect": "pages/1_Inspect.py", "Annotate": "pages/2_Annotate.py"}
 
@@ -66,12 +69,7 @@ def open_in(
     settings = source if isinstance(source, Settings) else None
     if not isinstance(source, Settings) and opens_response(comparison, cell, example, page):
         document = pairing.response.document
-        # A document whose scores were decoded is no longer the one that was read.
-        listed = source.documents(predicted=True)
-        place = next((at for at, read in enumerate(listed) if read is document), None)
-        key = source.opened(
-            [read.id for read in listed].index(document.id) if place is None else place, True
-        )
+        key = _layer_of(workspace, source, document)
         mention: Mention | None = (
             pairing.response.mentions[pairing.numbers.index(focus)]
             if focus in case.in_response
@@ -84,7 +82,8 @@ def open_in(
         )
         if document.scores is not None:
             trials = (trial for _, trial in cell.trials if case in trial.cases)
-            settings = next((trial.settings for trial in trials), decoding_settings())
+            own = Settings(mentions="given") if document.votes else decoding_settings()
+            settings = next((trial.settings for trial in trials), own)
     else:
         document = case.key
         key = choice.key.opened(choice.key.documents().index(document), False)
@@ -98,6 +97,18 @@ def open_in(
     documents.switch_to(key)
     selection.carry(key, [mention.id] if mention else [])
     st.switch_page(PAGES[page])
+
+
+def _layer_of(workspace: Workspace, source: Corpus, document: Document) -> str:
+    """The sidebar's key for a response's document. An answer is stored as it lies on the key."""
+    if isinstance(document.source, AnswerSource):
+        return str(workspace.add_document(document, PurePath(source.name).stem))
+    # A document whose scores were decoded is no longer the one that was read.
+    listed = source.documents(predicted=True)
+    place = next((at for at, read in enumerate(listed) if read is document), None)
+    return source.opened(
+        [read.id for read in listed].index(document.id) if place is None else place, True
+    )
 
 
 def _nearest(mentions: Iterable[Mention], wanted: Mention) -> Mention | None:

@@ -70,9 +70,9 @@ class Saved:
     def upload(self, files: Files, role: str) -> str:
         """Gives its name. One that another upload has already is told apart by its `role`."""
         name = corpora.name_for(files)
-        read = corpora.read_upload(self.workspace, files)
+        read = corpora.read_upload(self.workspace, files, predicted=role != "key")
         name = self.workspace.analyses.upload(self.stored_id(), [name, f"{name} ({role})"], files)
-        self.corpora()[name].take(read)
+        self.corpora()[name].take(read, predicted=role != "key")
         return name
 
     def taggings(self) -> dict[str, Tagging]:

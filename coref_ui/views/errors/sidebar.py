@@ -1,6 +1,7 @@
 """What to compare with what."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
@@ -8,20 +9,24 @@ from coref_core.diagnosis.datasets import AUTO, DIVISIONS
 from coref_core.diagnosis.query import SYSTEM
 from coref_core.diagnosis.tables import TABLES
 from coref_core.errors import CorefError
+from coref_core.evaluation.alignment import pair_documents
 from coref_core.evaluation.matching import MATCHES
 from coref_core.evaluation.pairing import SINGLETONS
+from coref_core.formats import read_answer
 from coref_core.pipeline.settings import Settings
 from coref_core.workspace.analyses import UNTITLED
 from coref_ui.paths import ASSETS
 from coref_ui.shell import inputs, markup, session
+from coref_ui.views.errors import derived
 from coref_ui.views.errors.saved import Saved, query_choice, reporting
-from coref_ui.widgets import controls, corpora, uploads
+from coref_ui.widgets import answers, controls, corpora, uploads
 from coref_ui.widgets.corpora import Corpus
 
 OURS, NONE = "Our resolver", "None"
 _KEY, _RESPONSE, _SECOND, _MORE = "key", "response", "second", "more"
 _DEFAULTS = {_KEY: corpora.SAMPLES.name, _RESPONSE: OURS, _SECOND: NONE}
 _FITS_IN_BOX = 26
+_PASTED = "Pasted answer"
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,8 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
         systems = [NONE, OURS, *kept, *known]
         names = [_picker(saved, "Response", _RESPONSE, systems)]
         names.append(_picker(saved, "Second response", _SECOND, systems))
+    answers.paste_box("scored_answer", "Score it", partial(_take_answer, saved, key))
+    combining = st.container()
     keep, problems = st.container(), st.container()
     with st.expander("More systems, and names"):
         names += _more(saved, [name for name in systems[1:] if name not in names])
@@ -104,9 +111,46 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
             markup.message(problem, "error")
     state.problems = []
     response, *others = (None if n == NONE else Response(n, sources[n]) for n in names)
+    with combining:
+        if first and first.name.startswith(_PASTED) and len(key.documents()) > 1:
+            key = derived.answered(key, first)
+            st.caption("Only the key's documents that the pasted answer is about are scored.")
+        others += _combination(saved, key, naming, list(filter(None, [response, *others])))
     return Choice(
         key, response, tuple(filter(None, others)), match, singletons, syntax, rules
     ), naming
+
+
+def _combination(
+    saved: Saved, key: Corpus, naming: Naming, parts: list[Response]
+) -> list[Response]:
+    """The responses' vote as one more response, if the user wants it."""
+    if len(parts) < 2:
+        return []
+    is_wanted = inputs.checkbox(
+        inputs.stored("combines"),
+        "Also combine them by vote",
+        saved.get("combines", False),
+        help="The responses vote on each pair, and the ILP makes one partition under the default "
+        "rules. A tie parts a pair, so this works best with three or more.",
+    )
+    if not saved.keep("combines", is_wanted, False):
+        return []
+    sources = {dict(naming.labels).get(part.name, part.name): part.source for part in parts}
+    return [Response(derived.COMBINED, derived.combined(saved.workspace, key, sources))]
+
+
+def _take_answer(saved: Saved, key: Corpus, answer: str) -> None:
+    """An answer to the key takes the first place, or the next free one after other answers."""
+    pair_documents(key.documents(), read_answer(answer), [])
+    number = 1 + sum(name.startswith(_PASTED) for name in saved.corpora())
+    picker = _RESPONSE
+    if saved.get(_RESPONSE, OURS) not in (OURS, NONE):
+        picker = _SECOND if saved.get(_SECOND, NONE) == NONE else _MORE
+    # Equal uploads are stored once, but two equal samples should each have a vote.
+    content = answer.ljust(len(answer) + number, "\n").encode(errors="replace")
+    _take(saved, [(f"{_PASTED} {number}.txt", content)], picker)
+    use_samples()
 
 
 def _scoring(saved: Saved) -> tuple[str, str, str]:

@@ -119,6 +119,8 @@ def _plot(comparison: Comparison, table: Table) -> None:
 
 def _errors(comparison: Comparison) -> None:
     _table(comparison, comparison.analysis.kinds)
+    for table in comparison.analysis.faults:
+        _table(comparison, table)
     with st.expander("How these counts differ from Kummerfeld and Klein's"):
         st.caption(DIFFERENCES)
 
