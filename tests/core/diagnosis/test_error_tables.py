@@ -232,6 +232,8 @@ def test_the_example_notebook_runs(monkeypatch):
     for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
+    assert all("<" in names[shown]._repr_html_() for shown in ("found", "gold", "scores"))
+    assert list(names["compared"].faults["kind"]) == ["dropped"]
     assert names["table"]["conll"].is_monotonic_decreasing
     (values,) = names["chart"].to_dict()["datasets"].values()
     assert sum(row["errors"] for row in values) == len(names["found"].errors)
