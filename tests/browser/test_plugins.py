@@ -48,7 +48,7 @@ def test_plugins_are_in_the_app_and_their_settings_outlast_them(browser, tmp_pat
         choose(page, "Start from", "Detected mentions")
         settle(page)
         choose(page, "Model", "chain")
-        expect(page.get_by_text("model: general → chain")).to_be_visible()
+        expect(page.get_by_text("model: auto → chain")).to_be_visible()
         page.context.close()
     with server(tmp_path, "rooms.jsonl") as url:
         page = opened(url)

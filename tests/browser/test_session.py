@@ -134,7 +134,7 @@ def test_a_mistyped_path_of_a_model_stops_no_other_page(page):
     visit(page, "Annotate")
     expect(page.get_by_text("Annotate this document")).to_be_visible()
     unfold_settings(page)
-    expect(box(page, "Model")).to_have_value("general")
+    expect(box(page, "Model")).to_have_value("auto")
 
 
 def test_a_rule_that_is_added_in_one_tab_keeps_what_the_other_has_changed(page):
@@ -197,7 +197,7 @@ def test_inspect_never_shows_the_selection_of_an_earlier_visit(page):
 
 def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     choose(page, "Model", "general-light")
-    expect(page.locator(".news")).to_contain_text("general → general-light")
+    expect(page.locator(".news")).to_contain_text("auto → general-light")
     visit(page, "Errors")
     expect(page.locator(".news")).to_contain_text("(general-light,", timeout=60_000)
     scores = figures(page).text_content()
@@ -212,7 +212,7 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     unfold_settings(page)
     expect(box(page, "Model")).to_have_value("general-light")
     expect(figures(page)).to_have_text(scores)
-    choose(page, "Model", "general")
+    choose(page, "Model", "auto")
     expect(changed(page)).to_have_text("Default settings")
 
 
