@@ -12,8 +12,8 @@ from coref_core.formats.io import output as writing
 from coref_core.support.files import check_writable, write_folder
 from coref_ui.cli.arguments import input_files
 from coref_ui.cli.guard import Guard
-from coref_ui.cli.resolved import RESOLVED
 from coref_ui.cli.terminal import warn
+from coref_ui.render.resolved import RESOLVED
 
 
 class Output:
