@@ -308,12 +308,16 @@ class Layer:
         """A mention with its spans and head, but without the attributes that `document` adds."""
         return Mention(id, self.mentions[id].spans, head=self.mentions[id].head)
 
-    def document(self, source: Document) -> Document:
-        """The imported source, with this layer's tokens and coreference in place of its own."""
+    def document(self, source: Document, *, is_revised: bool = False) -> Document:
+        """The imported source, with this layer's tokens and coreference in place of its own.
+
+        A source that `is_revised` has this layer's tokens already.
+        """
         groups: dict[int, list[str]] = {}
         for id in self.order:
             groups.setdefault(self.mentions[id].entity, []).append(id)
-        imported, text = _Imported(source), revised(source, self.revisions)
+        imported = _Imported(source)
+        text = source if is_revised else revised(source, self.revisions)
         mentions = {
             mention.id: mention
             for number, ids in groups.items()

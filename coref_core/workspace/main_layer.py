@@ -27,7 +27,7 @@ def default_layer(layers: Sequence[Entry]) -> Entry:
 
     The import is the latest curation, or else the first that has mentions. Work from before a
     curation does not count. Until some work is finished, only work that continues the import's
-    annotation displaces it.
+    annotation displaces it. An import without mentions gives way to the latest suggestions.
     """
     imported = min(
         layers,
@@ -38,6 +38,9 @@ def default_layer(layers: Sequence[Entry]) -> Entry:
         work = [entry for entry in work if entry.recency >= imported.recency]
         if not any(entry.finished for entry in work):
             work = [entry for entry in work if entry.continues and entry.source == imported.id]
+    elif not work:
+        suggested = [entry for entry in layers if entry.mentions and not entry.member]
+        return max(suggested, key=lambda entry: entry.id, default=imported)
     return max(work, key=lambda e: (e.adjudicates, e.finished, e.recency), default=imported)
 
 

@@ -1,4 +1,4 @@
-"""`--to resolved`: the text with its pronouns replaced. It can be written, but not read back."""
+"""The resolved text, with names for pronouns, as a format that is written but not read."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ def _write(documents: Sequence[Document], warnings: list[str]) -> str:
     return "\n".join(text if text.endswith("\n") else f"{text}\n" for text in texts)
 
 
-# Not in the registry, whose formats are all offered for export and expected to keep the entities.
+# Not in the registry, whose formats are expected to keep the entities.
 RESOLVED = Format(
     name="resolved",
     label="resolved text",

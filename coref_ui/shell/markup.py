@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from coref_core.data.display import counted
 from coref_ui.render.nodes import Node
 from coref_ui.shell import components, selection
 
@@ -44,3 +45,11 @@ def message(text: str, kind: str = "note") -> None:
     """`kind` is note, warning, error or quiet."""
     role = "alert" if kind == "error" else "status"
     st.html(f'<div class="cs-message cs-{kind}" role="{role}" dir="auto">{escape(text)}</div>')
+
+
+def messages(texts: list[str], kind: str, noun: str, ending: str = "", most: int = 10) -> None:
+    """The first few, and the number of the rest."""
+    for text in texts[:most]:
+        message(text, kind)
+    if len(texts) > most:
+        message(f"And {counted(len(texts) - most, noun)}{ending}.", kind)

@@ -42,6 +42,7 @@ class _State:
     read: tuple[tuple[int, int], Document] | None = None
     pasted: str = ""
     problems: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
 
 
 def switch_to(layer: int | str) -> None:
@@ -69,7 +70,8 @@ def chosen_key(workspace: Workspace, show_address: Callable[[], None]) -> str:
     state = session.part(_State)
     for problem in state.problems:
         markup.message(problem, "error")
-    state.problems = []
+    markup.messages(state.skipped, "warning", "more warning", most=3)
+    state.problems, state.skipped = [], []
     return key
 
 
@@ -167,12 +169,15 @@ def _add_pasted(workspace: Workspace, area: str) -> None:
 
 
 def _add(workspace: Workspace, files: list[tuple[str, bytes]]) -> bool:
+    warnings: list[str] = []
     try:
-        added, problems = workspace.add_all(files)
+        added, problems = workspace.add_all(files, warnings=warnings)
     except CorefError as error:
         added, problems = [], [str(error)]
     session.part(_State).problems = problems
     if added:
+        own = workspace.imported(added[0]).warnings  # The page shows these.
+        session.part(_State).skipped = [w for w in dict.fromkeys(warnings) if w not in own]
         switch_to(added[0])
     uploads.empty(_UPLOAD)
     return bool(added)

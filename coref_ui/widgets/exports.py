@@ -10,6 +10,7 @@ from coref_core.data.display import counted
 from coref_core.formats.base import Format
 from coref_core.formats.io.output import as_one_file, file_stem
 from coref_core.workspace import Entry, Workspace, export
+from coref_ui.render.resolved import RESOLVED
 from coref_ui.shell import markup, session
 
 _OWN = "own"
@@ -38,10 +39,9 @@ def menu(workspace: Workspace, entries: Sequence[Entry], label: str, default: st
         documents = {entry.document for entry in entries}
         layers = [entry for entry in workspace.entries() if entry.document in documents]
         entries = _choose_layers(entries, layers, default)
-        labels = {_OWN: "The format it came in"} | {
-            name: f.label for name, f in formats.WRITABLE.items()
-        }
-        format = formats.WRITABLE.get(
+        offered = {**formats.WRITABLE, RESOLVED.name: RESOLVED}
+        labels = {_OWN: "The format it came in"} | {name: f.label for name, f in offered.items()}
+        format = offered.get(
             st.radio("Format", list(labels), format_func=labels.__getitem__, horizontal=True)
         )
         warnings = export.left_out(entries, layers)

@@ -8,7 +8,8 @@ import streamlit as st
 from coref_core.entities import network, tables
 from coref_core.entities.cast import Cast
 from coref_core.entities.cast_file import cast_file_of
-from coref_core.formats.io.output import file_stem
+from coref_core.formats.io.output import file_stem, to_bytes
+from coref_ui.render.resolved import RESOLVED
 from coref_ui.views.entities.sessions import Editing, Reading
 
 
@@ -34,6 +35,7 @@ def show(shown: Editing | Reading) -> None:
         offer("Who appears with whom (GEXF)", "appears.gexf", partial(_network, network.APPEARS))
         if cast.analysed.english:
             offer("Who speaks to whom (GEXF)", "speaks.gexf", partial(_network, network.SPEAKS))
+            offer("Resolved text", "resolved.txt", _resolved, "With names for its pronouns.")
         if isinstance(shown, Editing):
             about = "The names that you have split off, merged, renamed or confirmed."
             offer("Cast file of your corrections", "cast.csv", cast_file_of, about)
@@ -43,6 +45,10 @@ def show(shown: Editing | Reading) -> None:
 
 def _table(name: str, cast: Cast) -> bytes:
     return tables.table_of([cast], name)
+
+
+def _resolved(cast: Cast) -> bytes:
+    return to_bytes([cast.layer.document(cast.source, is_revised=True)], RESOLVED)[0]
 
 
 def _network(link: str, cast: Cast) -> bytes:

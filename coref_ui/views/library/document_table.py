@@ -12,6 +12,7 @@ from coref_core.workspace import Entry, Workspace
 from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.shell import inputs, markup, session
 from coref_ui.views.library import layers as layer_list
+from coref_ui.views.library import resolving
 from coref_ui.widgets import documents, exports
 
 _STATUSES = ("not started", "in progress", "finished")
@@ -92,12 +93,10 @@ def show(workspace: Workspace) -> None:
             ):
                 documents.switch_to(chosen[0].id)
                 st.switch_page(file)
-        exports.menu(
-            workspace,
-            chosen or shown,
-            f"Export {len(chosen):,} chosen" if chosen else f"Export all {len(shown):,}",
-            "Each document's main layer",
-        )
+        which = f"{len(chosen):,} chosen" if chosen else f"all {len(shown):,}"
+        if workspace.leads():
+            resolving.button(workspace, chosen or shown, f"Resolve {which}")
+        exports.menu(workspace, chosen or shown, f"Export {which}", "Each document's main layer")
         if workspace.leads() and st.button("Delete", icon=":material/delete:", disabled=not chosen):
             _confirm_deletion(workspace, chosen)
         if not chosen:

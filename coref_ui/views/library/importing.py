@@ -16,8 +16,6 @@ from coref_core.workspace.layers import LONGEST_NAME
 from coref_ui.shell import markup, session
 from coref_ui.widgets import uploads
 
-_SHOWN = 10
-
 
 @dataclass
 class _ImportReport:
@@ -123,7 +121,7 @@ def _import(
             for name, _ in files
             if is_stray(PurePosixPath(name).parts) or is_unrelated(name, opening)
         }
-        files = [file for file in files if file[0] not in unrelated]
+        files = sorted(file for file in files if file[0] not in unrelated)
         warnings += passed_over(unrelated)
     layer = " ".join(session.widget_value("import_layer", "").split())
     new = repeats = 0
@@ -146,12 +144,5 @@ def report() -> None:
         if outcome.added or outcome.repeats:
             already = f" Here already: {outcome.repeats:,}." if outcome.repeats else ""
             markup.message(f"Imported {counted(outcome.added, 'document')}.{already}")
-        _list(outcome.faults, "error", "more file", " that could not be read")
-        _list(outcome.warnings, "warning", "more warning")
-
-
-def _list(messages: list[str], kind: str, noun: str, ending: str = "") -> None:
-    for message in messages[:_SHOWN]:
-        markup.message(message, kind)
-    if len(messages) > _SHOWN:
-        markup.message(f"And {counted(len(messages) - _SHOWN, noun)}{ending}.", kind)
+        markup.messages(outcome.faults, "error", "more file", " that could not be read")
+        markup.messages(outcome.warnings, "warning", "more warning")

@@ -8,6 +8,7 @@ import pytest
 from coref_core import formats
 from coref_core.data.document import (
     Attribution,
+    Cue,
     Document,
     Link,
     Mention,
@@ -51,6 +52,7 @@ def test_every_field_of_a_document_is_stored():
         candidates=(Mention("b", ((1, 2),)),),
         must_link=(("a", "b"),),
         cannot_link=(("b", "a"),),
+        cues=(Cue(0, "00:00:01.000", "00:00:02.500"),),
         warnings=("Odd.",),
         source=Source("jsonl", has_text=True, other_layers=("predicted",)),
         origin=Origin("a.jsonl", "jsonl", "ends=excluded", "utf-8", b"\xef\xbb\xbf", "cp1252"),
