@@ -12,23 +12,6 @@ from coref_core.formats import from_bytes
 from harness.saved_files import book
 
 _WORDS = "she", "he", "the", "carter", "harbour", "salt", "road", "waited", "her", "to", "morning"
-    "she",
-    "he",
-    "the",
-    "a",
-    "carter",
-    "harbour",
-    "salt",
-    "road",
-    "waited",
-    "sold",
-    "her",
-    "his",
-    "to",
-    "for",
-    "with",
-    "morning",
-]
 _LINES_A_PAGE = 50
 
 

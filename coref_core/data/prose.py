@@ -14,9 +14,7 @@ Range = tuple[int, int]
 SHORTEST_WRAPPED, _LONGEST_WRAPPED = 45, 100
 _PLAIN_GAPS = frozenset(("", " ", "\n", "\n\n"))
 _HEADING = re.compile(r"(?:^|\n)[ \t>]*#{1,6}[ \t]")
-_SPEECH = re.compile(
-    r"['‘](?<![^\s(—].)(?=\w)(?:(?!\n\n|\s['‘][A-Z]).){1,3000}?(?<=[,.!?;—…\"”-])['’](?!\w)", re.S
-)
+_SINGLE_MARK = re.compile(r"((?<![^\s(—])['‘](?=\w))|((?<=[,.!?;—…\"”-])['’](?!\w))|\n\n")
 _DOUBLED, _SINGLED = str.maketrans("'‘’", '"“”'), str.maketrans('"“”', "'‘’")
 _BULLET = re.compile(r"\n[ \t>]*[*+•][ \t]")
 
@@ -62,12 +60,18 @@ def with_double_quotes(prose: str) -> str:
     single, double = (prose.count(f"\n{a}") + prose.count(f"\n{b}") for a, b in ("'‘", '"“'))
     if single <= double:
         return prose
-
-    def doubled(found: re.Match[str]) -> str:
-        opening, closing = found[0][0].translate(_DOUBLED), found[0][-1].translate(_DOUBLED)
-        return opening + found[0][1:-1].translate(_SINGLED) + closing
-
-    return _SPEECH.sub(doubled, prose)
+    pieces, done, start = [], 0, None
+    for mark in _SINGLE_MARK.finditer(prose):
+        at, (opens, closes) = mark.start(), mark.groups()
+        if opens:  # Within speech, one before a small letter is an apostrophe, as in 'em.
+            start = at if start is None or prose[at + 1].isupper() else start
+            continue
+        if closes and start is not None:
+            pieces += prose[done:start], prose[start].translate(_DOUBLED)
+            pieces += prose[start + 1 : at].translate(_SINGLED), closes.translate(_DOUBLED)
+            done = at + 1
+        start = None
+    return "".join([*pieces, prose[done:]])
 
 
 def is_wrapped(prose: str) -> bool:

@@ -17,7 +17,7 @@ _PATTERNS = [
         r"^[ \t\0]*(```[\w+-]*|={3,}|-{3,}|_{3,}|\*{3,})[ \t]*$",  # Fences and rules.
         r"^[ \t\0]*(#{1,6}[ \t]+)(?=\S)",
         r"^[ \t\0]*([*+•][ \t]+)(?!\* |\*$|\s)",  # A dash may open speech, so it is no bullet.
-        r"^(\|[ \t:|-]*-[ \t:|-]*\|)[ \t]*$",  # The rule under a table's head.
+        r"^(\|[ \t:]*-[ \t:|-]*)$",  # The rule under a table's head.
         r"^(\[[^\]\n^]{1,100}\]: +(?:https?://|[./#])\S+.*)",
         r"(<!--[^<>]{0,2000}-->|</?(?:b|i|u|em|strong|mark|sub|sup)>)",
         rf"(!\[[^\[\]\n]{{0,300}}\]{_ADDRESS})",
