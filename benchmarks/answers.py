@@ -66,7 +66,7 @@ def growth_rows() -> Iterator[list[object]]:
 def vote_row(name: str, responses: Mapping[str, list[Document]]) -> list[object]:
     """Each model's score, the vote's, and the vote's less the best one's with its interval."""
     keys = corpus(name)
-    combined = [resolve(document) for document in voted(responses, [], [])]
+    combined = [resolve(document).document for document in voted(responses, [], [])]
     *parts, vote = (
         score(keys, response, singletons=SINGLETONS[name])
         for response in (*responses.values(), combined)

@@ -29,6 +29,7 @@ from coref_core.evaluation.word_alignment import align_words, spellings
 LEAST_SHARED = 0.5
 """Of the shorter text, as an answer may be cut short or may run on."""
 _LEAST_OF_A_LINE = 0.75
+_NEAR = 200  # Words before an invented mention, among which its place in the text is sought.
 _SLACK = 2  # Words by which a rewording may be shorter than the passage that it stands for.
 
 
@@ -54,7 +55,8 @@ def on_key_text(key: Document, answer: Document) -> Document:
             positions.update(range(places[extent[0]], places[extent[1] - 1] + 1))
         spans = spans_of(sorted(positions))
         if not spans or spans in found:
-            near = covers.get(mention.start - 1, range(0)).stop
+            before = range(mention.start, mention.start - _NEAR, -1)
+            near = next((covers[at].stop for at in before if at in covers), 0)
             faults.append(Fault("invented_mention", answer.text_of(mention), (near, near)))
             continue
         head = head_of([in_key[at] for at in sorted(positions) if at in in_key])

@@ -20,6 +20,8 @@ from coref_core.evaluation.word_alignment import spelling, spellings
 
 # What a choice costs. All of an entity's distances from the start together cost less than 1.
 _OTHER_CAPITALS, _NESTED, _TAKEN, _OUT_OF_ORDER = 1.5, 2.0, 3.0, 10.0
+_TOO_EARLY = 1.2  # Before the entity listed last, where they are listed in order of first mention.
+_LEAST_ORDER = 0.9
 _ROUNDS = 4
 _LEAST_LIKENESS = 0.66
 
@@ -62,10 +64,11 @@ class _Text:
         return sorted(span for span in likeness if likeness[span] == best)
 
     def choices(self, string: str, words: list[str], hints: dict[str, str]) -> _Choices:
-        # A model may explain a string, as in "she (Ann)".
-        bare = words[: words.index("(")] if "(" in words else []
+        # A model may explain a string, as in "she (Ann)", or put punctuation around it.
+        bare = words[: words.index("(")] if "(" in words[1:] else words
+        bare = [word for word in bare if any(map(str.isalnum, word))]
         exact = self.occurrences("".join(words)) or self.occurrences("".join(bare))
-        spans = self._hinted(exact or self.similar(words), hints)
+        spans = self._hinted(exact or self.similar(bare), hints)
         costs = [self.key.words[start][0] != string[0] for start, _ in spans]
         array = np.array(spans, dtype=np.int64).reshape(-1, 2)
         return _Choices(array, _OTHER_CAPITALS * np.array(costs, dtype=float), not exact)
@@ -122,7 +125,10 @@ def _negotiated(
     """The span that each string wants, after a few rounds of giving way to other entities."""
     wanted: dict[str, Span] = {}
     users: Counter[Span] = Counter()
+    sure = [s[0, 0] for ids in entities if len(s := choices[ids[0]].spans) == 1]
+    is_ordered = len(sure) > 2 and np.mean(np.diff(sure) >= 0) >= _LEAST_ORDER
     for _ in range(_ROUNDS):
+        opening = 0
         for ids in entities:
             users.subtract(wanted[id] for id in ids if id in wanted)
             steps = [choices[id] for id in ids]
@@ -131,9 +137,12 @@ def _negotiated(
                 for step in {id(step): step for step in steps}.values()
             }
             costs = [s.costs + prices[id(s)] + s.spans[:, 0] / (size * len(ids)) for s in steps]
+            if is_ordered:
+                costs[0] += _TOO_EARLY * (steps[0].spans[:, 0] < opening)
             path = _cheapest_path([step.spans for step in steps], costs)
             wanted.update(zip(ids, path, strict=True))
             users.update(path)
+            opening = path[0][0]
         if max(users.values()) == 1:
             break
     return wanted

@@ -10,6 +10,8 @@ from coref_core.data.document import Document
 
 _WINDOW = 300  # Words. Matching a stretch in full takes time quadratic in its length.
 _ANCHOR = 4  # Words in a row that show where two texts meet again.
+_LONG = 12  # Words in a row that leave no doubt of it.
+_DOUBT = 100  # Words by which a shorter run counts as further away.
 _LEAST_LIKENESS = 0.6
 
 _STOPS = frozenset(".!?。！？")
@@ -140,13 +142,17 @@ def _equal_words(a: Words, b: Words) -> Iterator[tuple[int, int]]:
 
     def meeting(i: int, j: int) -> tuple[int, int]:
         """The nearest run that both have from here on, or else their ends."""
-        best, cost = (len(a), len(b)), len(a) + len(b)
+        best, cost = (len(a), len(b)), len(a) + len(b) + _DOUBT
         for step in count():
             if step >= cost or j + step > len(b):
                 break
             found = next_place(b[j + step : j + step + _ANCHOR], i)
-            if found is not None and step + found - i < cost:
-                best, cost = (found, j + step), step + found - i
+            if found is None:
+                continue
+            # A short run may be a phrase that also occurs in a passage which one side lacks.
+            is_long = a[found : found + _LONG] == b[j + step : j + step + _LONG]
+            if (distance := step + found - i + (0 if is_long else _DOUBT)) < cost:
+                best, cost = (found, j + step), distance
         return best
 
     i = j = 0

@@ -10,8 +10,8 @@ from coref_core.scorers.given import FileScorer
 from coref_core.scorers.protocol import Scored
 from coref_core.support.options import Value
 
-DEFAULTS: Mapping[str, Value] = {"negative_weights": True}
-"""A majority against a pair counts, as one for it does."""
+DEFAULTS: Mapping[str, Value] = {"negative_weights": True, "second_choice": True}
+"""Votes against a pair count too, and where a rule overrules the majority, a minority may win."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -69,7 +69,8 @@ def _size(answer: Answer) -> int:
 
 
 def _in_part(part: str, depth: int) -> list[Answer]:
-    if start := _JSON_START.search(part):
+    # After several marks, what looks like JSON belongs to the marked text.
+    if (start := _JSON_START.search(part)) and count_marks(part[: start.start()]) < 2:
         values, rest = _json_values(part, start.start())
         # `[["Times"](1) editor](2)` only looks like broken JSON.
         if _JSON_START.match(rest) and (start[0][0] == "{" or not count_marks(part)):

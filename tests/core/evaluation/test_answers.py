@@ -109,6 +109,7 @@ def test_what_surrounds_an_answer_is_no_fault(answer):
         json.dumps([{"text": s, "cluster": n} for n, entity in enumerate(LISTS) for s in entity]),
         json.dumps({"id": "keeper", "output": f"```json\n{json.dumps(LISTS[::-1])}\n```"}),
         json.dumps(LISTS).replace('"He"', '"he (the brother)"'),
+        json.dumps(LISTS).replace('"He"', '"He."'),
         "\n".join(f"- **Cluster {n}**: {', '.join(entity)}" for n, entity in enumerate(LISTS)),
     ],
 )
@@ -157,6 +158,13 @@ def test_a_fault_is_counted_and_is_no_coreference_error(answer, is_whole, faults
     del counted["guessed"]
     assert (conll == 1, errors, counted) == (is_whole, [], faults)
     assert score(KEY, answer).warnings
+
+
+def test_a_phrase_that_a_dropped_passage_repeats_is_not_taken_for_it():
+    dropped = "Nobody in [the village](2) had seen [the old mill by the ford](1) turn for years. "
+    rest = "Then [the old mill by the ford](1) burned, and [its](1) wheel fell into the river."
+    key = key_of(f"It was a dry year. {dropped}{rest}")
+    assert found(f"It was a dry year. {rest}", key)[1:] == ([], {"dropped": 1})
 
 
 def test_a_real_error_beside_a_fault_is_still_found():
