@@ -31,15 +31,19 @@ MOST_SECONDS = 0.3
 _CORRECTIONS = "Same, Different or Take, to the new text and graph"
 
 # Times in the browser itself, from the next click until the frame after all these have new data.
-_STOPWATCH = """(roots) => {
-    const state = (root) => root.component.data.svg ?? JSON.stringify(root.component.data);
-    const before = roots.map(state);
+_STOPWATCH = """(keys) => {
+    const state = (key) => {
+        const hosts = [...document.querySelectorAll(`.st-key-${key} *`)];
+        const root = hosts.find((host) => host.shadowRoot)?.shadowRoot.querySelector(".root");
+        return root && (root.component.data.svg ?? JSON.stringify(root.component.data));
+    };
+    const before = keys.map(state);
     window.lap = new Promise((done, fail) => {
         setTimeout(() => fail(new Error("The page did not change.")), 120000);
         addEventListener("pointerup", () => {
             const started = performance.now();
             const check = () => requestAnimationFrame(
-                roots.every((root, at) => state(root) !== before[at])
+                keys.every((key, at) => (state(key) ?? before[at]) !== before[at])
                     ? () => done(performance.now() - started) : check);
             check();
         }, { once: true, capture: true });
@@ -73,7 +77,7 @@ def first_view(page: Page, file: Path) -> float:
 def lap(page: Page, action: Callable[[], None], *keys: str) -> float:
     """From the action's click until the components with these keys have been redrawn."""
     settle(page)
-    page.locator(", ".join(f".st-key-{key} .root" for key in keys)).evaluate_all(_STOPWATCH)
+    page.evaluate(_STOPWATCH, list(keys))
     action()
     return page.evaluate("window.lap") / 1000
 
@@ -87,6 +91,7 @@ def corrections(page: Page) -> list[float]:
         times.append(lap(page, control.click, "news", "graph"))
         settle(page)
         page.locator(".news").get_by_role("button", name="Undo").click()
+        page.locator(".news", has_text="Undone").wait_for()
 
     settle(page)
     if page.locator(".repair", has_text="Take").count():
