@@ -56,7 +56,7 @@ def new_source(document: Document, label: str, enhanced: bool, warnings: list[st
             number, empty_number = (number, empty_number + 1) if token.empty else (number + 1, 0)
             id = f"{number}.{empty_number}" if token.empty else str(number)
             glued = not token.empty and bool(text[token.end : token.end + 1].strip())
-            word = " ".join(token.text.split()) or "_"
+            word = " ".join(document.words[position].split()) or "_"
             lines.append("\t".join([id, word, *"_______", "SpaceAfter=No" if glued else "_"]))
         lines.append("")
     changed = dict.fromkeys(w for w in document.words if w != (" ".join(w.split()) or "_"))

@@ -105,7 +105,8 @@ def _without_margins(pages: Sequence[list[_Line]]) -> list[list[_Line]]:
         return re.sub(r"\d+", "0", line.text), round(line.bottom / 4), line.page + later
 
     usual = median(line.height for lines in pages for line in lines)
-    margins, dropped = [], set()
+    margins: list[_Line] = []
+    dropped = set()
     for lines in filter(None, pages):
         rising = sorted(lines, key=lambda line: line.bottom)
         for edge, inwards in enumerate((rising, rising[::-1])):
@@ -139,7 +140,7 @@ def _joined(pages: Sequence[list[_Line]]) -> str:
     )
     leading = max((step for step in steps if step > 0), key=steps.__getitem__, default=0)
     compounds = {word for line in lines for word in re.findall(r"\b\w+-\w+", line.text.lower())}
-    pieces = []
+    pieces: list[str] = []
     for at, (line, following) in enumerate(pairwise(lines)):
         if broken := re.search(rf"\b(\w+)[-\xad{_HYPHEN}]$", line.text):
             rest = re.split(r"\W", following.text)[0]

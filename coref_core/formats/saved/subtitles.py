@@ -14,7 +14,7 @@ from coref_core.formats import text
 from coref_core.formats.base import Format, TextFile, lines_of
 from coref_core.tokenisation.turns import LABEL, speaker_turns
 
-_VOICE = re.compile(r"<v(?:\.\S+)? +([^<>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s([^<>]+)>")
 _POSITION = re.compile(r"\{\\[^{}]*\}")
 _SRT_TIMES = re.compile(r"\d+:\d\d:\d\d[,.]\d+ *--> *\d")
 _PAUSE_SECONDS = 2
@@ -39,7 +39,8 @@ def _read(kind: str, file: TextFile) -> list[Document]:
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
         opening = "WEBVTT" if kind == "vtt" else "a cue's number and its times"
         raise FormatError(file.name, 1, f"these subtitles do not begin with {opening}.") from None
-    pieces, cues, turns = [], [], []
+    pieces: list[str] = []
+    cues, turns = [], []
     length, speaker, before = 0, "", None
     for line in _labelled(list(_lines(captions, is_rolling=is_rolling)), file):
         changes = line.speaker not in ("", speaker)
@@ -67,7 +68,8 @@ def _lines(captions: Sequence[Any], *, is_rolling: bool) -> Iterator[_Line]:
             words = " ".join(_POSITION.sub("", html.unescape(plain)).split())
             if words and not (is_rolling and words == last):
                 voice, last = _VOICE.search(raw), words
-                yield _Line(html.unescape(voice[1]).strip() if voice else "", words, caption)
+                speaker = html.unescape(voice[1]) if voice else ""
+                yield _Line(" ".join(speaker.split()), words, caption)
 
 
 def _labelled(lines: list[_Line], file: TextFile) -> list[_Line]:

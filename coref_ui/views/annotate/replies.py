@@ -65,11 +65,12 @@ def _record(state: MentionState | Entity | None, fields: tuple[str, ...]) -> dic
 
 def _text(source: Document) -> dict[str, Any]:
     text, tokens, starts = source.text, source.tokens, block_starts(source)
-    ends = [0, *(token.end for token in tokens)]
+    spaced = source.prose.tokens
+    ends = [0, *(token.end for token in spaced)]
     return {
         "words": [text[token.start : token.end] or "∅" for token in tokens],
         "spaced": "".join(
-            "01"[end < t.start or t.empty] for end, t in zip(ends, tokens, strict=False)
+            "01"[end < t.start or t.empty] for end, t in zip(ends, spaced, strict=False)
         ),
         "zeros": sorted(source.empty_nodes),
         "paragraphs": starts,

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import streamlit as st
 
@@ -56,7 +57,7 @@ def progress(workspace: Workspace) -> None:
     """The job's progress, or its outcome. This waits for the job, so a page calls it last."""
     state = session.part(_State)
     if batch := state.running:
-        jobs.result_of("resolving", batch.id, lambda job: _resolve_all(workspace, batch, job))
+        jobs.result_of("resolving", batch.id, partial(_resolve_all, workspace, batch))
         state.running, state.ended = None, batch
         st.rerun()
     if batch := state.ended:

@@ -140,7 +140,9 @@ def test_the_resolved_text_is_the_users_own(marked, resolved):
 
 @pytest.mark.parametrize("format", formats.WRITABLE)
 def test_a_text_with_markup_keeps_its_words_and_entities_in_every_format(format):
-    document = document_from_text("Then **Ilse** Brandt left\n> [her](a.md) *rock*.", "text")
+    document = document_from_text(
+        "Then **Ilse** Brandt left\n> [her](a.md) *rock*.\n\n'Go.'", "text"
+    )
     document = with_marks(document, [Mark("1", ((1, 3),)), Mark("1", ((4, 5),))])
     again, _ = reread(document, formats.WRITABLE[format])
     assert (again.words, again.entities) == (document.words, [["Ilse Brandt", "her"]])
