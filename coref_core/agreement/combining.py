@@ -43,6 +43,9 @@ def voted(responses: Responses, texts: Sequence[Document], warnings: list[str]) 
     voters: list[dict[str, Document]] = [{} for _ in texts]
     for name, documents in responses.items():
         for place, sample, document in _samples(texts, documents, name, warnings):
+            if document.origin and document.origin.format == "text":
+                warnings.append(f"{name} is plain text, and has no vote.")
+                continue
             try:
                 laid = on_key_text(texts[place], document) if is_answer(document) else document
             except CorefError as error:

@@ -48,7 +48,7 @@ _OFFSETS, _QUOTES = "clusters_token_offsets", "clusters_text_mentions"
 
 def _read(file: TextFile) -> list[Document]:
     if not (answers := answers_in(file.text)):
-        raise FormatError(file.name, None, f"the answer {NO_ANSWER}")
+        raise FormatError(file.name, 1, f"the answer {NO_ANSWER}")
     documents = []
     for position, answer in enumerate(answers):
         place = Place(file, 1, position)
