@@ -121,7 +121,7 @@ def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
         ids = [(run.mentions[a].id, run.mentions[b].id, joined) for a, b, joined in forced]
         corrections = Corrections(pairs=tuple(Correction(*pair) for pair in ids))
         if run.graph.size <= SOLVED_IN_FULL_UP_TO:
-            other = solve(run.prepared, run.corrections + corrections, job)
+            other = solve(run.prepared, run.corrections + corrections, job.within(_SECONDS_A_TRY))
             labels, loss = other.after, loss_of(run, other)
         if not _is_new(run, labels, taken, places) or len(run.problem.broken_in(labels)):
             continue

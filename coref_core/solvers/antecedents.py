@@ -23,6 +23,7 @@ from coref_core.solvers.choice_program import Choices, best_choices
 from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import meet_needs
 from coref_core.solvers.problem import Objective, Problem, Solution
+from coref_core.solvers.second_choice import with_second_choices
 from coref_core.support.job import Job
 from coref_core.support.options import Values
 
@@ -43,21 +44,21 @@ def offers(problem: Problem, options: Values) -> tuple[Ints, Floats]:
         first_link = np.full(graph.size, len(gains))
         np.minimum.at(first_link, graph.anaphors[offered], graph.ranks[offered])
         lower = np.flatnonzero(~offered & (gains > 0) & (graph.ranks > first_link[graph.anaphors]))
-        offered[lower if is_ranked else _best_in_each_entity(problem, lower)] = True
+        offered[lower if is_ranked else _best_rivals(problem, lower)] = True
     edges = np.flatnonzero(offered)
     edges = edges[np.lexsort((graph.ranks[edges], graph.anaphors[edges]))]
     return edges, np.where(gains[edges] > 0, gains[edges], _LEAST_GAIN)
 
 
-def _best_in_each_entity(problem: Problem, edges: Ints) -> Ints:
-    """Of these edges, each mention's best one into each entity that the links make.
+def _best_rivals(problem: Problem, edges: Ints) -> Ints:
+    """Of these edges, each mention's best into another entity than the one that its link leads to.
 
-    More of them would mend nothing more, and their many equal optima are slow to rule out.
+    More offers mend no more passages, and their many equal optima take seconds to rule out.
     """
     graph = problem.graph
+    edges = edges[~together(problem.closure(), graph.pairs[edges])]
     edges = edges[np.argsort(graph.ranks[edges], kind="stable")]
-    ways = graph.anaphors[edges] * graph.size + problem.closure()[graph.pairs[edges, 0]]
-    return edges[np.unique(ways, return_index=True)[1]]
+    return edges[np.unique(graph.anaphors[edges], return_index=True)[1]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +111,18 @@ def solve(problem: Problem, options: Values, job: Job) -> Solution:
         solution = _with_needs(problem, _consistent(problem, edges, gains, taken, job))
     chosen = offered.chosen(solution.labels)
     idle = (name for name in ("negative_weights", "window", "textbook") if options[name])
-    return replace(
+    solution = replace(
         solution,
         second_choices=tuple(chosen[~problem.positive[chosen]].tolist()),
         warnings=tuple(f"the option {name} does not apply to ranking scores." for name in idle),
+    )
+    if isinstance(problem.graph, RankedGraph) or not (
+        options["second_choice"] and options["transitivity"]
+    ):
+        return solution
+    # Joining never lowers this objective, so no pair weighs against it.
+    return with_second_choices(
+        problem, Objective(as_pairs(), np.zeros(0)), solution, options["threshold"] / 2
     )
 
 

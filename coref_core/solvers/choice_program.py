@@ -23,7 +23,20 @@ from coref_core.support.job import Job
 EXACT_UP_TO = 800
 """Offers in a region. With more, the proof alone can take minutes."""
 _PROVED = 1e-6
-_MOST_ROWS = 400_000  # Beyond this, HiGHS would overrun any time limit while it loads the model.
+# The greedy start is nearly optimal, so a search for better ones would be most of the time.
+_HIGHS_OPTIONS: dict[str, bool | float] = {
+    "output_flag": False,
+    "mip_rel_gap": 0.0,
+    "mip_abs_gap": 1e-7,
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_allow_restart": False,
+    "mip_detect_symmetry": False,
+}
+_MOST_ROWS = 80_000  # Beyond this, HiGHS takes many seconds to gain a few thousandths.
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,12 +154,14 @@ class _Program:
         self._choices, self._job = choices, job
         self._marks: dict[Hashable, _Mark] = {}
         self._highs = highs = highspy.Highs()
-        for name, value in (("output_flag", False), ("mip_rel_gap", 0.0), ("mip_abs_gap", 1e-7)):
+        for name, value in _HIGHS_OPTIONS.items():
             highs.setOptionValue(name, value)
         stop = job.stop
         highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(stop.is_set()))
         count = len(choices.gains)
-        offers = self._add_binaries(np.zeros(count), np.ones(count))
+        # Once the marks are whole numbers, the best offers are too.
+        highs.addVars(count, np.zeros(count), np.ones(count))
+        offers = np.arange(count, dtype=np.int32)
         highs.changeColsCost(count, offers, -choices.gains)
         starts = np.flatnonzero(choices.firsts).astype(np.int32)
         ones = np.ones(len(starts))

@@ -32,4 +32,5 @@ def with_second_choices(
         if anaphor not in taken and entities.may_join(a, b) and entities.edges[a].get(b, 0) >= 0:
             entities.join(a, b)
             taken[anaphor] = edge
-    return replace(solution, labels=entities.labels()[labels], second_choices=tuple(taken.values()))
+    choices = (*solution.second_choices, *taken.values())
+    return replace(solution, labels=entities.labels()[labels], second_choices=choices)
