@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from coref_core.data.document import Document, Mention
+from coref_core.data.prose import plain_gap
 
 # Mostly Okabe and Ito's colours and Paul Tol's, which colour-blind readers can tell apart.
 PALETTE = (
@@ -60,7 +61,8 @@ def nested_runs(
     for position in range(start, end):
         token = tokens[position]
         if position > start:
-            pending += text[tokens[position - 1].end : token.start] or (" " if token.empty else "")
+            gap = plain_gap(text[tokens[position - 1].end : token.start])
+            pending += gap or (" " if token.empty else "")
         if opening.get(position):
             yield pending
             pending = ""

@@ -10,7 +10,7 @@ from coref_core.formats.reading import remedy
 _SEPARATORS = (r"\t", r",(?! )", r";(?! )", r"\|", r" {2,}")
 _MOST_WORDS_A_CELL = 3
 _MARKUP = {
-    "XML or HTML tags": r"<\?xml|</[A-Za-z][\w:.-]{0,40}>",
+    "XML or HTML tags": r"<\?xml|</(?!(?:[biu]|em|strong|mark|su[bp])>)[A-Za-z][\w:.-]{0,40}>",
     "JSON": r'\A\s*\[\s*[\["]|\{\s*["\']\w{1,40}["\']\s*:',
     "tags of entities": r"\[e\d+\]",
     "bracketed mentions": r"\[[^\[\]\n]{1,80}\](?:_\{?\w|\(#\w|\d)|\{[^{}\s]{1,40} [^{}\n]{1,80}\}"

@@ -1,13 +1,13 @@
 """Mentions and quotations in their context, as rows of a list."""
 
-import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from coref_core.data.display import shortened
 from coref_core.data.document import Span
 from coref_core.data.mention_rows import times_of
+from coref_core.data.prose import plain_gap
 from coref_core.entities.cast import Cast, Profile
 from coref_core.entities.holds import holds_of
 from coref_core.entities.quotations import Quotation, Voice
@@ -29,12 +29,15 @@ def page_of(items: Sequence[Item], view: View) -> Sequence[Item]:
 
 def _between(cast: Cast, start: int, end: int) -> str:
     """The text from one character to another, on one line, with the spaces at its ends."""
-
-    def space(found: re.Match[str]) -> str:
-        # A new paragraph is often all that shows a change of speaker.
-        return " ¶ " if start + found.end() in cast.analysed.paragraph_offsets else " "
-
-    return re.sub(r"\s+", space, cast.source.text[start:end])
+    text, tokens, pieces = cast.source.text, cast.source.tokens, []
+    first, last = (bisect_left(tokens, at, key=lambda token: token.start) for at in (start, end))
+    for word_start, word_end in [*((t.start, t.end) for t in tokens[first:last]), (end, end)]:
+        if plain_gap(text[start:word_start]):
+            # A new paragraph is often all that shows a change of speaker.
+            pieces.append(" ¶ " if word_start in cast.analysed.paragraph_offsets else " ")
+        pieces.append(" ".join(text[word_start:word_end].split()))
+        start = word_end
+    return "".join(pieces)
 
 
 def _in_context(cast: Cast, span: Span, around: int) -> Data:
