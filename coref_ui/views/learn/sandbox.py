@@ -185,7 +185,7 @@ def _answers(state: _State, answers: dict[str, Ints]) -> None:
     """A row for each solver. A click on its name draws its answer."""
     toy, rows = state.toy, []
     for name, labels in answers.items():
-        style = "cell" + " picked" * (name == state.solver)
+        style = "cell picked" if name == state.solver else "cell"
         first = next(other for other, own in answers.items() if (own == labels).all())
         broken = list(map(toy.pair_name, toy.broken(labels)))
         listed = counted(len(broken), "pair") if len(broken) > 1 else "".join(broken)

@@ -43,7 +43,9 @@ def scored_toy(
                 unscored,
                 "The model knows only English words, so set these scores yourself.",
             )
-        document = document.with_mentions((Mention(span_id(own), own) for own in ranges), None)
+        document = document.with_mentions(
+            (Mention(span_id(extent), extent) for extent in ranges), None
+        )
     try:
         chosen = settings.updated(mentions="given" if spans else "detect", solver="closure")
         run = run_pipeline(document, chosen, cache, job)

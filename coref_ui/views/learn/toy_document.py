@@ -107,7 +107,7 @@ class ToyDocument:
     def name(self, place: int) -> str:
         """With its number only if its words occur twice."""
         words = self.words
-        return words[place] + f" ({place + 1})" * (words.count(words[place]) > 1)
+        return f"{words[place]} ({place + 1})" if words.count(words[place]) > 1 else words[place]
 
     def pair_name(self, pair: Pair) -> str:
         return " – ".join(map(self.name, pair))
@@ -176,7 +176,7 @@ class ToyDocument:
                 re.sub(r"[\[\]]", " ", text),
                 tuple(_pairs(spans, len(text) + 1)),
                 {pair: float(row[2]) for pair, row in scored},
-                *(frozenset(_pairs(own, len(spans))) for own in (forbidden, forced)),
+                *(frozenset(_pairs(listed, len(spans))) for listed in (forbidden, forced)),
             )
 
 

@@ -93,7 +93,7 @@ def _explore() -> None:
     for sentence, (_, meant) in _SENTENCES.items():
         own = _toy(sentence, **exceptions)
         wrong = own.broken(np.array(meant))
-        style = "cell" + " picked" * (sentence == chosen)
+        style = "cell picked" if sentence == chosen else "cell"
         rows.append(
             [
                 node("button", node("span", own.text), picks=sentence, style=style),

@@ -52,7 +52,7 @@ def _explore() -> None:
     else:
         rounds = program.on_demand(toy)
         st.latex(_typeset(toy, rounds))
-        added = sum(len(own.added) for own in rounds)
+        added = sum(len(turn.added) for turn in rounds)
         text = (
             f"{counted(added, 'inequality', 'inequalities')} instead of {total}, for the same "
             f"optimum of {toy.kept(rounds[-1].labels):.2f}. Each names a path that joined Tom "

@@ -90,14 +90,14 @@ def _rates(metric: str, letters: Sequence[str]) -> list[str]:
 
 def _working(letters: Sequence[str], chosen: str) -> list[Node]:
     """Every metric's value, and the steps behind the chosen one."""
-    now, before = (scored(own)[1].metrics for own in (letters, RESPONSES["All in one"]))
+    now, before = (scored(response)[1].metrics for response in (letters, RESPONSES["All in one"]))
     rows = [
         [
             node(
                 "button",
                 node("span", METRIC_LABELS[metric]),
                 picks=metric,
-                style="cell" + " picked" * (metric == chosen),
+                style="cell picked" if metric == chosen else "cell",
             ),
             *_rates(metric, letters),
             node("b", f"{now[metric].f1:.2f}"),

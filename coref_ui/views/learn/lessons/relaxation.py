@@ -68,7 +68,7 @@ def _shares(step: int) -> Node:
         parts = (
             node(
                 "span",
-                f"{TOY.name(label)} {weight:.2f}" * (weight > 0.16),
+                f"{TOY.name(label)} {weight:.2f}" if weight > 0.16 else "",
                 colour=PALETTE[label],
                 share=weight,
             )
