@@ -148,7 +148,8 @@ def _joined(pages: Sequence[list[_Line]]) -> str:
             pieces += line.text[:-1], "-" if is_compound else ""
         else:
             ends = _ends_paragraph(line, following, lines[max(0, at - 8) : at + 9], leading)
-            pieces += line.text, "\n\n" if ends else " "
+            space = "" if re.search(r"\S(--|—)$", line.text) else " "
+            pieces += line.text, "\n\n" if ends else space
     return "".join([*pieces, *(line.text for line in lines[-1:])]).replace(_HYPHEN, "-")
 
 
@@ -168,7 +169,9 @@ def _ends_paragraph(line: _Line, following: _Line, near: Sequence[_Line], leadin
     room = line.left + width - line.right - share * (following.right - following.left)
     if not is_finished:
         return room > 0.35 * width
-    is_indented = 0.5 * line.height < following.left - line.left < 4 * line.height
+    # A line of speech may follow another that is just as far indented.
+    edge = min(other.left for other in column) if following.text[0] in "\"“'‘" else line.left
+    is_indented = 0.5 * line.height < following.left - edge < 4 * line.height
     return room > 0.1 * width or is_indented or bool(LABEL.match(following.text))
 
 

@@ -98,6 +98,17 @@ def test_a_pdf_keeps_its_headings_and_lines_that_recur():
     assert document.warnings == ("a.pdf: pages without text, which may be scans: 3.",)
 
 
+def test_indented_speech_and_a_dash_at_a_lines_end():
+    lines = [
+        ("Ann had seen it all from the window—", 72),
+        ("the cart, the mare and the salt too.", 72),
+        ('"Where is he going?" she demanded.', 84),
+        ('"To town, as on every market day."', 84),
+    ]
+    found = text_of(pdf([[(*line, 700 - 13 * at) for at, line in enumerate(lines)]]), "a.pdf")
+    assert found.split("\n\n") == [lines[0][0] + lines[1][0], lines[2][0], lines[3][0]]
+
+
 DRM = '<encryption><CipherReference URI="book/a.xhtml"/></encryption>'
 
 
