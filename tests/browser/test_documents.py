@@ -34,7 +34,7 @@ def test_a_folder_is_resolved_in_one_job_that_stops_and_goes_on(browser, tmp_pat
         expect(job).to_contain_text("to go", timeout=FIRST_VIEW_MS)
         settle(page)
         page.get_by_role("button", name="Resolve all 13").click()
-        expect(job).to_contain_text("of 13", timeout=FIRST_VIEW_MS)
+        expect(job).not_to_contain_text("to go", timeout=FIRST_VIEW_MS)
         expect(job).to_contain_text("Resolved ", timeout=FIRST_VIEW_MS)
         settle(page)
         page.get_by_role("button", name="Resolve all 13").click()
