@@ -8,7 +8,7 @@ from harness.browser import choose, unfold_settings, upload_corpus, wait_until_s
 from harness.helpers import marked
 
 KEY = (
-    "[Ann|a] met [Bob|b] at <b>noon</b>. [She|a] liked [him|b]. [The doctor|b] thanked [her|a], "
+    "[Ann|a] met [Bob|b] at <q>noon</q>. [She|a] liked [him|b]. [The doctor|b] thanked [her|a], "
     "and [he|b] left with [a dog|d]."
 )
 RESPONSE = KEY.replace("[The doctor|b]", "[The doctor|c]").replace("[he|b]", "[he|c]")
@@ -43,7 +43,7 @@ def test_from_two_files_to_the_costliest_kind_to_the_text(uploaded):
     expect(costliest).to_contain_text("divided")
     costliest.locator(".bar").click()
     expect(example).to_contain_text("“The doctor” (with 1 more mention) is parted from “Bob”")
-    expect(example.locator(".side").first).to_contain_text("<b>noon</b>")
+    expect(example.locator(".side").first).to_contain_text("<q>noon</q>")
     expect(example.locator(".at-fault")).to_have_text(["The doctor1", "he1", "The doctor2", "he2"])
     example.get_by_role("button", name="Inspect").click()
     expect(page.locator(".mention.selected")).to_have_text("The doctor")
@@ -61,7 +61,7 @@ def test_the_report_opens_offline_and_its_bars_open_examples(uploaded, browser, 
     page = browser.new_context(offline=True).new_page()
     page.goto((tmp_path / "report.html").as_uri())
     page.get_by_role("link", name="divided").click()
-    expect(page.locator(".example:visible")).to_contain_text("<b>noon</b>")
+    expect(page.locator(".example:visible")).to_contain_text("<q>noon</q>")
     page.context.close()
 
 
