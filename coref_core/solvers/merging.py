@@ -58,7 +58,7 @@ class Clusters:
 
     def join(self, a: int, b: int) -> tuple[int, list[int]]:
         """Merge two sets. Returns the new root, and the neighbours whose edge to it changed."""
-        if len(self.edges[a]) > len(self.edges[b]):
+        if self._load(a) > self._load(b):
             a, b = b, a
         self.edges[a].pop(b, None)
         self.edges[b].pop(a, None)
@@ -75,6 +75,11 @@ class Clusters:
         self._owner[a] = b
         self.merges.append((a, b))
         return b, changed
+
+    def _load(self, root: int) -> tuple[int, int]:
+        """What it takes to move a set into another: its edges or, without any, its constraints."""
+        edges = len(self.edges[root])
+        return edges, 0 if edges else len(self.enemies[root]) + len(self.classes[root])
 
     def labels(self) -> Ints:
         return components(len(self.edges), as_pairs(self.merges))
