@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_core.data.graph import Flags, Ints, rank_within, together
+from coref_core.data.graph import Flags, Floats, Ints, RankedGraph, log_odds, rank_within, together
 from coref_core.explain.repairs import LEAST_RIVAL_SCORE
 from coref_core.explain.sentences import Sentence
 from coref_core.pipeline.run import Run
@@ -14,8 +14,8 @@ from coref_core.solvers.antecedents import AntecedentObjective
 class Call(NamedTuple):
     """A pair that is only just `together`, or only just apart.
 
-    `margin` is the weight by which the mention's choice beat the next best, which is another
-    entity or none.
+    `margin` is by how much the mention's choice beat the next best, which is another entity or
+    none. It is in the solver's unit: log-odds where a mention takes one antecedent, else weight.
     """
 
     first: int
@@ -27,7 +27,7 @@ class Call(NamedTuple):
 
 def closest_calls(run: Run, limit: int = 5) -> list[Call]:
     """The decisions that would cost least to reverse, and that no constraint has made."""
-    graph, weights, after = run.graph, run.problem.weights, run.after
+    graph, weights, after = run.graph, _weights(run), run.after
     inside = together(after, graph.pairs)
     chosen = _best_edges(run, inside)
     rivals = _best_edges(run, ~inside & ~run.problem.forbids(graph.pairs))
@@ -50,6 +50,13 @@ def closest_calls(run: Run, limit: int = 5) -> list[Call]:
         if rival < 0 or _may_follow(run, place, rival, alone=chosen[place] >= 0):
             calls.append(_call(run, place, int(chosen[place]), rival, float(margins[place])))
     return calls
+
+
+def _weights(run: Run) -> Floats:
+    """Each edge's lead over the threshold, in the unit that the solver adds up."""
+    if isinstance(run.objective, AntecedentObjective) and not isinstance(run.graph, RankedGraph):
+        return run.graph.log_odds - log_odds(run.options["threshold"])
+    return run.problem.weights
 
 
 def _best_edges(run: Run, among: Flags) -> Ints:

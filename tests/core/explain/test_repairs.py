@@ -211,6 +211,17 @@ def test_the_closest_calls_are_open_decisions_with_the_least_margin_first():
     ]
 
 
+def test_the_closest_calls_are_in_log_odds_where_a_mention_takes_one_antecedent():
+    # By their scores, 0.99 against 0.95 would be closer than 0.70 against 0.60.
+    document = scored(
+        "Ann met Eve . / She smiled . / Someone laughed .",
+        [0, 2, 4, 7],
+        [[0, 2, 0.99], [1, 2, 0.95], [0, 3, 0.7], [1, 3, 0.6]],
+    )
+    done = run(document, options={"objective": "antecedents", "antecedents": 1})
+    assert [(c.second, round(c.margin, 2)) for c in closest_calls(done)] == [(3, 0.44), (2, 1.65)]
+
+
 def test_a_conflicts_program_has_the_path_as_its_binding_inequality():
     program = conflict_program(run(NAMES), 0, 3)
     assert [variable[:3] for variable in program.variables] == [
