@@ -22,11 +22,16 @@ from coref_core.drawing.diagram import Arc, Box, Diagram, Dot
 from coref_core.drawing.svg import INK, MARGIN, PAPER, QUIET, RULED, Element, add, label
 
 _DOT, _WHOLE_SHARE, _LEAST_SHARE_WRITTEN = 5.5, 8.5, 0.1
+_WIDTH_A_BOX, _NARROWEST, _WIDEST = 160, 440, 960
 
 
-def drawn(states: Sequence[Diagram], *, legend: bool = True, width: int = 960) -> list[str]:
-    """An SVG document for each of several states of the same mentions, at least `width` wide."""
-    layout = ArcLayout(states, width)
+def drawn(states: Sequence[Diagram], *, legend: bool = True, width: int = 0) -> list[str]:
+    """An SVG document for each of several states of the same mentions, at least `width` wide.
+
+    By default that follows the number of mentions, so that a few fit on a phone.
+    """
+    roomy = min(max(_WIDTH_A_BOX * len(states[0].boxes), _NARROWEST), _WIDEST)
+    layout = ArcLayout(states, width or roomy)
     return [_drawn(state, layout, legend) for state in states]
 
 
