@@ -1,7 +1,8 @@
 // The selection that all components of a page show.
 
 // The selected mentions, the path between two of them, and the widget in which they were picked.
-export const selection = { ids: [], path: [], source: null, preview: null };
+// `picks` counts the times that the user has selected.
+export const selection = { ids: [], path: [], source: null, preview: null, picks: 0 };
 
 export function announce(change) {
   Object.assign(selection, change);
@@ -18,7 +19,7 @@ export function preview(numbers) {
 // Shown at once in every widget; the server follows.
 export function select(root, ids, { extend = false, inPlace = false } = {}) {
   if (extend && ids.length === 1) ids = [...new Set([...selection.ids.slice(0, 1), ...ids])];
-  announce({ ids, path: [], source: root });
+  announce({ ids, path: [], source: root, picks: selection.picks + 1 });
   root.component.setTriggerValue("select", { ids, inPlace });
 }
 

@@ -3,7 +3,9 @@
 import { directionOf, element, listen, rootOf } from "../shared/dom.js";
 import { extending, select, selection } from "../shared/selection.js";
 
-const { document, requestAnimationFrame, ResizeObserver } = window;
+const { cancelAnimationFrame, document, requestAnimationFrame, ResizeObserver } = window;
+
+const STILL_FRAMES = 4;
 
 function layOut(root, text) {
   const { ids, paragraphs } = JSON.parse(text);
@@ -74,19 +76,23 @@ function highlight(root) {
   for (const id of selection.path) mark(root.places.get(id), "path");
   for (const place of selected) mark(place, "selected");
 
-  const key = selection.ids.join(" ");
+  // What the user picks a second time is shown again, since the text may have been scrolled away.
+  const key = `${selection.picks} ${selection.ids}`;
   if (!root.page.clientHeight) return; // It is hidden, and so cannot scroll yet.
   if (key !== root.revealed && selected.length) reveal(root, root.spans[selected.at(-1)][0]);
   root.revealed = key;
 }
 
-function reveal(root, span, tries = 3) {
+// Paragraphs out of sight have only an estimated height, so a jump may miss: it looks again until the text is still.
+function reveal(root, span, looks = STILL_FRAMES) {
+  cancelAnimationFrame(root.nextLook);
   const [view, box] = [root.page.getBoundingClientRect(), span.getBoundingClientRect()];
+  const from = root.page.scrollTop;
   if (box.top < view.top || box.bottom > view.bottom) {
     root.page.scrollTop += box.top - view.top - view.height / 2;
   }
-  // Paragraphs out of sight have only an estimated height, so the first jump may miss.
-  if (tries) requestAnimationFrame(() => reveal(root, span, tries - 1));
+  const left = Math.abs(root.page.scrollTop - from) > 1 ? STILL_FRAMES : looks - 1;
+  if (left && span.isConnected) root.nextLook = requestAnimationFrame(() => reveal(root, span, left));
 }
 
 function setUp(root) {
@@ -96,6 +102,9 @@ function setUp(root) {
   root.page.ariaLabel = "The text. The left and right arrows select mentions; with Shift, a pair.";
   root.kin = element("style");
   root.append(root.page, root.kin);
+  for (const name of ["wheel", "touchstart", "pointerdown"]) {
+    root.page.addEventListener(name, () => cancelAnimationFrame(root.nextLook), { passive: true });
+  }
   root.page.addEventListener("mousedown", (event) => event.shiftKey && event.preventDefault());
   root.page.addEventListener("click", (event) => {
     const span = event.target.closest(".mention");
