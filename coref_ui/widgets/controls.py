@@ -72,10 +72,10 @@ class Inspecting:
     def show_counts(self, violations: Mapping[str, int]) -> None:
         """Beside each rule, the number of its violations."""
         for name, row in self.rule_rows.items():
-            count = violations.get(name, 0)
-            said = counted(count, "violation")
-            figure = f'<b role="img" aria-label="{said}" title="{said}">{count:,}</b>'
-            row.html(f'<div class="cs-count">{figure if count else ""}</div>', width="content")
+            if count := violations.get(name):
+                said = counted(count, "violation")
+                figure = f'<b role="img" aria-label="{said}" title="{said}">{count:,}</b>'
+                row.html(f'<div class="cs-count">{figure}</div>', width="content")
 
 
 def for_inspecting(workspace: Workspace, opened: OpenLayer, *, is_fixed: bool) -> Inspecting:
@@ -318,9 +318,10 @@ class _Sidebar:
         for rule in RULES.values():
             if rule.default != OFF:
                 self._rule(rule)
-        with st.expander("More rules"):
+        # The browser redraws every row at each click on the page, even in a closed fold.
+        with (fold := st.expander("More rules", key="more_rules", on_change="rerun")):
             for rule in RULES.values():
-                if rule.default == OFF:
+                if rule.default == OFF and fold.open:
                     self._rule(rule)
 
     def _options(self, file_problem: str) -> None:

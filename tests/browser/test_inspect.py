@@ -109,7 +109,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     rule = re.search(r"row_of_rule_(\S+)", row.get_attribute("class"))[1]
     switch_rule(page, rule)
     expect(news(page)).to_contain_text(re.compile(r"hard → off\..* Reran the solver in"))
-    expect(page.locator(f".st-key-row_of_rule_{rule} .cs-count")).to_have_text("")
+    expect(page.locator(f".st-key-row_of_rule_{rule} .cs-count")).to_have_count(0)
     switch_rule(page, rule)
     expect(news(page)).to_contain_text("off → hard")
     settle(page)
