@@ -7,6 +7,7 @@ import streamlit as st
 from coref_core import formats
 from coref_core.explain import lp_file
 from coref_core.explain.result import report_entry, result_of
+from coref_core.explain.sentences import capitalised
 from coref_core.formats.io.output import as_one_file, file_stem, separate_files
 from coref_core.rewriting.pronouns import resolved_text
 from coref_core.scorers.annotation import ScoredAnnotation
@@ -48,7 +49,7 @@ def _contents(view: RunView) -> None:
     files = separate_files([(run.document(), formats.WRITABLE[chosen])], warnings, ".resolved")
     name, data = as_one_file(files, f"{stem}.resolved")
     for warning in warnings:
-        markup.message(warning, "warning")
+        markup.message(capitalised(warning.removeprefix(f"{run.source.id}: ")), "warning")
 
     offer("The result", data, name)
     command = "check --repair" if isinstance(run.scored, ScoredAnnotation) else "resolve"

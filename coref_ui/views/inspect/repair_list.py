@@ -84,7 +84,7 @@ def show(workspace: Workspace, view: RunView, search: Search) -> list[Repair]:
         elif search.taken:
             correcting.undo(workspace, view.opened.key, search.taken.key)
 
-    title = "Ways to mend it, and the score that each gives up"
+    title = "Ways to mend it, and what each loses of the objective"
     if len(found) == 1:
         title = "The only way found to mend it"
     losses = _losses(found)

@@ -134,13 +134,13 @@ def _candidates(view: RunView, place: int) -> None:
 
 def _what_if(view: RunView, first: int, second: int) -> None:
     """What forcing the opposite would do."""
+    made = view.corrections.on(view.ids((first, second)))
+    if made and made.corrections.pairs:  # The opposite would only contradict it.
+        return
     run = view.run
     joined = bool(run.after[first] != run.after[second])
     title = f"What if they were forced {'together' if joined else 'apart'}?"
     if run.graph.size > _WHAT_IF_AT_ONCE and not st.toggle(title, key=f"what_if_{first}_{second}"):
-        return
-    made = view.corrections.on(view.ids((first, second)))
-    if made and made.corrections.pairs:  # The opposite would only contradict it.
         return
     try:
         outcome = jobs.result_of(
