@@ -57,5 +57,6 @@ def show(**values: str | Sequence[str] | None) -> None:
         st.query_params.from_dict(wanted)
 
 
-def keep_history_short(page: str) -> None:
-    components.mount("history", "history", {"details": _DETAILS.get(page, [])})
+def keep_history_short() -> None:
+    """For all pages at once, as a new page can change its address before it is drawn."""
+    components.mount("history", "history", {"details": _DETAILS})

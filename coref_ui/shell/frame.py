@@ -51,7 +51,7 @@ def run(title: str, page: Callable[[Workspace], None]) -> None:
         if session.current().page != title:
             inputs.forget()
         address.arrive_at(title)
-        _show_surroundings(workspace, title, [name for name in _PAGES if name not in closed])
+        _show_surroundings(workspace, [name for name in _PAGES if name not in closed])
         if title in closed:
             markup.message(
                 "This page is for the lead. Your documents are in Annotate and the Library."
@@ -62,7 +62,7 @@ def run(title: str, page: Callable[[Workspace], None]) -> None:
         report(workspace, error)
 
 
-def _show_surroundings(workspace: Workspace, title: str, pages: list[str]) -> None:
+def _show_surroundings(workspace: Workspace, pages: list[str]) -> None:
     files = {file.stem.partition("_")[2]: file.name for file in SITE.glob("pages/*.py")}
     with st.container(horizontal=True, wrap=False, vertical_alignment="center", key="pages"):
         for page in pages:
@@ -72,7 +72,7 @@ def _show_surroundings(workspace: Workspace, title: str, pages: list[str]) -> No
             sign_in.show_member(workspace)
     # Always there, so that what follows keeps its place, and with it its state in the browser.
     with st.container(key="unseen_cookies"):
-        address.keep_history_short(title)
+        address.keep_history_short()
         cookies.send()
         components.mount("unsaved", "unsaved", None)
         components.mount("wake", "wake", None)

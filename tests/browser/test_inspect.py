@@ -229,6 +229,11 @@ def test_corrections_are_made_listed_kept_and_undone(page):
     page.get_by_role("button", name="Continue in Annotate").click()
     wait_until_saved(page)
     assert entities(page) == ["Ned|him|his", "A neighbour"]
+    page.go_back()
+    expect(page).to_have_url(re.compile("/Inspect"))
+    settle(page)
+    page.go_forward()
+    wait_until_saved(page)
     page.get_by_role("link", name="Inspect").click()
     expect(listed(page)).to_contain_text(re.compile("In this layer.*“his” are different"))
 

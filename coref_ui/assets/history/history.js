@@ -15,6 +15,7 @@ export default function ({ data }) {
     const [from, to] = [new URL(location.href), new URL(address, location.href)];
     // Streamlit empties the parameters before it leaves a page.
     if (from.pathname === to.pathname && !to.search) return;
-    History.prototype[isStep(from, to, data.details) ? "pushState" : "replaceState"].call(history, state, title, address);
+    const details = data.details[to.pathname.split("/").at(-1)] ?? [];
+    History.prototype[isStep(from, to, details) ? "pushState" : "replaceState"].call(history, state, title, address);
   };
 }
