@@ -19,7 +19,9 @@ export function preview(numbers) {
 // Shown at once in every widget; the server follows.
 export function select(root, ids, { extend = false, inPlace = false } = {}) {
   if (extend && ids.length === 1) ids = [...new Set([...selection.ids.slice(0, 1), ...ids])];
-  announce({ ids, path: [], source: root, picks: selection.picks + 1 });
+  // The server does not send the path again for the same selection.
+  const path = String(ids) === String(selection.ids) ? selection.path : [];
+  announce({ ids, path, source: root, picks: selection.picks + 1 });
   root.component.setTriggerValue("select", { ids, inPlace });
 }
 

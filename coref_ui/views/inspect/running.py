@@ -19,7 +19,7 @@ from coref_core.pipeline.prepared import Prepared, prepare
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings, all_options
 from coref_core.pipeline.stages import solve
-from coref_core.rules import label_of
+from coref_core.rules import cited
 from coref_core.scorers.annotation import ScoredAnnotation
 from coref_core.scorers.classic import RuleClassifier
 from coref_core.support.job import Job
@@ -114,7 +114,7 @@ def _what_corrections_did(old: RunView, new: RunView) -> tuple[str, ListedCorrec
     else:
         said.append(f"{counted(len(moved), 'mention')} moved." if moved else "Nothing moved.")
     if added and (overruled := overruled_in(new.run, old.run)):
-        rules = " and ".join(f"“{label_of(name)}”" for name in overruled)
+        rules = " and ".join(map(cited, overruled))
         said.append(f"That overrides the {'rules' if len(overruled) > 1 else 'rule'} {rules}.")
     return " ".join(said), added[0] if len(added) == 1 else None
 
@@ -131,7 +131,7 @@ def settings_of(run: Run) -> dict[str, Any]:
         "start from": start,
         "model": PurePath(settings.model).stem,
         "solver": settings.solver,
-        **{f"“{label_of(name)}”": mode for name, mode in settings.rules},
+        **{cited(name): mode for name, mode in settings.rules},
         **{all_options()[name].label.lower(): value for name, value in run.options.items()},
         "your rules": ", ".join(rule.name for rule in settings.custom_rules) or "none",
         "learned rules changed": len(settings.learned_weights),
