@@ -16,7 +16,7 @@ _FILES = {"sample": TUTORIAL.with_name("inspect.png")}
 _CROPS = {
     "sample": (0, 0, WIDTH, 949),
     "repairs": (SIDEBAR, 110, WIDTH, HEIGHT),
-    "corrected": (0, 40, WIDTH, 760),
+    "corrected": (0, 40, WIDTH, 745),
 }
 
 

@@ -31,8 +31,8 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
         return page.locator(".mention").get_by_text(words, exact=True).first
 
     def expect_together(first: str, second: str) -> None:
-        number = mention(first).get_attribute("data-number")
-        assert number
+        expect(mention(first)).to_have_attribute("data-number", re.compile(r"\d"))
+        number = mention(first).get_attribute("data-number") or ""
         expect(mention(second)).to_have_attribute("data-number", number)
 
     page.goto(url)
