@@ -256,3 +256,13 @@ def test_a_result_draws_a_violation_or_a_mention_with_its_words_as_text():
         resolve(
             from_json({"sentences": [["Oh"]], "mentions": [], "scores": []}), rules="none"
         ).to_svg()
+
+
+def test_a_figure_of_two_mentions_is_narrow_enough_for_a_phone():
+    document = from_json(
+        sentences=[["Ann", "saw", "her"]], mentions=[[0, 0], [2, 2]], scores=[[0, 1, 0.9]]
+    )
+    done = run(document, rules="none")
+    figures = Figures(Excerpt(done, [0, 1], [done.after]), lambda labels: labels + 1)
+    (svg,) = drawn([figures.at("after")])
+    assert 'width="440"' in svg.partition(">")[0]

@@ -93,8 +93,10 @@ def test_every_tab_draws_under_every_solver_and_a_correction(opened, workspace, 
 
 def test_every_tab_draws_for_the_files_own_entities_under_every_rule(opened):
     page = opened(preferences={"starts": {"botanist": "repair"}})
-    for box in page.checkbox:
+    page.session_state["more_rules"] = True
+    for box in page.run().checkbox:
         box.check()
+    page.session_state["more_rules"] = True  # AppTest does not keep a fold open.
     visit_every_tab(page.run())
     assert "off → hard" in shown(page).what_changed
 
