@@ -127,7 +127,7 @@ def _find(analysis: Analysis, options: Values) -> Finding:
         for utterance in analysis.utterances
         for tie, is_guess in _ties(utterance)
         if tie.anchor != tie.other
-        and tie.probability >= options["least_certainty"]
+        and (is_guess or tie.probability >= options["least_certainty"])
         and not any(_is_an_echo(analysis, utterance, place) for place in tie[:2])
     ]
     ties = [tie for tie, is_guess in found if not is_guess]

@@ -242,6 +242,7 @@ def test_the_alternation_follows_a_speaker(story):
     assert story.speakers() == ["Tom", "Edith", "Tom", "Edith"]
     story.do("attribute", story.cast.quotations[2].start, EDITH)
     assert story.speakers() == ["Tom", "Edith", "Edith", "Tom"]
+    assert story.layer.mentions[story.cast.quotations[2].hearers[0]].entity == TOM
     assert story.layer.mentions[story.cast.quotations[3].selves[0]].entity == TOM
 
 
