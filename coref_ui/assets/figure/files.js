@@ -5,6 +5,7 @@ import { button, element, saveFile } from "../shared/dom.js";
 const { DOMParser, Image } = window;
 
 const PNG_SCALE = 3;
+const LEAST_PNG_WIDTH = 2880; // So that a small figure still fills a slide.
 
 // The server's own SVG, in which users' text is escaped by its XML library.
 export const parsed = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
@@ -23,7 +24,8 @@ export function cropped(svg, top = 0) {
 async function savePng(svg, name) {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
-  const canvas = Object.assign(element("canvas"), { width: PNG_SCALE * image.width, height: PNG_SCALE * image.height });
+  const scale = Math.max(PNG_SCALE, LEAST_PNG_WIDTH / image.width);
+  const canvas = Object.assign(element("canvas"), { width: Math.round(scale * image.width), height: Math.round(scale * image.height) });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   canvas.toBlob((png) => saveFile(png, "image/png", `${name}.png`));
 }
