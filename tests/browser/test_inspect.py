@@ -381,7 +381,8 @@ def test_pasted_markup_stays_text_everywhere(page):
     open_add_menu(page)
     page.get_by_label("Or paste a text").fill(f"{markup} Mary sold her a car. She liked it.")
     page.get_by_role("button", name="Open it").click()
-    expect(page.locator(".page")).to_contain_text(markup)
+    # A plain text's Markdown is hidden. In the tokens below, it is words like any others.
+    expect(page.locator(".page")).to_contain_text(f"{markup.partition(' ![')[0]} bold $x$ Mary")
     words = markup.split()
     record = {
         "doc_key": markup,
