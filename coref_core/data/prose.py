@@ -35,7 +35,7 @@ def plain_gap(gap: str) -> str:
 
 def prose_of(text: str, ranges: Iterable[Range]) -> tuple[str, list[Range]]:
     """The prose of a text with these tokens, and where each token lies in it."""
-    pieces, moved = [], []
+    pieces, moved = list[str](), list[Range]()
     copied = reached = shift = 0
     in_heading = False
     for start, end in [*ranges, (len(text), len(text))]:
@@ -60,7 +60,7 @@ def with_double_quotes(prose: str) -> str:
     single, double = (prose.count(f"\n{a}") + prose.count(f"\n{b}") for a, b in ("'‘", '"“'))
     if single <= double:
         return prose
-    pieces, done, start = [], 0, None
+    pieces, done, start = list[str](), 0, None
     for mark in _SINGLE_MARK.finditer(prose):
         at, (opens, closes) = mark.start(), mark.groups()
         if opens:  # Within speech, one before a small letter is an apostrophe, as in 'em.

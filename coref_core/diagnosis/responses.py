@@ -68,9 +68,7 @@ def decoded(documents: Iterable[Document], warnings: list[str]) -> list[Document
 
 
 @overload
-def score(  # type: ignore[overload-overlap]
-    key: Side, response: Mapping[str, Side], **options: Any
-) -> dict[str, Scores]: ...
+def score(key: Side, response: Mapping[str, Side], **options: Any) -> dict[str, Scores]: ...
 @overload
 def score(key: Side, response: Side, **options: Any) -> Scores: ...
 def score(  # type: ignore[misc]

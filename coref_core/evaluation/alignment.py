@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from coref_core.data.answers import LINES, LISTS, AnswerSource, faults_of, is_answer
+from coref_core.data.answers import LINES, LISTS, AnswerSource, Fault, faults_of, is_answer
 from coref_core.data.document import Document, Mention, Partition, Token, span_id
 from coref_core.errors import CorefError
 from coref_core.evaluation.answers import on_key_text
@@ -124,7 +124,7 @@ def with_lines_joined(key: Sequence[Document], response: Sequence[Document]) -> 
 
 def _joined(lines: list[Document]) -> Document:
     tokens, starts, length = list[Token](), list[int](), 0
-    mentions, names, faults = [], [], []
+    mentions, names, faults = list[Mention](), list[str](), list[Fault]()
     for line in lines:
         shift, partition = len(tokens), line.partition or Partition(())
         tokens += (replace(t, start=t.start + length, end=t.end + length) for t in line.tokens)

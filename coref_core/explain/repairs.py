@@ -92,7 +92,7 @@ def _solvers_own(run: Run, path: list[Step]) -> Repair:
         stretch = near[(min(places) <= near) & (near <= max(places))]
         staying = stretch[(after[stretch] == main) & ~is_name[stretch]].tolist()
         losers = [place for label, place in names.items() if label != main]
-        words, host = some_of(run, staying, between[0]), anchor(main, between[0])
+        words, host = some_of(run, staying, between[0]), anchor(int(main), between[0])
         if host in staying:
             words += [" go" if staying[1:] else " goes", " with neither ", *listed(losers, " nor ")]
         else:
@@ -103,7 +103,11 @@ def _solvers_own(run: Run, path: list[Step]) -> Repair:
             movers, host = near[after[near] == label].tolist(), anchor(label, place)
             words += [*(["; "] if words else []), *some_of(run, movers, place)]
             if host in movers:
-                words += [" split" if movers[1:] else " splits", " off from ", anchor(main, place)]
+                words += [
+                    " split" if movers[1:] else " splits",
+                    " off from ",
+                    anchor(int(main), place),
+                ]
             else:
                 words += [" go to " if movers[1:] else " goes to ", host]
     return Repair(after, near[after[near] != main].tolist(), 0.0, words, Corrections())

@@ -1,7 +1,7 @@
 """Several systems' votes as a scorer. `agreement.combining` counts them into a document."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import ClassVar
 
 from coref_core.data.document import Document
@@ -27,7 +27,7 @@ class VoteScorer:
     def score(self, text: Text) -> Scored:
         scored = FileScorer().score(text)
         given = {field.name: getattr(scored, field.name) for field in fields(scored)}
-        return ScoredVotes(**given | {"source": "The vote", "defaults": DEFAULTS})
+        return replace(ScoredVotes(**given), source="The vote", defaults=DEFAULTS)
 
 
 def ballot(document: Document, first: str, second: str) -> str:

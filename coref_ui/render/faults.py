@@ -17,7 +17,9 @@ def tables(systems: Systems) -> list[Table]:
     is_alone = len(systems.studies) == 1
     spoilt = [sum(m >= 0 for c in systems.studies[n].cases for m in c.spoilt) for n in names]
     kinds = [kind for kind in FAULTS if any(counts[kind, name] for name in names)]
-    rows = [[_label(kind), *(counts[kind, name] for name in names)] for kind in kinds]
+    rows: list[list[str | int]] = [
+        [_label(kind), *(counts[kind, name] for name in names)] for kind in kinds
+    ]
     meanings = " ".join(f"{_label(kind)}: {FAULTS[kind]}." for kind in kinds)
     by_kind = Table(
         "faults",

@@ -109,7 +109,7 @@ def _repaired(text: str) -> Any:
 def _in_records(value: Any, depth: int) -> list[Answer]:
     """A record without an answer, such as a refusal, counts as an empty one if others have any."""
     is_one = depth or not isinstance(value, list) or _entities(value) or _is_chat(value)
-    answers = []
+    answers: list[Answer] = []
     for record in [value] if is_one else value:
         name = _first(record, _NAME_KEYS)
         found = list(_in_value(record, depth + 1)) or [Answer()]
