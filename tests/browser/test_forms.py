@@ -93,9 +93,9 @@ def test_a_download_has_the_filter_that_was_typed_last(touch):
 
 
 def test_a_select_box_shows_its_choices_present_label(page):
-    tab(page, "Violations")
-    rule = page.get_by_role("combobox", name="Rule", exact=True)
-    expect(rule).to_have_value("All rules (1)")
+    tab(page, "Conflicts")
+    page.get_by_text("Every violation (1)").click()
+    expect(page.get_by_text("A violation is a forbidden pair")).to_be_visible()
     record = {
         "sentences": [["She", "left", ".", "He", "left", ".", "He", "ran", "."]],
         "mentions": [[0, 0], [3, 3], [6, 6]],
@@ -105,7 +105,7 @@ def test_a_select_box_shows_its_choices_present_label(page):
         page, {"name": "d.jsonl", "mimeType": "text/plain", "buffer": json.dumps(record).encode()}
     )
     expect(page.locator(".violation")).to_have_count(2)
-    expect(rule).to_have_value("All rules (2)")
+    expect(page.get_by_text("Every violation (2)")).to_be_visible()
 
     page.goto(page.url.partition("/Inspect")[0] + "/Learn?lesson=sandbox")
     page.get_by_role("textbox").fill("[Ida] said that [she] was late.")
