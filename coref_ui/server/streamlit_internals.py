@@ -9,7 +9,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from streamlit import config, net_util
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+Container = DeltaGenerator
+"""What `st.container` returns. Streamlit exports no public name for it."""
 
 
 def run(script: Path, options: Iterable[str]) -> None:

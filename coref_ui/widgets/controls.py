@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from coref_core.data.display import counted
 from coref_core.data.document import Document
@@ -20,6 +19,7 @@ from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
 from coref_core.support.options import Option, Value
 from coref_core.workspace import Entry, Workspace
+from coref_ui.server.streamlit_internals import Container
 from coref_ui.shell import inputs, markup, session
 from coref_ui.shell.preferences import Preferences, PreferenceStore, with_entry
 from coref_ui.shell.session import Handover
@@ -66,8 +66,8 @@ class Inspecting:
 
     settings: Settings
     repairs: bool
-    rule_rows: Mapping[str, DeltaGenerator]
-    below_rules: DeltaGenerator
+    rule_rows: Mapping[str, Container]
+    below_rules: Container
 
     def show_counts(self, violations: Mapping[str, int]) -> None:
         """Beside each rule, the number of its violations."""
@@ -160,7 +160,7 @@ class _Sidebar:
 
     def __post_init__(self) -> None:
         self._new_model: str | None = None
-        self.rule_rows: dict[str, DeltaGenerator] = {}
+        self.rule_rows: dict[str, Container] = {}
 
     @property
     def subject(self) -> Subject:
@@ -178,7 +178,7 @@ class _Sidebar:
             self._options(file_problem)
         return self.settings
 
-    def show_folded(self) -> DeltaGenerator:
+    def show_folded(self) -> Container:
         """Draws the solver and the rules, and folds the rest. Gives the place between the two."""
         with self._under_reset_line() as file_problem:
             front, between = st.container(), st.container(key="below_rules")
@@ -196,7 +196,7 @@ class _Sidebar:
                     self._options(file_problem)
         return between
 
-    def show_fixed(self) -> DeltaGenerator:
+    def show_fixed(self) -> Container:
         """Lists the hard rules. Gives the place below them."""
         st.caption("The rules")
         for name, mode in self.settings.active_rules:

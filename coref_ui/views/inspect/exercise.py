@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from coref_core.data.display import counted
 from coref_core.data.graph import Flags, Ints, as_pairs, canonical, together
@@ -21,6 +20,7 @@ from coref_core.solvers.instance import Instance
 from coref_core.solvers.merging import greedy
 from coref_ui.render.entity_numbers import EntityNumbers
 from coref_ui.render.nodes import Node, node
+from coref_ui.server.streamlit_internals import Container
 from coref_ui.shell import markup, selection, session
 from coref_ui.views.inspect import exercise_panel, graph_tab, place, text_panel
 from coref_ui.views.inspect.view import RunView
@@ -69,7 +69,7 @@ def _side_of(run: Run, labels: Ints, place: int, other: int) -> Flags:
     return sides == sides[place]
 
 
-def show(view: RunView, below_rules: DeltaGenerator) -> None:
+def show(view: RunView, below_rules: Container) -> None:
     """The task, the text beside the student's tools, and the graph of their answer."""
     state, steps = session.part(_State), place.current().answer
     if state.run is not view.run:

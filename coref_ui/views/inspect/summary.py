@@ -3,7 +3,6 @@
 from pathlib import PurePath
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from coref_core.data.display import counted
 from coref_core.explain.closest import closest_calls
@@ -11,6 +10,7 @@ from coref_core.explain.headline import Stressed, headline
 from coref_core.explain.sentences import capitalised
 from coref_core.workspace import Workspace
 from coref_ui.render.nodes import Node, node
+from coref_ui.server.streamlit_internals import Container
 from coref_ui.shell import markup, selection, session
 from coref_ui.views.inspect import correcting, downloads, sharing
 from coref_ui.views.inspect.view import RunView
@@ -35,7 +35,7 @@ def show_problems() -> None:
     state.problems = []
 
 
-def show(view: RunView) -> DeltaGenerator:
+def show(view: RunView) -> Container:
     """The headline and the menus. Gives the place for `show_stepper`."""
     if "headline" not in view.memo:
         view.memo["headline"] = headline(view.run, view.conflicts)

@@ -49,6 +49,7 @@ def test_every_field_of_a_document_is_stored():
         attributions=(Attribution(2, "speaker", "a"),),
         scores=(("a", "b", 0.1 + 0.2),),
         score_kind="logit",
+        votes=(("first", Partition((("a", "b"),))),),
         candidates=(Mention("b", ((1, 2),)),),
         must_link=(("a", "b"),),
         cannot_link=(("b", "a"),),

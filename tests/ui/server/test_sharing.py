@@ -84,7 +84,7 @@ def test_no_visitor_can_name_a_path(serving, monkeypatch, tmp_path):
     assert model_choice.checked("/some/file") == "/some/file"
     serving(allowedHosts=["team.test"])
     assert model_choice.checked(str(ours)) == model_choice.first_usable(str(ours)) == str(ours)
-    assert model_choice.first_usable("/some/file") == "general"
+    assert model_choice.first_usable("/some/file") == "auto"
     with pytest.raises(CorefError, match="models on this server"):
         model_choice.checked("/some/file")
     monkeypatch.setenv("COREFSCOPE_DEMO", "1")

@@ -1,6 +1,7 @@
 """Without the encoder a lighter model runs, and every result and page names it."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -44,4 +45,5 @@ def test_a_cast_that_is_only_read():
 
 
 def test_errors():
-    assert "Response: Corefscope (general-light, " in shown_on("4_Errors.py")
+    named = re.search(r"Response: Corefscope \((.*?), ", shown_on("4_Errors.py"))[1]
+    assert set(named.split(" and ")) == {"general-light", "fiction-light"}
