@@ -20,6 +20,8 @@ _LISTED = re.compile(
     r"^[^\w\n]*(?:(?:cluster|entity|chain|group) ?#?\d+(?:[^:\n]{0,80}:)?|\d+[.):])(.+)$",
     re.IGNORECASE | re.MULTILINE,
 )
+# A bullet under an entity's heading, as in "Cluster 1:", which is no heading itself.
+_BULLET = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*[-*•] (?!\W{0,5}(?i:cluster|entity|chain|group))")
 _QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _VISIBLE = re.compile(r"\S")
 _MOST_REPAIRED = 1_000_000  # Characters. Repair is slow.
@@ -81,8 +83,8 @@ def _in_part(part: str, depth: int) -> list[Answer]:
             return [*found[:-1], found[-1]._replace(is_broken=bool(rest) or found[-1].is_broken)]
     if count_marks(part):
         return [Answer(part.strip())]
-    lines = (line.strip("*_ :[]{}.\r") for line in _LISTED.findall(part))
-    listed = [_QUOTED.findall(s) or re.split(";" if ";" in s else "[,|→]", s) for s in lines]
+    lines = (line.strip("*_ :;[]{}.\r") for line in _LISTED.findall(_BULLET.sub("; ", part)))
+    listed = [_QUOTED.findall(s) or re.split(";" if ";" in s else "[,|→]|: ", s) for s in lines]
     entities = _entities(listed) if any(len(strings) > 1 for strings in listed) else None
     return [Answer(entities=entities)] if entities else []
 

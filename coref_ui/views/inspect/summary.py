@@ -22,7 +22,7 @@ _STATUS = {
     "iteration_limit": ("not converged", "The label weights were still moving at the limit."),
     "done": ("not proved optimal", "This solver proves nothing about its result."),
 }
-_WARNINGS_SHOWN = 3
+_WARNINGS_SHOWN = 8  # Enough for every kind of fault in a language model's answer.
 _INVITATION = "Disagree? Click an arc, or a mention and then Shift-click another, to correct it."
 
 

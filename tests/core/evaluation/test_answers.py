@@ -237,3 +237,19 @@ def test_a_notebooks_values_are_taken_and_drawn():
             Document.from_text("Ann left.", entities)
     with pytest.raises(CorefError, match="a path or an open file"):
         read(None)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Cluster 1:\n- Ann Lee\n- She\n\nCluster 2:\n- Bo\n- him",
+        "- Cluster 1: Ann Lee, She\n- Cluster 2: Bo, him",
+        "1. Ann Lee: She\n2. Bo: him",
+    ],
+)
+def test_lists_in_bullets_or_after_a_name_are_read_without_a_fault(answer):
+    key = Document.from_text(
+        "Ann Lee met Bo. She liked him.", [[(0, 7), (16, 19)], [(12, 14), (26, 29)]]
+    )
+    scores = score(key, answer)
+    assert (scores.conll, scores.warnings) == (1, ())
