@@ -63,6 +63,10 @@ def van(page):
 def test_the_diagram_follows_the_stage_a_preview_clicks_and_keys(van):
     page, selected = van, van.locator(".mention.selected")
     assert page.locator(".picture").evaluate(FAULTS) == []
+    # A new document's figure may be drawn twice, so the dot is taken once the page is at rest.
+    press(page, "Both", "radio")
+    press(page, "After", "radio")
+    expect(page.get_by_role("button", name="Take").first).to_be_visible()
     toms_dot = page.locator(".picture circle").first.element_handle()
     height = toms_dot.get_attribute("cy")
     press(page, "Before", "radio")
