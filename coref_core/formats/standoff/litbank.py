@@ -7,7 +7,7 @@ from coref_core.data.display import shortened
 from coref_core.data.document import APPOSITION, COPULA, Document, Span
 from coref_core.errors import FormatError
 from coref_core.formats.base import NAME, TYPE, Format, Mark, Segmentation, TextFile
-from coref_core.formats.standoff.brat import name_in
+from coref_core.formats.standoff.brat_source import name_in
 from coref_core.formats.standoff.relations import Tie
 from coref_core.formats.standoff.token_tables import ReadOnlySource, TokenLine, annotated
 from coref_core.formats.text import check_length, segmented
