@@ -11,9 +11,9 @@ from coref_core.data.document import NONREFERRING, Document, Mention
 from coref_core.data.graph import Flags
 from coref_core.editing.operations import new_entity
 from coref_core.errors import CorefError
+from coref_core.lang.en.words import PRONOUNS
 from coref_core.language.parse import looks_english
 from coref_core.language.text import Text
-from coref_core.language.words import PRONOUNS
 from coref_core.layers.layer import Layer, MentionState
 from coref_core.pipeline.choice import annotation_scorer, scorer_for
 from coref_core.pipeline.prepared import Prepared

@@ -11,8 +11,8 @@ from coref_core.data.graph import Ints
 from coref_core.data.kinds import Kind
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import Quotation, Voice, quotations_of
+from coref_core.lang.en.names import TITLES
 from coref_core.language.labels import Form, forms_of
-from coref_core.language.names.lists import TITLES
 from coref_core.layers.layer import Layer
 from coref_core.support.lazy import cached_property
 

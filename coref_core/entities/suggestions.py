@@ -11,10 +11,10 @@ from coref_core.data.graph import rank_within
 from coref_core.data.kinds import Kind
 from coref_core.entities.cast import Cast, Profile, name_words
 from coref_core.entities.quotations import Quotation
+from coref_core.lang.en.words import PRONOUNS
 from coref_core.language.labels import Form
 from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.speech.conversation import STATED
-from coref_core.language.words import PRONOUNS
 from coref_core.support.lazy import cached_property
 
 TWO_NAMES, ONE_NAME = "two names", "one name in two"

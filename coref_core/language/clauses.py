@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from coref_core.lang.en.words import PLACING_PREPOSITIONS
 from coref_core.language.parse import Parse
-from coref_core.language.words import PLACING_PREPOSITIONS
 
 
 class Role(IntEnum):

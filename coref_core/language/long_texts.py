@@ -77,6 +77,6 @@ def _software() -> str:
 @cache
 def _code_digest() -> str:
     """A digest of the code that parses and scores, so that no result outlives a change to it."""
-    core = Path(__file__).parents[1]
-    paths = sorted(path for part in ("language", "scorers") for path in (core / part).rglob("*.py"))
+    core, parts = Path(__file__).parents[1], ("lang", "language", "scorers")
+    paths = sorted(path for part in parts for path in (core / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

@@ -13,8 +13,8 @@ import numpy as np
 
 from coref_core.data.document import Document, Span, Token
 from coref_core.data.paragraphs import paragraph_starts
+from coref_core.lang.en.words import COMMON_WORDS, FOREIGN_WORDS
 from coref_core.language.spacy_model import load_parser
-from coref_core.language.words import COMMON_WORDS, FOREIGN_WORDS
 from coref_core.support.disk_cache import Arrays
 from coref_core.support.job import Job
 from coref_core.support.lazy import cached_property

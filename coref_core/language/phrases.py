@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from coref_core.data.document import Span
+from coref_core.lang.en.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
 from coref_core.language.parse import Parse
-from coref_core.language.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
 
 NOMINAL = ("NOUN", "PROPN", "PRON")
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "dative", "attr", "appos", "poss")

@@ -5,14 +5,14 @@ from enum import IntEnum
 
 from coref_core.data.document import Mention, Span
 from coref_core.data.kinds import Kind
-from coref_core.language import words
+from coref_core.lang.en import names as lists
+from coref_core.lang.en import words
+from coref_core.lang.grammar import Gender, Number, Pronoun
 from coref_core.language.clauses import Position, Role, position_of
-from coref_core.language.names import lists
 from coref_core.language.names.forms import Name, is_part_of_a_name, name_span, split_name
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import head_of, is_coordinated
 from coref_core.language.universal import pronoun_from
-from coref_core.language.words import Gender, Number, Pronoun
 
 
 class SemanticClass(IntEnum):

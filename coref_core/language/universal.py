@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 
 from coref_core.data.document import Document, Syntax
+from coref_core.lang.en.words import PRONOUNS
+from coref_core.lang.grammar import Gender, Number, Pronoun
 from coref_core.language.parse import Parse, looks_english
-from coref_core.language.words import PRONOUNS, Gender, Number, Pronoun
 from coref_core.support.lazy import cached_property
 
 _RELATIONS = {

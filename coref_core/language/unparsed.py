@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from coref_core.data.kinds import Kind
-from coref_core.language import words as english
-from coref_core.language.names import lists
+from coref_core.lang.en import names as lists
+from coref_core.lang.en import words as english
 
 POSSESSIVE_ENDING = re.compile(r"['’]s?")
 DETERMINERS = frozenset({"the", *english.INDEFINITES, *english.DEMONSTRATIVES})

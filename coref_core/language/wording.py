@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from coref_core.data.document import Document, Mention
 from coref_core.data.kinds import Kind
+from coref_core.lang.en.words import POSSESSIVES
 from coref_core.language.parse import Parse, looks_english
 from coref_core.language.traits import Traits, traits_of
 from coref_core.language.unparsed import DETERMINERS, Guess, guess
-from coref_core.language.words import POSSESSIVES
 from coref_core.support.lazy import cached_property
 
 

@@ -1,7 +1,8 @@
 """What English demands of the words that take a pronoun's place."""
 
+from coref_core.lang.en.words import POSSESSIVES
+from coref_core.lang.grammar import word_set
 from coref_core.language.parse import Parse
-from coref_core.language.words import POSSESSIVES, word_set
 
 _CLITICS = {"'ll": "will", "'re": "are", "'ve": "have", "'s": "is", "'d": "would"}
 _NEVER_OWNED = word_set("a an the this that these those some any no to and or but as")

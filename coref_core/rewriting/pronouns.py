@@ -2,10 +2,11 @@
 
 from coref_core.data.document import Document, Span, given_name
 from coref_core.errors import CorefError
+from coref_core.lang.en.words import PRONOUNS
+from coref_core.lang.grammar import Number, word_set
 from coref_core.language.analysis import Analysis
 from coref_core.language.speech.quotations import quotation_numbers
 from coref_core.language.text import Text
-from coref_core.language.words import PRONOUNS, Number, word_set
 from coref_core.rewriting import grammar
 from coref_core.rewriting.substitutes import Substitute, substitutes_of
 

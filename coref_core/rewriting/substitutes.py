@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coref_core.data.document import Span
+from coref_core.lang.grammar import Number, word_set
 from coref_core.language.analysis import Analysis
 from coref_core.language.labels import forms_of
 from coref_core.language.parse import Parse
 from coref_core.language.wording import Wordings
-from coref_core.language.words import Number, word_set
 
 _LONGEST = 8  # Tokens. A longer description loses what follows its head.
 _NO_REFERENT = word_set(

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from coref_core.data.kinds import Kind
+from coref_core.lang.grammar import Gender, Number
 from coref_core.language.analysis import Analysis
 from coref_core.language.speech.quotations import marks_so_far, quotation_numbers
 from coref_core.language.traits import SemanticClass, Traits
-from coref_core.language.words import Gender, Number
 from coref_core.rules.base import HARD, OFF, Finding, Rule, quoted
 from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values

@@ -2,10 +2,10 @@
 
 from coref_core.data.graph import as_pairs
 from coref_core.data.kinds import Kind
+from coref_core.lang.grammar import word_set
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
 from coref_core.language.parse import Parse
-from coref_core.language.words import word_set
 from coref_core.rules.base import HARD, Finding, Rule, quoted
 from coref_core.support.options import Values
 

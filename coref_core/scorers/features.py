@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from coref_core.data.kinds import Kind
+from coref_core.lang.en.words import PRONOUN_FAMILIES
+from coref_core.lang.grammar import Gender, Number
 from coref_core.language.clauses import Role
 from coref_core.language.traits import SemanticClass
-from coref_core.language.words import PRONOUN_FAMILIES, Gender, Number
 from coref_core.scorers.mention_table import MentionTable
 from coref_core.scorers.pairs import NO, YES, Pairs, verdict
 from coref_core.scorers.span_features import LONG_TEXT

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_core.data.graph import Floats, Ints
+from coref_core.lang.grammar import Gender
 from coref_core.language.analysis import Analysis
 from coref_core.language.speech.conversation import STATED, Party
 from coref_core.language.speech.people import NARRATOR
 from coref_core.language.speech.utterances import NARRATION, Utterance
-from coref_core.language.words import Gender
 
 _GUESSED = 0.5  # For a name that may be shared, and a pronoun taken by its nearest fit.
 

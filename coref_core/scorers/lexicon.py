@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from coref_core.language.words import FEMININE_NAMES, MASCULINE_NAMES, Gender
+from coref_core.lang.en.words import FEMININE_NAMES, MASCULINE_NAMES
+from coref_core.lang.grammar import Gender
 from coref_core.scorers.reading import Reading
 
 

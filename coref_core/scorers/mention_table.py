@@ -7,11 +7,11 @@ from scipy.sparse import csr_array
 
 from coref_core.data.graph import Floats, Ints
 from coref_core.data.kinds import Kind
-from coref_core.language import words
+from coref_core.lang.en import words
+from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role, understood_subject
 from coref_core.language.encoder.encoding import Encoding
 from coref_core.language.traits import SemanticClass
-from coref_core.language.words import Gender
 from coref_core.scorers.identities import Identities
 from coref_core.scorers.lexicon import Lexicon
 from coref_core.scorers.reading import Reading

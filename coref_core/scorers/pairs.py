@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coref_core.data.graph import Flags, Floats, Ints
+from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import ARGUMENTS, Role
 from coref_core.language.traits import SemanticClass
-from coref_core.language.words import Gender
 from coref_core.scorers.mention_table import MentionTable, occurrences
 from coref_core.support.lazy import cached_property
 

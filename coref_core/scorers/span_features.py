@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coref_core.data.graph import Floats, Ints
-from coref_core.language import words
+from coref_core.lang.en import words
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import candidate_spans, generous_spans, head_of, is_coordinated
 from coref_core.language.traits import NOUN_CLASSES

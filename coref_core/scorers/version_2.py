@@ -11,11 +11,12 @@ import numpy as np
 from coref_core.data.document import Mention, Span
 from coref_core.data.graph import Ints
 from coref_core.data.kinds import Kind
-from coref_core.language import words
+from coref_core.lang.en import words
+from coref_core.lang.en.words import SPEECH_VERBS
+from coref_core.lang.grammar import Gender, Number
 from coref_core.language.analysis import Analysis
 from coref_core.language.parse import Parse
 from coref_core.language.traits import SemanticClass, Traits, class_of_noun
-from coref_core.language.words import SPEECH_VERBS, Gender, Number
 from coref_core.scorers.reading import NameParts, QuotedSpeech, Reading
 from coref_core.support.lazy import cached_property
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from coref_core.data.document import Document, Syntax
 from coref_core.formats.base import Mark, marks_of, with_marks
-from coref_core.language.words import PRONOUNS
+from coref_core.lang.en.words import PRONOUNS
 
 _SENTENCES = (2, 4, 1, 3, 7)
 _MOST_TOKENS = 160

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from coref_core.language.names import lists
+from coref_core.lang.en import names as lists
+from coref_core.lang.grammar import Gender
 from coref_core.language.names.forms import Name
-from coref_core.language.words import Gender
 
 PERSON, ROLE, THING = "person", "role", "thing"
 

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from coref_core.lang.en import names as lists
+from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
-from coref_core.language.names import lists
 from coref_core.language.names.bearers import ROLE, THING, Bearer, first_names_fit
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
-from coref_core.language.words import Gender
 
 # Two names are two people's if they meet this often, and in this share of the rarer one's uses.
 _LEAST_MEETINGS, _LEAST_SHARE = 2, 0.03

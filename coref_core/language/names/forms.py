@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from coref_core.data.document import Mention, Span
 from coref_core.data.paragraphs import ends_a_line_early
-from coref_core.language.names import lists
+from coref_core.lang.en import names as lists
+from coref_core.lang.en.words import PERSON_NOUNS
+from coref_core.lang.grammar import word_set
 from coref_core.language.parse import Parse, per_parse
-from coref_core.language.words import PERSON_NOUNS, word_set
 
 _NEVER_IN_A_NAME = ("DET", "PRON", "ADP", "CCONJ", "SCONJ", "PUNCT", "PART", "AUX")
 _BEFORE_A_CAPITAL = frozenset("\"“‘'(_:-—.!?") | {"--", "``"}

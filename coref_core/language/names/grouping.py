@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from coref_core.data.document import Mention
+from coref_core.lang.en import names as lists
 from coref_core.language.clauses import Role
-from coref_core.language.names import lists
 from coref_core.language.names.bearers import (
     PERSON,
     ROLE,

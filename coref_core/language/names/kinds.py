@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from coref_core.language import words
+from coref_core.lang.en import names as lists
+from coref_core.lang.en import words
+from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
-from coref_core.language.names import lists
 from coref_core.language.names.bearers import PERSON, ROLE, THING, Bearer
 from coref_core.language.names.forms import Name
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
-from coref_core.language.words import Gender
 
 _PLACES = ("GPE", "LOC", "FAC")
 

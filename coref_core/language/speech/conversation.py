@@ -13,6 +13,7 @@ from copy import copy
 from typing import NamedTuple, Self
 
 from coref_core.data.document import Span
+from coref_core.lang.grammar import Number
 from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.speech.grounds import TAG
 from coref_core.language.speech.narration import BACK, Features, Narration
@@ -20,7 +21,6 @@ from coref_core.language.speech.people import NARRATOR, People
 from coref_core.language.speech.tags import AFTER
 from coref_core.language.speech.turns import Turn
 from coref_core.language.traits import SemanticClass
-from coref_core.language.words import Number
 
 Weights = Mapping[str, float]
 Belief = dict[Hashable, float]

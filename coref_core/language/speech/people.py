@@ -4,12 +4,12 @@ import math
 from collections.abc import Hashable, Sequence
 
 from coref_core.data.kinds import Kind
-from coref_core.language import words
+from coref_core.lang.en import words
+from coref_core.lang.grammar import Gender, Number
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.speech.layout import Layout
 from coref_core.language.traits import SemanticClass
-from coref_core.language.words import Gender, Number
 
 NARRATOR = "narrator"
 _LOOK_BACK = 25

@@ -3,9 +3,9 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from coref_core.language import words
+from coref_core.lang.en import words
+from coref_core.lang.grammar import word_set
 from coref_core.language.parse import Parse, per_parse
-from coref_core.language.words import word_set
 
 VERBS = words.SPEECH_VERBS | word_set(
     "go interpose put echo stammer falter grumble groan moan sob yell roar shriek hiss chuckle "

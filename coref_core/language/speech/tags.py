@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coref_core.language import words
+from coref_core.lang.en import words
 from coref_core.language.clauses import Role
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.quotations import VERBS, Quotation

@@ -1,8 +1,8 @@
 """Vocatives: mentions that call somebody, as in "Come in, Ann!"."""
 
+from coref_core.lang.grammar import word_set
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.quotations import PAUSES
-from coref_core.language.words import word_set
 
 _LEADING_WORDS = word_set(
     "oh o my dear dearest poor little good old well no yes now why young you hi hello hey thanks"

@@ -10,7 +10,7 @@ import numpy as np
 
 from coref_core.data.graph import Flags, Floats, Ints
 from coref_core.data.kinds import Kind
-from coref_core.language.words import Number
+from coref_core.lang.grammar import Number
 from coref_core.scorers.neural.inputs import squashed
 from coref_core.scorers.neural.tape import Array, Shapes, Tape, Value
 from coref_core.scorers.pairs import NO, YES, Pairs

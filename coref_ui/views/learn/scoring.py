@@ -7,9 +7,9 @@ from coref_core.data.document import Mention, span_id
 from coref_core.data.graph import as_pairs
 from coref_core.errors import CorefError
 from coref_core.formats.text import document_from_text
+from coref_core.lang.en.words import PRONOUNS
 from coref_core.language.parse import looks_english
 from coref_core.language.spacy_model import MissingParserError
-from coref_core.language.words import PRONOUNS
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache

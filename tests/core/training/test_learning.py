@@ -7,7 +7,7 @@ import pytest
 from coref_core import CorefError, read, resolve, score, training
 from coref_core.formats import from_bytes
 from coref_core.formats.base import marks_of, with_marks
-from coref_core.language import words
+from coref_core.lang.en import words
 from coref_core.language.universal import own_parse, without_english
 from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError

@@ -1,43 +1,12 @@
 """English word lists. No occupation has a gender here unless the word itself states one."""
 
-from enum import IntEnum
-from typing import NamedTuple
-
-
-class Gender(IntEnum):
-    """Grammatical gender, where a word states it."""
-
-    UNKNOWN = 0
-    MASCULINE = 1
-    FEMININE = 2
-    NEUTER = 3
-
-
-class Number(IntEnum):
-    """Grammatical number."""
-
-    UNKNOWN = 0
-    SINGULAR = 1
-    PLURAL = 2
-
-
-class Pronoun(NamedTuple):
-    """What a pronoun says of its referent. Its `family` is shared by all its cases."""
-
-    family: str
-    person: int
-    number: Number
-    gender: Gender
+from coref_core.lang.grammar import Gender, Number, Pronoun, word_set
 
 
 def gender_of_noun(noun: str) -> Gender:
     if noun in MASCULINE_NOUNS:
         return Gender.MASCULINE
     return Gender.FEMININE if noun in FEMININE_NOUNS else Gender.UNKNOWN
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 PRONOUNS = {

@@ -1,7 +1,7 @@
 """What English knows about names: titles, short forms and the other names of some countries."""
 
-from coref_core.language import words
-from coref_core.language.words import Gender, word_set
+from coref_core.lang.en import words
+from coref_core.lang.grammar import Gender, word_set
 
 
 def _groups(text: str) -> list[list[str]]:
