@@ -9,12 +9,19 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from weakref import WeakSet
 
-from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, WebSocket, expect, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 COMMAND = Path(sys.executable).with_name("corefscope")
 FIRST_VIEW_MS = 120_000  # A fresh server loads its models first.
 expect.set_options(timeout=40_000)
+
+# The pages that have asked for a run and not yet heard of its end.
+_awaiting_a_run: WeakSet[Page] = WeakSet()
 
 
 def find_chromium() -> str | None:
@@ -73,9 +80,27 @@ def server(
 
 
 def new_page(browser: Browser, **options: object) -> Page:
-    page = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options).new_page()
-    page.set_default_timeout(40_000)
-    return page
+    context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+    context.set_default_timeout(40_000)
+    context.on("page", lambda page: page.on("websocket", lambda own: _watch_runs(page, own)))
+    return context.new_page()
+
+
+def _watch_runs(page: Page, connection: WebSocket) -> None:
+    """The page itself shows a run only once the server, which may be busy, has started it."""
+
+    def on_sent(frame: bytes) -> None:
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            _awaiting_a_run.add(page)
+
+    def on_received(frame: bytes) -> None:
+        message = ForwardMsg.FromString(frame)
+        is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+        if message.HasField("script_finished") and not is_cut_short:
+            _awaiting_a_run.discard(page)
+
+    connection.on("framesent", on_sent)
+    connection.on("framereceived", on_received)
 
 
 def open_add_menu(page: Page) -> None:
@@ -96,11 +121,45 @@ def choose(page: Page, label: str, option: str) -> None:
     if label in ("Model", "Solver", "Start from"):
         box.or_(page.locator(".st-key-model_and_options")).first.wait_for()
         unfold_options(page)
-    # A scroll event closes the list, and comes a frame after the scrolling.
+    pick(box, page.get_by_role("option", name=option, exact=True))
+
+
+def pick(box: Locator, option: Locator, search: str = "") -> None:
+    """Clicks an option of a select box. Any scrolling closes the list, so it is opened again."""
+    box.wait_for()
+    settle(box.page)
+    for tries_left in reversed(range(8)):
+        open_list(box)
+        if search:
+            box.fill(search)
+        try:
+            option.click(timeout=5000)
+            return
+        except PlaywrightTimeout:
+            if not tries_left:
+                raise
+
+
+def open_list(box: Locator) -> None:
+    if box.get_attribute("aria-expanded") == "true":
+        return
+    # The scroll event comes a frame after the scrolling.
     box.hover()
-    page.evaluate("() => new Promise(f => requestAnimationFrame(() => requestAnimationFrame(f)))")
+    box.evaluate("() => new Promise(f => requestAnimationFrame(() => requestAnimationFrame(f)))")
     box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+
+
+def drawn_grid(scope: Page | Locator) -> Locator:
+    """The first data grid, once it takes clicks: its cells' roles come after its canvas."""
+    grid = scope.locator("[data-testid=stDataFrame]").first
+    grid.wait_for()
+    settle(grid.page)
+    grid.locator("[role=gridcell]").first.wait_for(state="attached")
+    return grid
+
+
+def tick_first_row(scope: Page | Locator) -> None:
+    drawn_grid(scope).click(position={"x": 16, "y": 52}, delay=100)
 
 
 def unfold_settings(page: Page) -> None:
@@ -112,6 +171,7 @@ def unfold_settings(page: Page) -> None:
 def unfold_options(page: Page) -> None:
     """Open "Model and options", if the page has that fold and it is closed."""
     closed = page.locator(".st-key-model_and_options details:not([open]) > summary")
+    settle(page)
     if closed.get_by_text("Model and options").count():
         closed.get_by_text("Model and options").click()
         page.get_by_text("More options").wait_for()
@@ -145,4 +205,8 @@ def upload_corpus(page: Page, label: str, files: object) -> None:
 def settle(page: Page) -> None:
     """Until the page run that an action started has ended."""
     page.wait_for_timeout(250)
+    # Bounded, since a request that went to a dying server has no answer.
+    deadline = time.monotonic() + 20
+    while page in _awaiting_a_run and time.monotonic() < deadline:
+        page.wait_for_timeout(20)
     page.locator("[data-test-script-state=notRunning]").wait_for(timeout=90_000)

@@ -1,7 +1,7 @@
 import pytest
 
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, new_page, server
+from harness.browser import FIRST_VIEW_MS, new_page, server, settle
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +29,7 @@ def page(browser, served):
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.goto(url)
     page.locator(".mention.selected").first.wait_for(timeout=FIRST_VIEW_MS)
+    settle(page)
     yield page
     page.context.close()
     assert faults == []

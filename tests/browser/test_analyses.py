@@ -14,6 +14,7 @@ from harness.browser import (
     choose,
     free_port,
     new_page,
+    pick,
     server,
     settle,
     switch_rule,
@@ -39,10 +40,9 @@ def files(folder):
     return paths
 
 
-def pick(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option).first.click()
+def search_and_pick(page, label, option):
+    box = page.get_by_role("combobox", name=label).first
+    pick(box, page.get_by_role("option", name=option).first, option)
     page.keyboard.press("Escape")
     settle(page)
 
@@ -68,14 +68,13 @@ def test_filters_and_tags_are_found_again_after_a_restart(browser, tmp_path):
         page.get_by_role("radio", name="links").click()
         settle(page)
         for column, value in (("kind", "wrong"), ("head", "it"), ("genre", "news")):
-            pick(page, "Filter by", column)
-            pick(page, f"{column} is", value)
+            search_and_pick(page, "Filter by", column)
+            search_and_pick(page, f"{column} is", value)
         expect(page.locator(".example")).to_have_count(1)
         add_tag(page, "*world* knowledge")
         page.get_by_role("textbox", name="Note", exact=True).fill("=lamps are lit")
         choose(page, "Group by", "kind")
-        page.get_by_role("combobox", name="Group by").fill("tags")
-        page.keyboard.press("Enter")
+        search_and_pick(page, "Group by", "tags")
         expect(page.locator(".findings")).to_contain_text("*world* knowledge")
         page.get_by_role("button", name="Manage").click()
         page.get_by_label("Name of this analysis").fill("Lamps")
@@ -171,6 +170,8 @@ def test_a_file_of_scores_alone_is_decoded_and_why_shows_its_scores(page):
     expect(page.locator(".example")).to_contain_text(["Blame: pair scored wrongly"])
     page.get_by_role("button", name="Inspect", exact=True).click()
     page.locator(".mention", has_text="Ray").click()
+    expect(page.locator(".mention.selected")).to_have_text("Ray")
+    settle(page)
     page.locator(".mention", has_text="him").click(modifiers=["Shift"])
     page.get_by_text("Why the pair scores 0.29").click()
     expect(page.locator(".st-key-score")).to_contain_text(re.compile("[-−]0.90"))
@@ -195,15 +196,15 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
     stored = sorted(tagging.tags for tagging in analyses.taggings(id).values())
     assert stored == [("word",), ("world",), ("world knowledge",)]
 
-    pick(page, "Filter by", "system")
-    pick(page, "system is", "Our resolver")
+    search_and_pick(page, "Filter by", "system")
+    search_and_pick(page, "system is", "Our resolver")
     rows = page.get_by_role("button", name="Download the").inner_text()
     page.get_by_text("More systems, and names").click()
     page.get_by_label("Name of response 1").fill("Base")
     page.keyboard.press("Enter")
     expect(page.locator(".st-key-about")).to_contain_text("system is Base")
     expect(page.locator(".st-key-panel [data-tag]").last).to_have_text("Base")
-    assert page.get_by_role("button", name="Download the").inner_text() == rows
+    expect(page.get_by_role("button", name="Download the")).to_have_text(rows, use_inner_text=True)
 
     # Tags protect the analysis's settings, and the filter follows the response that keeps them.
     page.get_by_role("link", name="Inspect").click()
@@ -215,7 +216,7 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
         "Kept settings 1"
     )
     expect(page.locator(".st-key-about")).to_contain_text("system is Base")
-    assert page.get_by_role("button", name="Download the").inner_text() == rows
+    expect(page.get_by_role("button", name="Download the")).to_have_text(rows, use_inner_text=True)
 
 
 def test_a_tab_spares_what_another_has_stored(page, served):
@@ -259,6 +260,7 @@ def test_a_tab_spares_what_another_has_stored(page, served):
 def test_a_named_analysis_opens_with_the_settings_that_it_had(page):
     page.get_by_role("link", name="Errors").click()
     page.locator(".example").first.wait_for(timeout=FIRST_VIEW_MS)
+    settle(page)
     figures = page.locator(".figures").inner_text()
     page.get_by_role("button", name="Manage").click()
     page.get_by_label("Name of this analysis").fill("Defaults")

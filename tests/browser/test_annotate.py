@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from coref_ui.paths import SAMPLES
-from harness.browser import start_annotating, upload, wait_until_saved
+from harness.browser import settle, start_annotating, tick_first_row, upload, wait_until_saved
 from harness.editing import drag, entities, export, paste, press, token
 
 
@@ -193,12 +193,12 @@ def test_the_library_imports_finds_exports_and_deletes(page):
     expect(page.get_by_text("Imported 2 documents.")).to_be_visible()
     page.get_by_placeholder("Search by").fill(".conllu a")
     page.keyboard.press("Enter")
+    settle(page)
     exported = zipfile.ZipFile(io.BytesIO(export(page, "Export all 2")))
     assert [exported.read(name) for name in names] == [(SAMPLES / n).read_bytes() for n in names]
 
     page.keyboard.press("Escape")
-    grid = page.locator("[data-testid=stDataFrame]").first.bounding_box()
-    page.mouse.click(grid["x"] + 16, grid["y"] + 52, delay=100)
+    tick_first_row(page)
     page.get_by_role("button", name="Delete").click()
     expect(page.get_by_role("dialog")).to_contain_text("“hearing”")
     page.get_by_role("button", name="Delete 1 document").click()

@@ -12,6 +12,7 @@ from harness.browser import (
     free_port,
     new_page,
     server,
+    settle,
     upload,
     wait_until_saved,
 )
@@ -159,7 +160,7 @@ def test_an_addressee_is_corrected_and_takes_the_you_along(story):
 
 def test_a_stale_tab_is_refused_by_name_and_catches_up(story):
     put_in_background(story)
-    story.wait_for_timeout(300)
+    settle(story)
     other = second_tab(story)
     split_off_the_duchess(other)
     story.get_by_role("button", name="It is the same").click()

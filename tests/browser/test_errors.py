@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from coref_core import write
-from harness.browser import choose, unfold_settings, upload_corpus, wait_until_saved
+from harness.browser import choose, settle, unfold_settings, upload_corpus, wait_until_saved
 from harness.helpers import marked
 
 KEY = (
@@ -96,6 +96,8 @@ def test_our_own_run_is_blamed_compared_and_repeated_in_inspect(errors):
         page.get_by_role("tab", name=tab).click()
         page.get_by_role("button", name=button).click()
         expect(page.get_by_text(result)).to_be_visible()
+    page.locator(".stVegaLiteChart .role-mark > path").first.wait_for(state="attached")
+    settle(page)
     page.locator(".stVegaLiteChart").click(position={"x": 70, "y": 100})
     expect(page.get_by_text("All errors with 0.1 as the threshold.")).to_be_visible()
     expect(page.locator(".example").first).to_contain_text("At 0.1")
@@ -106,6 +108,7 @@ def test_our_own_run_is_blamed_compared_and_repeated_in_inspect(errors):
     expect(page.locator(".news")).to_contain_text("closure")
     page.get_by_role("tab", name="Compare").click()
     expect(page.get_by_text("paired permutation test over 9 documents")).to_be_visible()
+    settle(page)
     words = page.locator(".example").first.locator("p").inner_text().split("”")[0].strip("“")
     page.locator(".example").first.get_by_role("button", name="Inspect").click()
     expect(page.locator(".mention.selected")).to_have_text(words)

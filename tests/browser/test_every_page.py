@@ -86,6 +86,19 @@ def library(page):
     yield "Library"
 
 
+def lasting(find_faults, page):
+    """Faults that are still there when the page has had time to follow a new size or theme."""
+    for _ in range(3):
+        if not find_faults(page):
+            return []
+        settle(page)
+    return find_faults(page)
+
+
+def layout_faults(page):
+    return page.evaluate(LAYOUT)
+
+
 def serious_findings(page):
     found = page.evaluate(AXE, OURS) if page.locator(OURS).count() else []
     return [
@@ -119,8 +132,8 @@ def test_all_is_legible_and_in_reach_of_the_keyboard_and_axe_finds_nothing_serio
             for width, height in ((1920, 1080), (1280, 720)):
                 page.set_viewport_size({"width": width, "height": height})
                 page.wait_for_timeout(120)
-                faults += [(view, width, fault) for fault in page.evaluate(LAYOUT)]
-            faults += [(view, theme, fault) for fault in serious_findings(page)]
+                faults += [(view, width, fault) for fault in lasting(layout_faults, page)]
+            faults += [(view, theme, fault) for fault in lasting(serious_findings, page)]
         faults += [(view, fault) for fault in keyboard_faults(page)]
     assert "\n".join(map(str, dict.fromkeys(faults))) == ""
 
@@ -132,7 +145,7 @@ def test_those_checks_can_fail(page):
     page.locator(".st-key-first_run .explained").evaluate(
         "e => e.style.cssText = 'width: 3rem; overflow: hidden'"
     )
-    assert {fault.split(":")[0] for fault in page.evaluate(LAYOUT)} == {"clipped", "overlap"}
+    assert {fault.split(":")[0] for fault in layout_faults(page)} == {"clipped", "overlap"}
     assert serious_findings(page)
     page.get_by_role("button", name="Got it").evaluate("e => e.tabIndex = -1")
     page.locator(".page").evaluate("e => e.style.outline = 'none'")

@@ -36,6 +36,7 @@ def test_a_conflict_from_its_verdict_to_its_program_and_the_other_solver(page, t
     choose(page, "Compare with", "ILP beside closure (every link)")
     rows = page.locator(".st-key-comparison tr")
     expect(rows).to_have_count(4)
+    expect(rows.last).to_contain_text("2.29")
     assert rows.nth(1).locator("td").all_inner_texts()[:2] == ["1.68", "0"]
     assert rows.nth(3).locator("td").all_inner_texts()[:2] == ["2.29", "1"]
     expect(page.locator(".st-key-comparison")).to_contain_text("The two differ on 2 mentions.")

@@ -102,8 +102,13 @@ def test_the_network_opens_what_is_clicked_and_relaxation_plays(van):
     page, selected = van, van.locator(".mention.selected")
 
     def spot(node):
+        """Where the node comes to rest."""
         script = "({network}, id) => network.canvasToDOM(network.getPosition(id))"
-        return page.locator(".canvas").evaluate(script, node)
+        places = [page.locator(".canvas").evaluate(script, node)]
+        while places[-3:] != [places[-1]] * 3:
+            page.evaluate("() => new Promise(requestAnimationFrame)")
+            places.append(page.locator(".canvas").evaluate(script, node))
+        return places[-1]
 
     press(page, "Whole text")
     stand_ins = page.locator(".network button")
@@ -112,12 +117,12 @@ def test_the_network_opens_what_is_clicked_and_relaxation_plays(van):
     apart = spot("dot 0-0")
     press(page, "Before", "radio")
     expect(stand_ins).to_have_count(1)
-    page.wait_for_timeout(1000)
     assert abs(spot("dot 0-0")["x"] - apart["x"]) > 100
     page.evaluate(Axe().axe_script)
     found = page.locator(".network").evaluate("e => axe.run(e).then(found => found.violations)")
     assert found == []
     press(page, "After", "radio")
+    expect(stand_ins).to_have_count(4)
     page.locator(".canvas").click(position=spot("entity 1"))
     expect(selected).to_have_text(["he"])
     expect(part(page, "4-4")).to_be_visible()

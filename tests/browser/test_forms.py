@@ -19,7 +19,13 @@ from harness.browser import (
     unfold_settings,
     upload,
 )
-from tests.browser.test_inspect import begin_a_rule, open_umbrella, tab
+from harness.inspecting import (
+    begin_a_rule,
+    learned_rules,
+    open_umbrella,
+    switch_first_learned_rule,
+    tab,
+)
 
 LIMIT = all_options()["time_limit"].label
 
@@ -123,23 +129,17 @@ def test_a_learned_rule_keeps_its_edited_weight_while_it_is_off(page, workspace)
             json.loads(workspace.preferences.text())["learned_weights"]["general-rules"].values()
         )
 
-    def open_table():
-        tab(page, "Rules")
-        expect(page.get_by_text(re.compile(r"\d+ of \d+ rules"))).to_be_visible()
-        page.wait_for_timeout(500)
-
-    table = page.locator("[data-testid=stDataFrame]")
     choose(page, "Model", "general-rules")
-    open_table()
-    table.dblclick(position={"x": 90, "y": 70}, delay=100)
+    tab(page, "Rules")
+    learned_rules(page).dblclick(position={"x": 90, "y": 70}, delay=100)
     page.locator("#portal input").fill("2.5")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Reset 1 changed")).to_be_visible()
     assert weights() == [2.5]
-    table.click(position={"x": 28, "y": 70}, delay=100)
+    switch_first_learned_rule(page)
     expect(page.locator(".news")).to_contain_text("+2.5 → +0")
     page.reload()
-    open_table()
-    table.click(position={"x": 28, "y": 70}, delay=100)
+    tab(page, "Rules")
+    switch_first_learned_rule(page)
     expect(page.locator(".news")).to_contain_text("weight of a learned rule: +0 →")
     assert weights() == [2.5]

@@ -11,6 +11,7 @@ from coref_core.workspace import Workspace
 from coref_ui.paths import SITE
 from harness.browser import (
     choose,
+    drawn_grid,
     new_page,
     open_add_menu,
     server,
@@ -21,16 +22,7 @@ from harness.browser import (
     wait_until_saved,
 )
 from harness.editing import entities
-
-UMBRELLA = "Sample: Four mentions with their own scores"
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-
-
-def selected(page):
-    return page.locator(".mention.selected")
+from harness.inspecting import begin_a_rule, open_umbrella, selected, switch_first_learned_rule, tab
 
 
 def partition(page):
@@ -65,6 +57,7 @@ def press(page, name):
 
 def expect_partition(page, numbers):
     """Those of the mentions in reading order, with a dot for one that is alone."""
+    expect(page.locator(".mention")).to_have_count(len(numbers))
     for mention, number in zip(page.locator(".mention").all(), numbers, strict=True):
         expect(mention).to_have_attribute("data-number", number.strip("."))
 
@@ -74,11 +67,6 @@ def without_corrections(served):
     Workspace(served[1].with_name("workspace")).corrections.change("umbrella", lambda _: "")
 
 
-def open_umbrella(page):
-    choose(page, "Document", UMBRELLA)
-    expect(selected(page)).to_have_text(["A neighbour", "him"])
-
-
 def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     upload(page, shared_data / "litbank/dev/2814_dubliners_brat.conll")
     expect(page.locator(".mention")).to_have_count(333)
@@ -86,6 +74,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     expect(news(page)).to_contain_text("→ fiction-light")
     expect(page.locator(".facts")).to_contain_text("Model fiction-light")
     expect(headline(page)).to_contain_text(re.compile(r"\d places.*The ILP mends that"))
+    settle(page)
     violations = re.search(r"([\d,]+) violations", headline(page).inner_text())[1]
     page.get_by_role("button", name="Download").click()
     (report,) = json.loads(download(page, "The report").read_text())["documents"]
@@ -161,7 +150,7 @@ def test_the_selection_follows_between_text_graph_and_tables(page):
     page.get_by_text("Only the selection's pairs").click()
     expect(page.locator("[role=grid] [role=row]")).to_have_count(7)
     expect(page.locator("[role=grid] tr[aria-selected=true]")).to_contain_text("3 · him4 · his")
-    page.locator("[data-testid=stDataFrame]").click(position={"x": 90, "y": 50})
+    drawn_grid(page).click(position={"x": 90, "y": 50})
     expect(selected(page)).to_have_text(["Ned", "him"])
 
     page.get_by_role("radio", name="Heat map").click()
@@ -283,14 +272,6 @@ def download(page, label):
     return Path(pending.value.path())
 
 
-def begin_a_rule(page, feature):
-    tab(page, "Rules")
-    page.get_by_role("radio", name="Your own rules").click()
-    page.get_by_role("combobox", name="A new rule looks at").fill(feature)
-    page.get_by_role("option", name=re.compile(f"^{feature}:")).click()
-    page.keyboard.press("Escape")
-
-
 def test_a_rule_of_ones_own_and_the_downloads(page):
     open_umbrella(page)
     begin_a_rule(page, "I_INDEF_NP")
@@ -334,12 +315,12 @@ def test_a_learned_rule_is_found_and_switched_off(page):
     choose(page, "Model", "general-rules")
     tab(page, "Rules")
     count = page.get_by_text(re.compile(r"\d+ of \d+ rules"))
+    settle(page)
     everything = count.inner_text()
     page.get_by_placeholder("Search").fill("J_TYPE = pronoun")
     page.keyboard.press("Enter")
     expect(count).not_to_have_text(everything)
-    page.wait_for_timeout(500)
-    page.locator("[data-testid=stDataFrame]").click(position={"x": 28, "y": 70}, delay=100)
+    switch_first_learned_rule(page)
     expect(news(page)).to_contain_text(
         re.compile("learned rules changed: 0 → 1.*Reran the pair scores")
     )
@@ -349,6 +330,7 @@ def test_a_learned_rule_is_found_and_switched_off(page):
 
 def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
     open_umbrella(page)
+    settle(page)
     before = partition(page)
     begin_a_rule(page, "DIST_MEN")
     choose(page, "Such pairs", "get a weight")
@@ -359,6 +341,7 @@ def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
     settle(page)
     page.get_by_role("button", name="Add the rule").click()
     expect(news(page)).to_contain_text("my rule 1. The partition is the same.")
+    settle(page)
     assert partition(page) == before
 
     select_pair(page, "him", "his")

@@ -7,7 +7,15 @@ from coref_core.editing import operations
 from coref_core.editing.editor import Editor
 from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.workspace import Workspace, team
-from harness.browser import choose, new_page, settle, start_annotating, wait_until_saved
+from harness.browser import (
+    choose,
+    new_page,
+    open_list,
+    settle,
+    start_annotating,
+    tick_first_row,
+    wait_until_saved,
+)
 from harness.editing import export, press, token
 from harness.helpers import marked
 
@@ -49,12 +57,6 @@ def exported(page, label):
     data = export(page, label)
     page.keyboard.press("Escape")
     return from_bytes(data, "x.conllu")[0].entities
-
-
-def tick_first_row(page):
-    settle(page)
-    grid = page.locator("[data-testid=stDataFrame]").first.bounding_box()
-    page.mouse.click(grid["x"] + 16, grid["y"] + 52, delay=100)
 
 
 def is_whole(locator):
@@ -107,11 +109,16 @@ def test_a_long_layer_name_is_whole_wherever_it_is_chosen(workspace, visit):
     page = visit(f"Annotate?document={layer}")
     assert is_whole(page.get_by_role("button", name=LONG_NAME))
     for path, label in (("Errors", "Key (gold)"), ("Agreement", "Annotations")):
-        visit(path).get_by_role("combobox", name=label).click()
+        box = visit(path).get_by_role("combobox", name=label)
+        box.wait_for()
+        settle(page)
+        open_list(box)
         option = page.get_by_role("option", name=LONG_NAME)
+        option.wait_for()
         assert all(map(is_whole, [option, *option.locator("*").all()]))
         option.click()
         page.keyboard.press("Escape")
+        settle(page)
         assert is_whole(page.get_by_test_id("stSidebar").get_by_text(LONG_NAME).last)
 
 

@@ -129,6 +129,7 @@ def test_a_teacher_hands_out_a_sandbox_as_a_link(learn, browser):
     assert ">forced</text>" in Path(download.value.path()).read_text()
     page.get_by_role("button", name="Present").click()
     expect(page.get_by_role("link", name="Inspect")).to_be_hidden()
+    settle(page)
 
     student = new_page(browser)
     student.goto(page.url)

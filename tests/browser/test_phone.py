@@ -82,9 +82,10 @@ def test_the_cast_and_its_quotations_fit(phone, served):
 
 def test_the_pages_are_on_one_line_between_streamlits_buttons(phone, served):
     phone.goto(f"{served[0]}/Library")
-    expect(phone.get_by_role("link", name="Agreement")).to_be_visible(timeout=FIRST_VIEW_MS)
+    expect(phone.locator(".st-key-pages a")).to_have_count(6, timeout=FIRST_VIEW_MS)
+    settle(phone)
     links = [link.bounding_box() for link in phone.locator(".st-key-pages a").all()]
-    assert (len(links), len({box["y"] for box in links})) == (6, 1)
+    assert len({box["y"] for box in links}) == 1
     gaps = [b["x"] - a["x"] - a["width"] for a, b in pairwise(links)]
     assert min(gaps) >= 0 and max(gaps) - min(gaps) < 1
     sidebar, menu = (

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from coref_core.schemes.catalogue import shipped_text
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, new_page, settle
+from harness.browser import FIRST_VIEW_MS, choose, new_page, settle, tick_first_row
 from harness.helpers import conllu
 
 MINE = '# Ours\nname = "![x](y)"\n[entity.etype]\nvalues = ["person"]\n[entity.identity]\n'
@@ -60,11 +60,10 @@ def test_a_lead_sets_a_scheme_and_follows_an_id_to_its_document(browser, served)
         click("Download the saved one")
     assert download.value.path().read_text() == MINE
 
-    grid = page.locator(".st-key-identities [data-testid=stDataFrame]")
-    grid.click(position={"x": 16, "y": 52}, delay=100)
+    tick_first_row(page.locator(".st-key-identities"))
     choose(page, "Where it occurs", "two · imported")
     page.get_by_role("button", name="Go to it").click()
     expect(page.locator(".mention.selected")).to_contain_text("Oslo", timeout=FIRST_VIEW_MS)
-    assert f"document={layer}" in page.url
+    page.wait_for_url(f"**document={layer}*")
     page.context.close()
     assert "Traceback" not in served[1].read_text()

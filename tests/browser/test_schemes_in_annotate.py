@@ -30,6 +30,11 @@ TEXT = (
     "{C1 Anna} kam am 3. Mai mit {C2 Paul} zum {C3 Haus}. {C4 Die Tür} war offen, die rote. "
     "{C5 Es} regnete. {C6 Sie} gingen hinein und lachten."
 )
+RECORD_TEXTS = """line => {
+  const texts = [];
+  new MutationObserver(() => texts.push(line.textContent)).observe(line, { childList: true });
+  return texts;
+}"""
 
 
 def start(folder):
@@ -164,8 +169,9 @@ def test_the_plain_scheme_adds_nothing_to_the_page(page, served):
     press(page, "")
     for part in (".scheme", ".faults"):
         expect(page.locator(part)).to_be_hidden()
+    shown = page.locator(".counts").evaluate_handle(RECORD_TEXTS)
     press(page, "b ArrowRight j")
-    expect(page.locator(".counts")).to_contain_text("Reading the changed text")
+    page.wait_for_function("texts => texts.join().includes('Reading the changed text')", arg=shown)
     press(page, "Escape")
     expect(page.locator(".says").first).to_have_attribute("data-name", "Tom")
     assert "walked down" in Workspace(log.with_name("workspace")).document(editor.id).words

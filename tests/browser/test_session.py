@@ -18,7 +18,7 @@ from harness.browser import (
     unfold_options,
     unfold_settings,
 )
-from tests.browser.test_inspect import begin_a_rule, open_umbrella, selected, tab
+from harness.inspecting import begin_a_rule, open_umbrella, selected, switch_first_learned_rule, tab
 
 
 def visit(page, name):
@@ -62,21 +62,21 @@ def test_settings_outlast_a_reload_and_a_restart_until_they_are_reset(browser, t
         page.goto(url)
         expect(changed(page)).to_have_text("Default settings", timeout=FIRST_VIEW_MS)
         expect(figures(page)).to_contain_text("CoNLL", timeout=FIRST_VIEW_MS)
+        settle(page)
         by_default = figures(page).text_content()
         for label, option in (("Model", "general-rules"), ("Solver", "relax")):
             choose(page, label, option)
             expect(page.locator(".news")).to_contain_text(f"→ {option}")
         switch_rule(page, "clause")
         tab(page, "Rules")
-        expect(page.get_by_text(re.compile(r"\d+ of \d+ rules"))).to_be_visible()
-        page.wait_for_timeout(500)
-        page.locator("[data-testid=stDataFrame]").click(position={"x": 28, "y": 70}, delay=100)
+        switch_first_learned_rule(page)
         expect(page.locator(".news")).to_contain_text("learned rules changed: 0 → 1")
         begin_a_rule(page, "I_INDEF_NP")
         choose(page, "Value of I_INDEF_NP", "yes")
         page.get_by_role("button", name="Add the rule").click()
         expect(page.locator(".news")).to_contain_text("none → my rule 1")
         expect(changed(page)).to_contain_text("5 changes")
+        settle(page)
         with_changes = figures(page).text_content()
         assert with_changes != by_default
         page.reload()
@@ -122,7 +122,18 @@ def test_the_controls_stay_in_place_when_the_reset_button_comes(page, name):
     for rule, count in (("clause", "1 change"), ("noun-phrase", "2 changes")):
         switch_rule(page, rule)
         expect(changed(page)).to_contain_text(count)
+        settle(page)
         assert rules.bounding_box() == place
+
+
+def test_a_fold_has_its_whole_height_while_streamlit_slides_it_open(page):
+    """Otherwise it scrolls inside, and that closes the list of a select box in it."""
+    unfold_options(page)
+    hidden = page.locator(".st-key-model_and_options details").first.evaluate(
+        """fold => { fold.animate({ height: ["40px", "41px"] }, 60000);
+        return fold.scrollHeight - fold.clientHeight; }"""
+    )
+    assert hidden == 0
 
 
 def test_a_mistyped_path_of_a_model_stops_no_other_page(page):
@@ -200,6 +211,7 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     expect(page.locator(".news")).to_contain_text("auto → general-light")
     visit(page, "Errors")
     expect(page.locator(".news")).to_contain_text("(general-light,", timeout=60_000)
+    settle(page)
     scores = figures(page).text_content()
     visit(page, "Annotate")
     start_annotating(page, "The model's suggestions")
@@ -281,6 +293,7 @@ def test_one_press_of_back_returns_to_the_same_page_of_examples(page, target):
     number.fill("2")
     number.press("Enter")
     expect(example).not_to_have_text(on_first_page)
+    settle(page)
     on_second_page = example.text_content()
     for _ in range(2):
         example.get_by_role("button", name=target).click()

@@ -20,6 +20,7 @@ from harness.browser import (
     free_port,
     new_page,
     open_add_menu,
+    pick,
     server,
     settle,
     upload,
@@ -44,10 +45,9 @@ def sign_in(browser, url, secret):
     return page
 
 
-def pick(page, label, *options):
+def choose_all(page, label, *options):
     for option in options:
-        page.get_by_role("combobox", name=label).click()
-        page.get_by_role("option", name=option).click()
+        pick(page.get_by_role("combobox", name=label), page.get_by_role("option", name=option))
         page.keyboard.press("Escape")
 
 
@@ -86,8 +86,8 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
     url, secrets, folder = shared
     lead = sign_in(browser, f"{url}/Agreement", secrets["lead"])
     lead.get_by_role("radio", name="Team").click()
-    pick(lead, "Documents", "visit")
-    pick(lead, "Annotators", "ann", "ben")
+    choose_all(lead, "Documents", "visit")
+    choose_all(lead, "Annotators", "ann", "ben")
     lead.get_by_text("The file's mentions").click()
     lead.get_by_role("button", name="Assign").click()
     expect(lead.get_by_text("Made 2 assignments")).to_be_visible()

@@ -1,0 +1,40 @@
+"""Driving the Inspect page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from harness.browser import choose, drawn_grid, pick
+
+UMBRELLA = "Sample: Four mentions with their own scores"
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def selected(page):
+    return page.locator(".mention.selected")
+
+
+def open_umbrella(page):
+    choose(page, "Document", UMBRELLA)
+    expect(selected(page)).to_have_text(["A neighbour", "him"])
+
+
+def begin_a_rule(page, feature):
+    tab(page, "Rules")
+    page.get_by_role("radio", name="Your own rules").click()
+    box = page.get_by_role("combobox", name="A new rule looks at")
+    pick(box, page.get_by_role("option", name=re.compile(f"^{feature}:")), feature)
+    page.keyboard.press("Escape")
+
+
+def learned_rules(page):
+    """The table of the tab Rules."""
+    expect(page.get_by_text(re.compile(r"\d+ of \d+ rules"))).to_be_visible()
+    return drawn_grid(page)
+
+
+def switch_first_learned_rule(page):
+    learned_rules(page).click(position={"x": 28, "y": 70}, delay=100)
