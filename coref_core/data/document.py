@@ -29,7 +29,7 @@ SPEAKER, ADDRESSEE = ROLES = ("speaker", "addressee")
 PROBABILITY, LOGIT, RANKING = SCORE_KINDS = ("probability", "logit", "ranking")
 
 _GREATEST_LOGIT = 1e6
-_DIGESTED = {"text", "tokens", "sentence_starts"}
+_DIGESTED = {"text", "tokens", "sentence_starts", "language"}
 _QUOTATION_MARKS = frozenset("'‘’\"“”")
 _SIGN_OF_MARKUP = re.compile(r"[*_>\[\]`~]")
 
@@ -239,7 +239,8 @@ class Document:
     `votes` has each voter's name and entities, where the scores are shares of a vote.
     `attributions` are the corrected speakers and addressees, in reading order.
     `is_edited` is set for a user's layer, whose links then constrain the solver. `cues` are the
-    times of a text that came as subtitles.
+    times of a text that came as subtitles. `language` is the code that the user gave, or "" if the
+    text is to tell it.
     """
 
     name: str
@@ -258,6 +259,7 @@ class Document:
     must_link: tuple[tuple[str, str], ...] = ()
     cannot_link: tuple[tuple[str, str], ...] = ()
     cues: tuple[Cue, ...] = field(default=(), compare=False)
+    language: str = field(default="", compare=False)
     is_edited: bool = field(default=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), compare=False)
     source: Source | None = field(default=None, compare=False)
@@ -388,4 +390,5 @@ class Document:
     def text_digest(self) -> str:
         """Equal for documents that parse alike."""
         tokens = [(t.text, t.start, t.speaker, t.empty, t.syntax) for t in self.tokens]
-        return hashlib.sha256(ascii((self.text, tokens, self.sentence_starts)).encode()).hexdigest()
+        digested = self.text, tokens, self.sentence_starts, self.language
+        return hashlib.sha256(ascii(digested).encode()).hexdigest()

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from coref_core.data.document import Document, Mention
 from coref_core.errors import CorefError
-from coref_core.language.parse import Parse, looks_english, parse
+from coref_core.lang.telling import language_of
+from coref_core.language.parse import Parse, parse
+from coref_core.language.shallow import plain_parse
 from coref_core.language.spacy_model import is_installed
 from coref_core.language.traits import traits_of
 from coref_core.language.universal import own_parse
@@ -47,7 +49,8 @@ def describers(
         raise CorefError(f"syntax must be one of {', '.join(SYNTAX_CHOICES)}, not {syntax!r}.")
     parses = {at: own_parse(d) for at, d in enumerate(documents) if _may_have_trees(d)}
     bare = [at for at in range(len(documents)) if parses.get(at) is None]
-    in_english = dict.fromkeys(at for at in bare if looks_english(documents[at]))
+    languages = list(map(language_of, documents))
+    in_english = dict.fromkeys(at for at in bare if languages[at].has_parser)
     size = sum(len(documents[at].words) for at in in_english)
     notes = []
     if syntax == "parser" or (syntax == "auto" and size <= MOST_TOKENS_PARSED and is_installed()):
@@ -60,11 +63,15 @@ def describers(
             "errors and links by type are approximate. Set syntax to “parser” to parse the "
             f"{size:,} tokens that came without trees."
         )
-    if len(in_english) < len(bare):
+    for at, language in enumerate(languages):
+        if not language.has_parser:
+            parses[at] = plain_parse(documents[at], language, parses.get(at))
+    for language in dict.fromkeys(languages[at] for at in bare if at not in in_english):
+        pronouns = "" if language.pronouns else " A short word that is no name counts as a pronoun."
         notes.append(
-            "Some documents are not English and have no trees. There a mention's head is the "
-            "file's or else its last word, and a short word that is no name is a pronoun. "
-            "Span errors, whole-entity errors and links by type are approximate."
+            f"The documents in {language.name} have no trees, so heads and mention types are "
+            "guessed from word order and capitals. Span errors, whole-entity errors and links by "
+            f"type are approximate.{pronouns}"
         )
     return [
         partial(_from_syntax, found, Wordings(document, found))

@@ -13,6 +13,7 @@ from coref_core.diagnosis.link_errors import MISSED, WRONG, find_links
 from coref_core.diagnosis.study import Example
 from coref_core.diagnosis.systems import Systems
 from coref_core.evaluation import scores_from
+from coref_core.lang.telling import language_of
 from coref_core.language.parse import flat_parse
 from coref_core.language.speech.quotations import quotation_numbers
 
@@ -45,7 +46,7 @@ class _Words:
     """The cells that tell of a mention in one document, which all systems share."""
 
     def __init__(self, key: Document, dataset: str) -> None:
-        self._key, self._quotations = key, quotation_numbers(flat_parse(key))
+        self._key, self._quotations = key, quotation_numbers(flat_parse(key, language_of(key)))
         self.of_document = {"document": key.id, "dataset": dataset, "genre": genre_of(key)}
         self._known: dict[tuple[Mention, str], Cells] = {}
 

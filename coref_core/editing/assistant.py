@@ -12,7 +12,7 @@ from coref_core.data.graph import Flags
 from coref_core.editing.operations import new_entity
 from coref_core.errors import CorefError
 from coref_core.lang.en.words import PRONOUNS
-from coref_core.language.parse import looks_english
+from coref_core.lang.telling import language_of
 from coref_core.language.text import Text
 from coref_core.layers.layer import Layer, MentionState
 from coref_core.pipeline.choice import annotation_scorer, scorer_for
@@ -47,7 +47,7 @@ def can_be_scored(document: Document, model: str) -> bool:
 
 def can_be_read(document: Document, model: str) -> bool:
     """English, or a file with syntax if the model was trained on a corpus's own."""
-    if looks_english(document):
+    if language_of(document).has_parser:
         return True
     try:
         return load_model(model).own_syntax and any(token.syntax for token in document.tokens)

@@ -77,7 +77,7 @@ class LayerAnalysis:
             self._take(prepare(document, settings, self._cache, job))
             return
         text = Text(document, self._cache, job)
-        parse = self._parses and (text.parse if text.is_english else text.own_parse)
+        parse = (self._parses or not text.language.has_parser) and text.usual_parse
         self._show(document.mentions, text.analysis(parse, document.mentions) if parse else None)
 
     def _take(self, prepared: Prepared) -> None:
@@ -96,7 +96,7 @@ class LayerAnalysis:
     @property
     def english(self) -> Analysis | None:
         """The analysis, if it knows names, speakers and types."""
-        return self.analysis if self.analysis and self.analysis.parse.english else None
+        return self.analysis if self.analysis and self.analysis.parse.language.has_parser else None
 
     def place_of(self, layer: Layer, id: str) -> int | None:
         """A mention's place in the analysis, or None if it is new or resized."""

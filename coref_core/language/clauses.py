@@ -70,9 +70,13 @@ def position_of(parse: Parse, head: int) -> Position:
     elif parse.dep[token] == "obl":
         case = parse.child(token, "case")
         # Without a list of another language's prepositions, none can be trusted.
-        trusted = case is not None and parse.english and parse.pos[governor] in _VERBAL
+        trusted = case is not None and parse.language.has_parser and parse.pos[governor] in _VERBAL
         role = _oblique_role(parse.lower[case]) if case is not None and trusted else Role.PLACE
-    elif role == Role.OBJECT and parse.lemma[governor] in _LINKING_VERBS:
+    elif (
+        role == Role.OBJECT
+        and parse.listed[governor] in _LINKING_VERBS
+        and parse.language.has_parser
+    ):
         role = Role.PREDICATIVE
     elif role == Role.SUBJECT and parse.pos[governor] not in _VERBAL:
         return Position(Role.OTHER, -1, -1)  # "They made him king" has no clause of its own.

@@ -1,19 +1,19 @@
 """A document's syntax, as plain columns with one entry a token."""
 
 import json
-import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from coref_core.data.document import Document, Span, Token
 from coref_core.data.paragraphs import paragraph_starts
-from coref_core.lang.en.words import COMMON_WORDS, FOREIGN_WORDS
+from coref_core.lang.declaration import Language
+from coref_core.lang.en import ENGLISH
+from coref_core.lang.marks import as_english_marks
 from coref_core.language.spacy_model import load_parser
 from coref_core.support.disk_cache import Arrays
 from coref_core.support.job import Job
@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 
 _PIECE_TOKENS = 1500
 _LONGEST_SENTENCE = 250  # A longer one means that the file has no sentence breaks.
-_NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
+_BEFORE_A_CAPITAL = frozenset("\"“‘'(_:-—.!?") | {"--", "``"}
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
@@ -36,7 +36,7 @@ class Parse:
     """A document's dependency trees and names, as columns with an entry for each token.
 
     Labels are those of spaCy's English models. A root is its own parent. A parse that came with the
-    file has `features`, and keeps the shape of a UD tree.
+    file has `features`, and keeps the shape of a UD tree. Without trees, each token is a root.
     """
 
     document: Document
@@ -49,7 +49,8 @@ class Parse:
     sentence: list[int]
     names: dict[Span, str]
     features: list[dict[str, str]] | None = None
-    english: bool = True
+    language: Language = ENGLISH
+    has_trees: bool = True
 
     def __len__(self) -> int:
         return len(self.word)
@@ -74,6 +75,20 @@ class Parse:
     @cached_property
     def lower(self) -> list[str]:
         return [word.lower() for word in self.word]
+
+    @property
+    def listed(self) -> list[str]:
+        """Each word as its language lists it: the lemma, or else the form in lower case."""
+        return self.lemma if self.language.has_parser else self.lower
+
+    @cached_property
+    def needs_a_capital(self) -> list[bool]:
+        """For each token, whether any word would have a capital in its place."""
+        marks = _BEFORE_A_CAPITAL | ({"–", "…"} if self.language.dashes_open_speech else set())
+        return [
+            self.opens_sentence(at) or word in marks
+            for at, word in enumerate(["", *self.word][:-1])
+        ]
 
     @cached_property
     def paragraph(self) -> list[int]:
@@ -161,12 +176,15 @@ def parse(document: Document, job: Job) -> Parse:
     return _collect(document, parsed())
 
 
-def flat_parse(document: Document) -> Parse:
+def flat_parse(document: Document, language: Language) -> Parse:
     """Words and sentences without syntax. It needs no parser, and is enough to find quotations."""
-    words = [token.text.translate(_PLAIN_QUOTES) for token in document.prose.tokens]
+    words = [token.text for token in document.prose.tokens]
+    marks = as_english_marks(words, language)
+    words = [marks.get(word, word).translate(_PLAIN_QUOTES) for word in words]
     blank, roots = [""] * len(words), list(range(len(words)))
     sentences = [n for n, (start, end) in enumerate(document.sentences) for _ in range(start, end)]
-    return Parse(document, words, blank, blank, blank, blank, roots, sentences, {})
+    columns = words, blank, blank, blank, blank, roots, sentences
+    return Parse(document, *columns, {}, language=language, has_trees=False)
 
 
 def document_from_spacy(doc: "Doc", name: str) -> Document:
@@ -179,30 +197,6 @@ def document_from_spacy(doc: "Doc", name: str) -> Document:
     ]
     tokens = tuple(Token(word.text, word.idx, word.idx + len(word)) for word in words)
     return Document(name=name, text=doc.text, tokens=tokens, sentence_starts=tuple(starts))
-
-
-def looks_english(document: Document) -> bool:
-    prose = list(islice(_prose(document), 2000))
-    words = [word.lower() for word in prose if word.isalpha()]
-    if 2 * sum(max(word) > "\u024f" for word in words) > len(words):
-        return False
-    common = sum(word in COMMON_WORDS for word in words)
-    if len(words) >= 30:
-        return common > 0.12 * len(words)
-    # A short English text may lack common words. Capitals mark names, as in “Los Angeles”.
-    foreign = FOREIGN_WORDS.intersection(prose)
-    return len(foreign) <= max(common, 1)
-
-
-def _prose(document: Document) -> Iterator[str]:
-    """The tokens outside addresses and encoded data, whose many pieces belong to no language."""
-    stretches = (found.span() for found in _NOT_PROSE.finditer(document.text))
-    start = end = 0
-    for token in document.tokens:
-        while end <= token.start:
-            start, end = next(stretches, (sys.maxsize, sys.maxsize))
-        if token.end <= start:
-            yield token.text
 
 
 def _pieces(document: Document) -> Iterator[list[int]]:

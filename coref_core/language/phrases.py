@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from coref_core.data.document import Span
 from coref_core.lang.en.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
 from coref_core.language.parse import Parse
+from coref_core.language.shallow import head_by_word_order
 
 NOMINAL = ("NOUN", "PROPN", "PRON")
 _ARGUMENTS = ("nsubj", "nsubjpass", "dobj", "pobj", "dative", "attr", "appos", "poss")
@@ -19,6 +20,8 @@ def head_of(parse: Parse, positions: Sequence[int]) -> int:
     """
     if len(positions) == 1:
         return positions[0]
+    if not parse.has_trees:
+        return head_by_word_order(parse, positions)
     inside = set(positions)
     # A head comes before any preposition, relative clause or comma of its phrase.
     base = []
@@ -43,7 +46,7 @@ def is_coordinated(parse: Parse, head: int, end: int) -> bool:
     conjunct = parse.child(head, "conj")
     if conjunct is None or conjunct >= end or parse.pos[conjunct] not in NOMINAL:
         return False
-    return "and" in parse.lower[head:end] or not parse.english
+    return "and" in parse.lower[head:end] or not parse.language.has_parser
 
 
 def candidate_spans(parse: Parse) -> list[Span]:

@@ -6,10 +6,13 @@ from functools import partial
 from typing import TypeVar
 
 from coref_core.data.document import Document, Mention
+from coref_core.lang.declaration import Language
+from coref_core.lang.telling import language_of
 from coref_core.language.analysis import Analysis
 from coref_core.language.encoder.encoding import Encoding, encode
 from coref_core.language.long_texts import Stored, recalled
-from coref_core.language.parse import Parse, looks_english, parse
+from coref_core.language.parse import Parse, parse
+from coref_core.language.shallow import plain_parse
 from coref_core.language.spacy_model import is_installed
 from coref_core.language.universal import own_parse, without_english
 from coref_core.support.cache import Cached, StageCache
@@ -67,8 +70,9 @@ class Text:
         return result
 
     @cached_property
-    def is_english(self) -> bool:
-        return self.own_parse.english if self.own_parse else looks_english(self.document)
+    def language(self) -> Language:
+        """The one that the user gave for the document, or else the one that its text is in."""
+        return language_of(self.document)
 
     @cached_property
     def parse(self) -> Parse:
@@ -82,13 +86,26 @@ class Text:
         """The file's own trees, if it has any."""
         if not any(token.syntax for token in self.document.tokens):
             return None
-        key = self.document.links
+        key = self.document.links, self.language
         return self.stage("own parse", key, lambda: own_parse(self.document), _size_of_parse)
+
+    @cached_property
+    def plain_parse(self) -> Parse:
+        """For a language without a parser: the file's own trees, or else only its word lists."""
+        key = self.document.links, self.language
+        compute = partial(plain_parse, self.document, self.language, self.own_parse)
+        return self.stage("plain parse", key, compute, _size_of_parse)
+
+    @property
+    def usual_parse(self) -> Parse:
+        """spaCy's for English, and the plain one for any other language."""
+        return self.parse if self.language.has_parser else self.plain_parse
 
     @property
     def parse_at_hand(self) -> Parse | None:
-        """spaCy's for English if that needs no download, or else the file's own."""
-        return self.parse if self.is_english and is_installed() else self.own_parse
+        """The usual one if that needs no download, or else the file's own."""
+        is_missing = self.language.has_parser and not is_installed()
+        return self.own_parse if is_missing else self.usual_parse
 
     @cached_property
     def foreign_parse(self) -> Parse | None:

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from coref_core.data.document import Mention, Span
 from coref_core.data.kinds import Kind
-from coref_core.lang.en import names as lists
-from coref_core.lang.en import words
+from coref_core.lang.declaration import Language
 from coref_core.lang.grammar import Gender, Number, Pronoun
+from coref_core.language import shallow
 from coref_core.language.clauses import Position, Role, position_of
 from coref_core.language.names.forms import Name, is_part_of_a_name, name_span, split_name
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import head_of, is_coordinated
-from coref_core.language.universal import pronoun_from
+from coref_core.language.pronouns import pronoun_at
 
 
 class SemanticClass(IntEnum):
@@ -34,13 +35,17 @@ _NAME_CLASSES = {
     **dict.fromkeys(("DATE", "TIME"), SemanticClass.TIME),
     **dict.fromkeys(("PRODUCT", "EVENT", "WORK_OF_ART", "LAW", "MONEY"), SemanticClass.THING),
 }
-NOUN_CLASSES = {
-    **dict.fromkeys(words.TIME_NOUNS, SemanticClass.TIME),
-    **dict.fromkeys(words.VEHICLE_NOUNS, SemanticClass.VEHICLE),
-    **dict.fromkeys(words.PLACE_NOUNS, SemanticClass.PLACE),
-    **dict.fromkeys(words.GROUP_NOUNS, SemanticClass.GROUP),
-    **dict.fromkeys(words.PERSON_NOUNS, SemanticClass.PERSON),
-}
+
+
+@cache
+def noun_classes(language: Language) -> dict[str, SemanticClass]:
+    return {
+        **dict.fromkeys(language.time_nouns, SemanticClass.TIME),
+        **dict.fromkeys(language.vehicle_nouns, SemanticClass.VEHICLE),
+        **dict.fromkeys(language.place_nouns, SemanticClass.PLACE),
+        **dict.fromkeys(language.group_nouns, SemanticClass.GROUP),
+        **dict.fromkeys(language.nouns_for_people, SemanticClass.PERSON),
+    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,35 +73,44 @@ class Traits:
 
 def traits_of(parse: Parse, mention: Mention) -> Traits:
     """Read a mention's traits off the parse."""
-    positions = mention.positions
+    positions, language = mention.positions, parse.language
     head = head_of(parse, positions)
     word = parse.lower[head]
-    coordinated = is_coordinated(parse, head, mention.end)
+    if parse.has_trees:
+        coordinated, position = is_coordinated(parse, head, mention.end), position_of(parse, head)
+    else:
+        coordinated = shallow.has_conjuncts(parse, positions)
+        position = shallow.position_by_word_order(parse, mention)
     # Capitals tell "US" and "IT" from pronouns; a determiner tells "the mine" from one.
     acronym = word in ("us", "it") and parse.word[head].isupper()
     alone = head == mention.start or parse.pos[head] == "PRON"
     features = parse.features[head] if parse.features else {}
-    pronoun = words.PRONOUNS.get(word) if parse.english else pronoun_from(parse.pos[head], features)
-    if coordinated or not alone or (acronym and parse.english):
+    pronoun = pronoun_at(parse, head)
+    if coordinated or not alone or (acronym and language.has_parser):
         pronoun = None
     # Only in English does a capital tell a name where the tagger has missed it.
-    may_be_name = not (pronoun or coordinated) and (parse.english or parse.pos[head] == "PROPN")
+    may_be_name = not (pronoun or coordinated) and (
+        language.has_parser or parse.pos[head] == "PROPN"
+    )
     span = name_span(parse, mention, head) if may_be_name else None
     name = split_name(parse, mention, span) if span else None
     if pronoun or head in parse.document.empty_nodes:
         kind = Kind.PRONOUN
     elif name or (may_be_name and is_part_of_a_name(parse, mention, head)):
         kind = Kind.NAME
+    elif not parse.has_trees and shallow.may_be_a_pronoun(parse, mention):
+        kind = Kind.PRONOUN
     else:
         kind = Kind.NOMINAL
 
     plural = coordinated or parse.tag[head] in ("NNS", "NNPS") or features.get("Number") == "Plur"
+    plural |= not parse.has_trees and parse.lower[mention.start] in language.plural_determiners
     if pronoun:
         gender, number = pronoun.gender, pronoun.number
     else:
-        is_stated = parse.english and not plural
-        gender = _stated_gender(parse, head, name, span) if is_stated else Gender.UNKNOWN
+        gender = Gender.UNKNOWN if plural else _stated_gender(parse, head, name, span)
         singular = parse.tag[head] in ("NN", "NNP") or features.get("Number") == "Sing"
+        singular |= not parse.has_trees and bool(gender)
         number = Number.PLURAL if plural else Number.SINGULAR if singular else Number.UNKNOWN
 
     if pronoun:
@@ -107,7 +121,6 @@ def traits_of(parse: Parse, mention: Mention) -> Traits:
     else:
         semantic_class = class_of_noun(parse, head)
 
-    position = position_of(parse, head)
     owner = parse.child(head, "poss")
     return Traits(
         head=head,
@@ -117,8 +130,9 @@ def traits_of(parse: Parse, mention: Mention) -> Traits:
         number=number,
         semantic_class=semantic_class,
         position=position,
-        reflexive=bool(pronoun) and (word.endswith(("self", "selves")) or "Reflex" in features),
-        possessive=position.role == Role.POSSESSOR or (bool(pronoun) and word in words.POSSESSIVES),
+        reflexive=bool(pronoun) and (word in language.reflexives or "Reflex" in features),
+        possessive=position.role == Role.POSSESSOR
+        or (bool(pronoun) and word in language.possessives),
         coordinated=coordinated,
         determiner="" if pronoun else _determiner(parse, mention, owner),
         name=name,
@@ -129,26 +143,32 @@ def traits_of(parse: Parse, mention: Mention) -> Traits:
 def _determiner(parse: Parse, mention: Mention, owner: int | None) -> str:
     if owner is not None and mention.start <= owner < mention.end:
         return "possessive"
-    first = parse.lower[mention.start]
+    first, language = parse.lower[mention.start], parse.language
+    if not parse.has_trees and first in language.possessives:
+        return "possessive"
     features = parse.features[mention.start] if parse.features else {}
-    if first in words.DEMONSTRATIVES or features.get("PronType") == "Dem":
+    if first in language.demonstratives or features.get("PronType") == "Dem":
         return "demonstrative"
-    if first in words.INDEFINITES:
+    if first in language.indefinites:
         return "indefinite"
-    return "definite" if first == "the" else "number" if parse.pos[mention.start] == "NUM" else ""
+    if first in language.definite_articles:
+        return "definite"
+    return "number" if parse.pos[mention.start] == "NUM" else ""
 
 
 def class_of_noun(parse: Parse, head: int) -> SemanticClass:
     """A noun's semantic class, by the word lists or else by the parser's type of name."""
     by_name = _NAME_CLASSES.get(parse.name_type[head], SemanticClass.UNKNOWN)
-    return NOUN_CLASSES.get(parse.lemma[head], by_name)
+    return noun_classes(parse.language).get(parse.listed[head], by_name)
 
 
 def _stated_gender(parse: Parse, head: int, name: Name | None, span: Span | None) -> Gender:
     """The gender of a title, or else of a head noun. "King" in "Stephen King" states none."""
     if name and span and (name.title or name.words[1:]):
         first_word = parse.lower[span[0]].rstrip(".")  # It differs in "Mr. Justice Hale".
-        gender = lists.gender_of_title(first_word) or lists.gender_of_title(name.title)
+        gender = parse.language.gender_of_title(first_word) or parse.language.gender_of_title(
+            name.title
+        )
         if gender or head >= span[0]:
             return gender
-    return words.gender_of_noun(parse.lower[head])
+    return parse.language.gender_of_noun(parse.lower[head])

@@ -1,12 +1,13 @@
 """A file's own Universal Dependencies syntax, in any language, as a parse."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from coref_core.data.document import Document, Syntax
-from coref_core.lang.en.words import PRONOUNS
+from coref_core.lang.en import ENGLISH
 from coref_core.lang.grammar import Gender, Number, Pronoun
-from coref_core.language.parse import Parse, looks_english
+from coref_core.lang.telling import language_of
+from coref_core.language.parse import Parse
 from coref_core.support.lazy import cached_property
 
 _RELATIONS = {
@@ -17,6 +18,10 @@ _RELATIONS = {
     "iobj": "dative",
     "flat": "compound",
 }
+UNLISTED = replace(
+    ENGLISH, code="und", name="this language", has_parser=False, rules=frozenset(), pronouns={}
+)
+"""How a model of a corpus's own syntax reads any language. Its scores rest on exactly this."""
 _ABSENT = Syntax("", "", "", "_", None, "")
 
 
@@ -42,7 +47,7 @@ def own_parse(document: Document) -> Parse | None:
         sentence=[document.sentence_of(at) for at in range(len(syntax))],
         names={},
         features=features,
-        english=looks_english(document) and _pronouns_are_english(document),
+        language=language_of(document),
     )
     return parse if parse.is_a_forest() else None
 
@@ -63,18 +68,12 @@ def without_english(parse: Parse) -> Parse:
         word.lower() if lemma in ("", "_") else lemma
         for word, lemma in zip(parse.word, parse.lemma, strict=True)
     )
-    columns.update(lemma=list(map(_unlisted, lemmas)), tag=parse.pos, english=False)
+    columns.update(lemma=list(map(_unlisted, lemmas)), tag=parse.pos, language=UNLISTED)
     return _Unlisted(**columns)
 
 
 def _unlisted(word: str) -> str:
     return f"·{word}"
-
-
-def _pronouns_are_english(document: Document) -> bool:
-    """Whether most tagged pronouns are English, which even a very short text shows."""
-    pronouns = [t.text.lower() for t in document.tokens if t.syntax and t.syntax.pos == "PRON"]
-    return 2 * sum(word in PRONOUNS for word in pronouns) >= len(pronouns)
 
 
 def _relation(relation: str, features: Mapping[str, str]) -> str:

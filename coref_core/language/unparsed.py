@@ -1,20 +1,16 @@
-"""Guessing a mention's head and kind from its words alone, where the text has no parse."""
+"""Guessing an English mention's head and kind from its words alone, where it is not parsed."""
 
 import re
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from coref_core.data.kinds import Kind
+from coref_core.lang.en import ENGLISH
 from coref_core.lang.en import names as lists
 from coref_core.lang.en import words as english
 
 POSSESSIVE_ENDING = re.compile(r"['’]s?")
-DETERMINERS = frozenset({"the", *english.INDEFINITES, *english.DEMONSTRATIVES})
-_AFTER_THE_HEAD = {
-    *english.PLACING_PREPOSITIONS,
-    *("of", "with", "for", "by", "who", "whom", "whose", "which", "that", "where", ",", "("),
-}
-_LONGEST_PRONOUN, _LONGEST_NAME = 6, 4  # Outside English: in letters, and in words.
+_AFTER_THE_HEAD = {*ENGLISH.prepositions, *ENGLISH.relatives, "whom", "that", "where", ",", "("}
 
 
 class Guess(NamedTuple):
@@ -28,7 +24,7 @@ class Guess(NamedTuple):
     core: range
 
 
-def guess(words: Sequence[str], vocabulary: Container[str], *, is_english: bool) -> Guess:
+def guess(words: Sequence[str], vocabulary: Container[str]) -> Guess:
     """Guess what a mention is without a parse.
 
     `vocabulary` has the words of the whole text, to tell which capitals a sentence gave.
@@ -37,13 +33,11 @@ def guess(words: Sequence[str], vocabulary: Container[str], *, is_english: bool)
     def is_edge(at: int) -> bool:
         word = words[at]
         is_mark = not any(map(str.isalnum, word)) or bool(POSSESSIVE_ENDING.fullmatch(word))
-        return is_mark or (is_english and word.lower() in DETERMINERS)
+        return is_mark or word.lower() in ENGLISH.determiners
 
     core = trimmed(len(words), is_edge)
-    if not is_english:
-        return Guess(_foreign_kind(words[core.start : core.stop], vocabulary), core[-1], core)
     head = next((at - 1 for at in core[1:] if words[at].lower() in _AFTER_THE_HEAD), core[-1])
-    return Guess(_english_kind(words, head, vocabulary), head, core)
+    return Guess(_kind(words, head, vocabulary), head, core)
 
 
 def trimmed(length: int, is_edge: Callable[[int], bool]) -> range:
@@ -52,21 +46,11 @@ def trimmed(length: int, is_edge: Callable[[int], bool]) -> range:
     return range(inner[0], inner[-1] + 1) if inner else range(length)
 
 
-def _english_kind(words: Sequence[str], head: int, vocabulary: Container[str]) -> Kind:
+def _kind(words: Sequence[str], head: int, vocabulary: Container[str]) -> Kind:
     word, lower = words[head], words[head].lower()
     if head == 0 and lower in english.PRONOUNS and word not in ("US", "IT"):
         return Kind.PRONOUN
     if not word[:1].isupper() or "and" in words or words[0].lower() in english.INDEFINITES:
         return Kind.NOMINAL
     is_common = lower in vocabulary or lower in english.PERSON_NOUNS | lists.FORMS_OF_ADDRESS
-    return Kind.NAME if head or lower in lists.FIRST_NAMES or not is_common else Kind.NOMINAL
-
-
-def _foreign_kind(words: Sequence[str], vocabulary: Container[str]) -> Kind:
-    """A mention's kind outside English, where a capital need not mark a name."""
-    first = words[0]
-    is_capitalised = first[:1].isupper() and words[-1][:1].isupper()
-    if is_capitalised and len(words) <= _LONGEST_NAME and first.lower() not in vocabulary:
-        return Kind.NAME
-    longest = _LONGEST_PRONOUN if first.lower() != first.upper() else 1
-    return Kind.PRONOUN if len(words) == 1 and len(first) <= longest else Kind.NOMINAL
+    return Kind.NAME if head or lower in ENGLISH.first_names or not is_common else Kind.NOMINAL

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from coref_core.data.document import Document, Mention
 from coref_core.data.kinds import Kind
-from coref_core.lang.en.words import POSSESSIVES
-from coref_core.language.parse import Parse, looks_english
+from coref_core.lang.declaration import Language
+from coref_core.lang.telling import language_of
+from coref_core.language.parse import Parse
+from coref_core.language.shallow import plain_parse
 from coref_core.language.traits import Traits, traits_of
-from coref_core.language.unparsed import DETERMINERS, Guess, guess
+from coref_core.language.unparsed import Guess, guess
 from coref_core.support.lazy import cached_property
 
 
@@ -35,7 +37,7 @@ class Wordings:
     """Reads the wording of any mention of a document: off its `parse`, or else by a guess."""
 
     def __init__(self, document: Document, parse: Parse | None = None) -> None:
-        self._document, self._parse = document, parse
+        self._document, self._given = document, parse
 
     def of(self, mention: Mention, traits: Traits | None = None) -> Wording:
         """Passing the mention's `traits` saves working them out again."""
@@ -45,17 +47,24 @@ class Wordings:
             kind, text = self._parsed(mention, traits or traits_of(self._parse, mention))
         else:
             kind, text = self._guessed(mention)
-        return Wording(kind, "I" if text == "i" else text, key_of(text))
+        is_i = text == "i" and self._language.has_parser
+        return Wording(kind, "I" if is_i else text, key_of(text))
 
     def guess(self, mention: Mention) -> Guess:
         words = [self._document.words[at] for at in mention.positions]
-        return guess(words, self._vocabulary, is_english=self._is_english)
+        return guess(words, self._vocabulary)
 
     def _parsed(self, mention: Mention, traits: Traits) -> tuple[Kind, str]:
         if traits.pronoun:
-            return Kind.PRONOUN, self._document.words[traits.head].lower()
-        if self._is_english and traits.name and traits.name_span:
-            return Kind.NAME, self._name(mention, *traits.name_span)
+            word = self._document.words[traits.head]
+            is_polite = traits.pronoun.person == 2 and word in self._language.pronouns
+            return Kind.PRONOUN, word if is_polite else word.lower()
+        if traits.name and traits.name_span:
+            name, last = self._name(mention, *traits.name_span), traits.name.words[-1]
+            for ending in self._language.genitive_endings:
+                if name.lower().endswith(last + ending):
+                    return Kind.NAME, name.removesuffix(ending)
+            return Kind.NAME, name
         return traits.kind, self._phrase(mention)
 
     def _guessed(self, mention: Mention) -> tuple[Kind, str]:
@@ -77,17 +86,23 @@ class Wordings:
         return f"the {name}" if opens_with_the and start == mention.start + 1 else name
 
     def _phrase(self, mention: Mention) -> str:
-        """A phrase's words; in English, without a possessive ending or a sentence's capital."""
-        text = self._document.text_of(mention)
-        if not self._is_english:
-            return text
-        text, first = re.sub(r"(?<=\S) ?['’]s$", "", text), self._document.words[mention.start]
-        is_function_word = first.lower() in DETERMINERS or first.lower() in POSSESSIVES
+        """A phrase's words, without a possessive ending or a sentence's capital."""
+        text, first = self._document.text_of(mention), self._document.words[mention.start]
+        language, lower = self._language, first.lower().replace("’", "'")
+        if language.has_parser:
+            text = re.sub(r"(?<=\S) ?['’]s$", "", text)
+        is_function_word = lower in language.determiners or lower in language.possessives
         return text[:1].lower() + text[1:] if is_function_word and first.istitle() else text
 
     @cached_property
-    def _is_english(self) -> bool:
-        return self._parse.english if self._parse else looks_english(self._document)
+    def _language(self) -> Language:
+        return self._given.language if self._given else language_of(self._document)
+
+    @cached_property
+    def _parse(self) -> Parse | None:
+        if self._given or self._language.has_parser:
+            return self._given
+        return plain_parse(self._document, self._language)
 
     @cached_property
     def _vocabulary(self) -> frozenset[str]:

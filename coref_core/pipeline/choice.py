@@ -67,7 +67,7 @@ def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScore
 def _can_read(text: Text, model: Model) -> bool:
     if model.own_syntax:
         return text.own_parse is not None
-    if not text.is_english:
+    if not text.language.has_parser:
         return False
     try:
         load_parser(text.job)

@@ -173,7 +173,7 @@ def _knowing_speakers(places: _Places, corrections: Corrections, text: Text) -> 
         return None
     prepared = places.prepared
     analysis = prepared.analysis or analysis_of(text, prepared.scored, prepared.options)
-    if analysis is None or speakers.RULE.obstacle(analysis):
+    if analysis is None or speakers.RULE.obstacle(analysis.parse):
         return None
     told = {
         role: {

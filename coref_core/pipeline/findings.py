@@ -1,6 +1,6 @@
 """The stage of the rules: what each one that is on finds among a run's mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -45,16 +45,23 @@ def kinds_of(scored: Scored, analysis: Analysis | None) -> Ints:
 def analysis_for_rules(
     text: Text, scored: Scored, settings: Settings, options: Values
 ) -> Analysis | None:
-    """The syntax that the built-in rules read. None if all are off, or the text has none."""
+    """The syntax that the built-in rules read. None if all are off."""
     return analysis_of(text, scored, options) if _built_in(settings) and scored.mentions else None
 
 
-def analysis_of(text: Text, scored: Scored, options: Values) -> Analysis | None:
-    """By the file's own trees or else, for English, by spaCy's."""
+def analysis_of(text: Text, scored: Scored, options: Values) -> Analysis:
+    """By the file's own trees, or else by spaCy's for English and by word lists otherwise."""
     unsure = scored.table.analysis.unsure if scored.table is not None else frozenset()
-    if options["syntax"] == "file" and text.own_parse:
-        return text.analysis(text.own_parse, scored.mentions, unsure)
-    return text.analysis(text.parse, scored.mentions, unsure) if text.is_english else None
+    own = options["syntax"] == "file" and text.language.has_parser and text.own_parse
+    return text.analysis(own or text.usual_parse, scored.mentions, unsure)
+
+
+def unavailable_rules(text: Text) -> dict[str, str]:
+    """Why each built-in rule cannot apply to a text in a language without a parser."""
+    if text.language.has_parser:
+        return {}
+    built_in = (rule for rule in RULES.values() if not rule.plugin)
+    return {rule.name: why for rule in built_in if (why := rule.obstacle(text.plain_parse))}
 
 
 def _built_in(settings: Settings) -> list[tuple[str, str]]:
@@ -64,20 +71,26 @@ def _built_in(settings: Settings) -> list[tuple[str, str]]:
 def _named_rules(
     text: Text, analysis: Analysis | None, settings: Settings, options: Values
 ) -> Iterator[AppliedRule]:
-    if not _built_in(settings):
-        return
     if analysis is None:
-        which = "rule" if _built_in(settings) == settings.active_rules else "built-in rule"
-        text.warnings.append(
-            f"no {which} can apply: the text is not English and the file has no UD syntax."
-        )
         return
+    obstacles = {name: RULES[name].obstacle(analysis.parse) for name, _ in _built_in(settings)}
+    text.warnings += _warnings(obstacles, are_chosen=settings.rules != Settings().rules)
     for name, mode in _built_in(settings):
-        if obstacle := RULES[name].obstacle(analysis):
-            text.warnings.append(f"the rule {name} cannot apply: {obstacle}.")
-        else:
+        if not obstacles[name]:
             weight = -options["soft_weight"] if mode == SOFT else None
             yield applied(RULES[name], weight, text, analysis, options)
+
+
+def _warnings(obstacles: Mapping[str, str | None], *, are_chosen: bool) -> Iterator[str]:
+    """One for each reason. The default rules give none, unless not one of them can apply."""
+    reasons = [reason for reason in dict.fromkeys(obstacles.values()) if reason]
+    if not are_chosen:
+        if all(obstacles.values()):
+            yield f"no built-in rule can apply: {'; '.join(reasons)}."
+        return
+    for reason in reasons:
+        names = [name for name in obstacles if obstacles[name] == reason]
+        yield f"the rule{'s' if names[1:] else ''} {', '.join(names)} cannot apply: {reason}."
 
 
 def applied(

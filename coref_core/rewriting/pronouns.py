@@ -2,6 +2,7 @@
 
 from coref_core.data.document import Document, Span, given_name
 from coref_core.errors import CorefError
+from coref_core.lang.en import ENGLISH
 from coref_core.lang.en.words import PRONOUNS
 from coref_core.lang.grammar import Number, word_set
 from coref_core.language.analysis import Analysis
@@ -20,9 +21,9 @@ class NotEnglishError(CorefError):
 def resolved_text(document: Document) -> str:
     """The text with a name or description for each third-person pronoun whose entity has one."""
     text = Text(document)
-    if not text.is_english:
+    if text.language is not ENGLISH:
         raise NotEnglishError(
-            f"{document.id}: the text does not look like English, and pronouns can be replaced "
+            f"{document.id}: the text is in {text.language.name}, and pronouns can be replaced "
             "only in English."
         )
     if document.partition is None or _REPLACED.isdisjoint(map(str.lower, document.words)):

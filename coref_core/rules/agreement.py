@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from coref_core.data.kinds import Kind
+from coref_core.lang.declaration import WORD_RULES
 from coref_core.lang.grammar import Gender, Number
 from coref_core.language.analysis import Analysis
+from coref_core.language.parse import Parse
 from coref_core.language.speech.quotations import marks_so_far, quotation_numbers
 from coref_core.language.traits import SemanticClass, Traits
-from coref_core.rules.base import HARD, OFF, Finding, Rule, quoted
+from coref_core.rules.base import HARD, OFF, Finding, Rule, needs_trees, needs_words, quoted
 from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values
 
@@ -49,11 +51,14 @@ def _rule(
             "so they cannot be one entity."
         )
 
-    def obstacle(analysis: Analysis) -> str | None:
-        parse = analysis.parse
-        if parse.english or any(feature in token for token in parse.features or ()):
+    def obstacle(parse: Parse) -> str | None:
+        language = parse.language
+        is_listed = name in WORD_RULES and (language.pronouns or not parse.has_trees)
+        if is_listed:
+            return needs_words(name, parse)
+        if language.has_parser or any(feature in token for token in parse.features or ()):
             return None
-        return f"the file's syntax has no {feature} feature"
+        return needs_trees(parse) or f"the file's syntax has no {feature} feature"
 
     feature = name.capitalize()
     return Rule(
@@ -74,15 +79,19 @@ def _gender(analysis: Analysis, traits: Traits) -> str | None:
 def _number(analysis: Analysis, traits: Traits) -> str | None:
     """A mention's number, where it is sure.
 
-    Left out: "they", "you", "we", "it", groups, and plural names such as "the United States".
+    Left out: English "they", "you", "we", "it", groups, and names such as "the United States".
     """
-    if traits.pronoun:
-        return "singular" if traits.pronoun.family in ("i", "he", "she") else None
+    language = analysis.parse.language
+    if pronoun := traits.pronoun:
+        if pronoun.family == "they" and language.pronouns and not language.singular_they:
+            return "plural"
+        is_one = pronoun.family in ("i", "he", "she") and pronoun.number == Number.SINGULAR
+        return "singular" if is_one else None
     if traits.number == Number.SINGULAR:
         return "singular" if traits.gender != Gender.UNKNOWN else None
     # "A writer and director" is one person.
     sure = traits.number == Number.PLURAL and traits.kind == Kind.NOMINAL and not traits.coordinated
-    titled = analysis.parse.english and analysis.parse.word[traits.head][:1].isupper()
+    titled = not language.capitalises_nouns and analysis.parse.word[traits.head][:1].isupper()
     return "plural" if sure and not titled else None
 
 
@@ -113,7 +122,7 @@ def _animacy(analysis: Analysis, traits: Traits) -> str | None:
 
     Left out: children and animals, who may be "it", and ships and lands, which may be "she".
     """
-    if analysis.parse.features and not analysis.parse.english:
+    if analysis.parse.features and not analysis.parse.language.has_parser:
         animacy = analysis.parse.features[traits.head].get("Animacy", "")
         sure = traits.kind == Kind.NAME
         return (

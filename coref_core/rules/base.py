@@ -9,6 +9,7 @@ import numpy as np
 from coref_core.data.display import shortened
 from coref_core.data.graph import Floats, Ints, as_pairs
 from coref_core.language.analysis import Analysis
+from coref_core.language.parse import Parse
 from coref_core.solvers.problem import Exclusion, Need
 from coref_core.support.options import Option, Values
 from coref_core.support.plugin_code import Plugin
@@ -49,6 +50,22 @@ class Finding:
         return self.pairs.nbytes + sum(2 * array.nbytes + 400 for array in arrays)
 
 
+def needs_trees(parse: Parse) -> str | None:
+    return (
+        None if parse.has_trees else f"{parse.language.name} has no parser, and the file no trees"
+    )
+
+
+def needs_words(name: str, parse: Parse) -> str | None:
+    """The obstacle to a rule that rests on a language's word lists."""
+    language = parse.language
+    if name in language.rules:
+        return None
+    if language.pronouns:
+        return f"it does not hold in {language.name}"
+    return f"no words are declared for {language.name}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rule:
     """The declaration of a named constraint.
@@ -67,12 +84,8 @@ class Rule:
     reason: Callable[[Analysis, int, int], str] = lambda analysis, i, j: ""
     tie_reason: Callable[[Analysis, int, int], str] = lambda analysis, i, j: ""
     options: tuple[Option, ...] = ()
-    obstacle: Callable[[Analysis], str | None] = lambda analysis: None
+    obstacle: Callable[[Parse], str | None] = needs_trees
     plugin: Plugin | None = None
-
-
-def needs_english(analysis: Analysis) -> str | None:
-    return None if analysis.parse.english else "it knows only English"
 
 
 def quoted(analysis: Analysis, place: int) -> str:

@@ -26,7 +26,7 @@ def _is_doubtful(parse: Parse, mention: Traits) -> bool:
 
     That is so in "She turned her back" and in "He wore a coat too long for him".
     """
-    if not (mention.pronoun and parse.english):
+    if not (mention.pronoun and parse.language.has_parser):
         return False
     head, (role, verb, _) = mention.head, mention.position
     if parse.lower[head] == "her" and head + 1 < len(parse):

@@ -8,6 +8,7 @@ from coref_core.data.graph import as_pairs
 from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
+from coref_core.language.parse import Parse
 from coref_core.language.traits import SemanticClass
 from coref_core.rules.agreement import exclusion_of
 from coref_core.rules.base import OFF, Finding, Rule, quoted
@@ -65,16 +66,16 @@ def _descriptions(analysis: Analysis, options: Values) -> Finding:
     return Finding(exclusions=exclusion_of(nouns, options["most_descriptions"]))
 
 
-def _bridged(analysis: Analysis) -> list[tuple[str, str]]:
+def _bridged(parse: Parse) -> list[tuple[str, str]]:
     """The anchor and the anaphor of each bridging link, by id."""
-    links = (link for link in analysis.parse.document.links if link.kind == "bridging")
+    links = (link for link in parse.document.links if link.kind == "bridging")
     return [(anchor, link.source) for link in links for anchor in link.targets]
 
 
 def _bridging(analysis: Analysis, options: Values) -> Finding:
     mentions = analysis.mentions
     place = {mention.id: place for place, mention in enumerate(mentions)}
-    pairs = [(place[a], place[b]) for a, b in _bridged(analysis) if a in place and b in place]
+    pairs = [(place[a], place[b]) for a, b in _bridged(analysis.parse) if a in place and b in place]
     return Finding(as_pairs([(a, b) for a, b in pairs if mentions[a].start <= mentions[b].start]))
 
 
@@ -134,5 +135,5 @@ BRIDGING = Rule(
         f"The file links {quoted(analysis, i)} and {quoted(analysis, j)} by bridging, "
         "so they cannot be one entity."
     ),
-    obstacle=lambda analysis: None if _bridged(analysis) else "the file marks no bridging links",
+    obstacle=lambda parse: None if _bridged(parse) else "the file marks no bridging links",
 )

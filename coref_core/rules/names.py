@@ -1,13 +1,14 @@
 """The rule `names`: forms of one name are one entity, and different people's names are not."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coref_core.language.analysis import Analysis
-from coref_core.rules.base import HARD, Finding, Rule, needs_english, quoted
+from coref_core.rules.base import HARD, Finding, Rule, needs_words, quoted
 from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values
 
@@ -97,5 +98,5 @@ RULE = Rule(
     find=_find,
     reason=_reason,
     tie_reason=_tie_reason,
-    obstacle=needs_english,
+    obstacle=partial(needs_words, "names"),
 )

@@ -1,6 +1,7 @@
 """The rule `speakers`: "I" is whoever speaks, and "you" whoever is spoken to."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from coref_core.language.names.bearers import Bearer
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
 from coref_core.language.speech.utterances import LABELLED, NARRATION, OF_TWO, QUOTATION, Utterance
-from coref_core.rules.base import HARD, Finding, Rule, Tie, needs_english, quoted
+from coref_core.rules.base import HARD, Finding, Rule, Tie, needs_words, quoted
 from coref_core.support.options import Option, Values
 
 # How sure it is that two pronouns of one utterance are one person. The surer tie wins a conflict.
@@ -106,7 +107,11 @@ def _called_without_a_comma(analysis: Analysis) -> Iterator[Tie]:
         verb, you = mention.end, analysis.by_head.get(mention.end + 1)
         if not traits.name or you is None or not parse.opens_sentence(mention.start):
             continue
-        if parse.pos[verb] == "AUX" and parse.lower[verb + 1] == "you":
+        if (
+            parse.language.has_parser
+            and parse.pos[verb] == "AUX"
+            and parse.lower[verb + 1] == "you"
+        ):
             yield Tie(place, you, _CALLED)
 
 
@@ -232,7 +237,7 @@ RULE = Rule(
     find=_find,
     reason=_reason,
     tie_reason=_tie_reason,
-    obstacle=needs_english,
+    obstacle=partial(needs_words, "speakers"),
     options=(
         Option(
             name="least_certainty",

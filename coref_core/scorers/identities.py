@@ -38,7 +38,7 @@ class Identities:
         )
         self.utterance, self.anchor, self.bearer = np.full((3, size), -1)
         self.vocative, self.masculine = np.zeros(size, dtype=bool), np.zeros(size)
-        if not analysis.parse.english:
+        if not analysis.parse.language.rules:
             return
         for place, key in enumerate(analysis.people.keys):
             if key is not None and analysis.traits[place].pronoun:

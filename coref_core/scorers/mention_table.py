@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from coref_core.data.graph import Floats, Ints
 from coref_core.data.kinds import Kind
+from coref_core.lang.declaration import Language
 from coref_core.lang.en import words
 from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role, understood_subject
@@ -69,11 +70,12 @@ class MentionTable:
         self.reflexive = _ints(t.reflexive for t in traits)
         self.possessive = _ints(t.possessive for t in traits)
         self.determiner = np.array([t.determiner for t in traits], dtype=str)
+        articles = _ARTICLES if parse.language.has_parser else parse.language.determiners
         self._words = [[parse.lower[token] for token in m.positions] for m in mentions]
         self.string = self.code(" ".join(mention) for mention in self._words)
-        self.bare = self.code(" ".join(w for w in ws if w not in _ARTICLES) for ws in self._words)
+        self.bare = self.code(" ".join(w for w in ws if w not in articles) for ws in self._words)
         self.base = self.code(
-            " ".join(w for w in parse.lower[m.start : t.head + 1] if w not in _ARTICLES)
+            " ".join(w for w in parse.lower[m.start : t.head + 1] if w not in articles)
             for m, t in zip(mentions, traits, strict=True)
         )
         self.head_word = self.code(parse.lower[t.head] for t in traits)
@@ -110,7 +112,7 @@ class MentionTable:
         self.container = _ints(outer[-1] if outer else -1 for outer in analysis.containers)
         owners = (parse.child(t.head, "poss") for t in traits)
         self.owner = self.code(
-            _family_or_word(parse.lower[o]) if o is not None else "" for o in owners
+            _family_or_word(parse.language, parse.lower[o]) if o is not None else "" for o in owners
         )
         after = [*parse.word, ""]
         self.set_off = _ints(
@@ -189,8 +191,9 @@ class MentionTable:
     @cached_property
     def content_words(self) -> csr_array:
         parse = self.analysis.parse
+        content = _CONTENT if parse.has_trees else (*_CONTENT, "X")
         return self._bag(
-            (parse.lemma[t] for t in mention.positions if parse.pos[t] in _CONTENT)
+            (parse.lemma[t] for t in mention.positions if parse.pos[t] in content)
             for mention in self.analysis.mentions
         )
 
@@ -221,8 +224,8 @@ class MentionTable:
         return self.code(label_with(name.words[-1]) if name.words else "" for name in self._names)
 
 
-def _family_or_word(word: str) -> str:
-    return words.PRONOUNS[word].family if word in words.PRONOUNS else word
+def _family_or_word(language: Language, word: str) -> str:
+    return language.pronouns[word].family if word in language.pronouns else word
 
 
 def _initials(phrase: list[str]) -> str:

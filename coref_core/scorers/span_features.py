@@ -9,10 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coref_core.data.graph import Floats, Ints
-from coref_core.lang.en import words
+from coref_core.lang.en import ENGLISH, words
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import candidate_spans, generous_spans, head_of, is_coordinated
-from coref_core.language.traits import NOUN_CLASSES
+from coref_core.language.traits import noun_classes
 from coref_core.scorers.trees import Matrix
 
 # A model file holds weights for exactly these columns: changing them needs a new format version.
@@ -68,7 +68,7 @@ def word_features(candidates: Candidates) -> csr_array:
     name, shape = hashed(parse.name_type), hashed(map(_shape, parse.word))
     suffix = hashed(lemma[-3:] for lemma in parse.lemma)
     short_suffix = hashed(lemma[-2:] for lemma in parse.lemma)
-    listed = hashed(str(int(NOUN_CLASSES.get(lemma, 0))) for lemma in parse.lemma)
+    listed = hashed(str(int(noun_classes(ENGLISH).get(lemma, 0))) for lemma in parse.lemma)
     title = hashed(str(word.rstrip(".") in words.TITLES) for word in parse.lower)
     child_deps = hashed(" ".join(sorted({parse.dep[c] for c in cs})) for cs in parse.children)
     relative = hashed(_relative_word(parse, token) for token in range(len(parse)))
@@ -211,7 +211,7 @@ def context_features(candidates: Candidates, log_odds: Floats) -> Matrix:
         subtree[:, 1] - end,
         start - subtree[:, 0],
         pronoun[head],
-        [NOUN_CLASSES.get(parse.lemma[h], 0) for h in heads],
+        [noun_classes(ENGLISH).get(parse.lemma[h], 0) for h in heads],
         [span in parse.names for span in spans],
         *(is_(pos == wanted for pos in parse.pos)[head] for wanted in ("NOUN", "PROPN", "PRON")),
         *(

@@ -42,7 +42,7 @@ def check_weights(model: Model, weights: Iterable[tuple[str, float]]) -> list[st
 
 def _people(analysis: Analysis) -> tuple[int, ...]:
     """The places of people's names, and of the nouns that a tag or a label gives as speakers."""
-    if not analysis.parse.english:
+    if not analysis.parse.language.rules:
         return ()
     named = (place for b in analysis.bearers if b.kind == PERSON for place in b.places[:1])
     speaking = (
@@ -75,7 +75,7 @@ class ModelScorer:
     def score(self, text: Text) -> Scored:
         """The graph over the mentions, by way of the parse, the encoder and the features."""
         model, previous = self.model, self.previous
-        if not text.is_english and not model.own_syntax:
+        if not text.language.has_parser and not model.own_syntax:
             text.warnings.append(
                 "the text does not look like English, which is all that the model knows."
             )
@@ -141,7 +141,7 @@ class ModelScorer:
             encoding = self._encoding(text)  # First, so that the text is parsed meanwhile.
             parse = self._parse(text)
             found = self.model.detector.detect(parse, text.job, encoding)
-            return found.with_labels(parse) if parse.english else found
+            return found.with_labels(parse) if parse.language.has_parser else found
 
         return text.stage(
             "mentions",

@@ -75,13 +75,13 @@ def _older_traits(parse: Parse, traits: Traits, name: NameParts) -> Traits:
     if traits.pronoun:
         return traits
     gender = Gender.UNKNOWN
-    if parse.english and traits.number != Number.PLURAL:
+    if parse.language.has_parser and traits.number != Number.PLURAL:
         if name.title in words.MASCULINE_TITLES:
             gender = Gender.MASCULINE
         elif name.title in words.FEMININE_TITLES:
             gender = Gender.FEMININE
         elif not name.title and len(name.words) < 2:
-            gender = words.gender_of_noun(parse.lower[traits.head])
+            gender = parse.language.gender_of_noun(parse.lower[traits.head])
     return replace(
         traits,
         kind=Kind.NAME if name.words else Kind.NOMINAL,

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.losses import flatten
+from coref_core.lang.telling import language_of
 from coref_core.language.encoder.encoding import Encoding, encode
 from coref_core.language.encoder.loading import load_encoder
-from coref_core.language.parse import Parse, looks_english, parse
+from coref_core.language.parse import Parse, parse
 from coref_core.language.spacy_model import load_parser
 from coref_core.language.universal import own_parse, without_english
 from coref_core.support.job import Job
@@ -58,11 +59,7 @@ def marks_singletons(documents: Sequence[Document]) -> bool:
 
 
 def is_english(documents: Sequence[Document]) -> bool:
-    def english(document: Document) -> bool:
-        own = own_parse(document)
-        return own.english if own else looks_english(document)
-
-    return 2 * sum(map(english, documents)) >= len(documents)
+    return 2 * sum(language_of(document).has_parser for document in documents) >= len(documents)
 
 
 def foreign_texts(documents: Sequence[Document], job: Job) -> list[TrainingText]:

@@ -2,13 +2,6 @@
 
 from coref_core.lang.grammar import Gender, Number, Pronoun, word_set
 
-
-def gender_of_noun(noun: str) -> Gender:
-    if noun in MASCULINE_NOUNS:
-        return Gender.MASCULINE
-    return Gender.FEMININE if noun in FEMININE_NOUNS else Gender.UNKNOWN
-
-
 PRONOUNS = {
     form: Pronoun(forms.split()[0], person, number, gender)
     for forms, person, number, gender in (
@@ -106,19 +99,6 @@ SPEECH_VERBS = word_set(
 PLACING_PREPOSITIONS = word_set(
     "about around round before behind beside above below beneath under over near with within "
     "between among after towards toward upon on in against past"
-)
-COMMON_WORDS = word_set(
-    "the of and to a in is was that it he she i you for with on as at his her not be had have "
-    "this they but by from are we"
-)
-# Frequent in other languages that are written in Latin script, and rare in English.
-FOREIGN_WORDS = word_set(
-    "der das den dem ein eine einen und ist nicht sie er es ich du wir ihr ihre ihren sein seine "
-    "sich mit zu auf von im mich mir dir ihn ihm wie aber auch "
-    "le la les un une et est il elle ils je ne pas que qui des de sa ses lui dans avec au "
-    "el los las una y su sus ella en por con se del uma ele ela não seu sua em da "
-    "che di è gli suo lei non het een hij zij ze zijn haar niet dat ik "
-    "och og att han hon hun det ikke inte är på się nie jest na że jeho jsem ja ei hän bir bu"
 )
 
 # Hints for the model. No rule trusts a first name.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from coref_core.lang.en import names as lists
+from coref_core.lang.declaration import Language
 from coref_core.lang.grammar import Gender
 from coref_core.language.names.forms import Name
 
@@ -30,9 +30,13 @@ class Bearer:
     has_alias: bool = False
 
     @property
+    def language(self) -> Language:
+        return self.forms[0].language
+
+    @property
     def styles(self) -> set[str]:
         """Its titles that rule each other out, such as Mrs and Miss."""
-        return self.titles & lists.STYLES
+        return self.titles & self.language.styles
 
     def take(self, other: "Bearer") -> None:
         """Add the forms and mentions of one who turned out to be the same."""
@@ -44,12 +48,7 @@ class Bearer:
         self.surname = self.surname or other.surname
 
 
-def family_of(first_name: str) -> str:
-    """One name for a first name and all its short forms."""
-    return lists.FIRST_NAME_FAMILY.get(first_name, first_name)
-
-
-def first_names_fit(a: str, b: str) -> bool:
+def first_names_fit(language: Language, a: str, b: str) -> bool:
     """Whether one is missing, or is the other's initial or short form."""
     shorter, longer = sorted((a, b), key=len)
-    return shorter in ("", longer[:1]) or family_of(a) == family_of(b)
+    return shorter in ("", longer[:1]) or language.family_of(a) == language.family_of(b)

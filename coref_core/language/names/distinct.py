@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from coref_core.lang.en import names as lists
 from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import ROLE, THING, Bearer, first_names_fit
@@ -55,7 +54,7 @@ class Differences:
             return difference
         if a.has_alias or b.has_alias or ROLE in (a.kind, b.kind):
             return ""
-        if not first_names_fit(a.first_name, b.first_name):
+        if not first_names_fit(a.language, a.first_name, b.first_name):
             return "the first names differ"
         if a.surname and b.surname and a.surname != b.surname and not _may_have_married(a, b):
             return "the surnames differ"
@@ -93,14 +92,14 @@ def _by_generation_or_title(a: Bearer, b: Bearer) -> str:
 def _is_an_unknown_word(bearer: Bearer) -> bool:
     form = bearer.forms[0]
     is_bare = len(form.words) == 1 and not (bearer.surname or form.title or form.definite)
-    return is_bare and form.words[0] not in lists.FIRST_NAMES
+    return is_bare and form.words[0] not in form.language.first_names
 
 
 def _as_relatives(person: Bearer, other: Bearer) -> str:
     """For a name with a person's surname, which the parser did not take for a person's."""
     words = other.forms[0].words
     is_relative = other.kind == THING and person.first_name and words[1:] == (person.surname,)
-    differ = is_relative and not first_names_fit(person.first_name, words[0])
+    differ = is_relative and not first_names_fit(person.language, person.first_name, words[0])
     return "the first names differ" if differ else ""
 
 
@@ -113,14 +112,17 @@ def _contains(fuller: Bearer, shorter: Bearer) -> bool:
 def _may_have_married(a: Bearer, b: Bearer) -> bool:
     if a.first_name and b.first_name:
         return Gender.FEMININE in (a.gender, b.gender)
-    wives = [bearer for bearer in (a, b) if bearer.titles & (lists.MARRIED | {"lady"})]
+    married = a.language.married_titles | ({"lady"} & a.language.styles)
+    wives = [bearer for bearer in (a, b) if bearer.titles & married]
     return len(wives) == 1 and a.gender == b.gender
 
 
 def _words(bearer: Bearer) -> set[str]:
-    found = {word for form in bearer.forms for word in form.words} - {"of", "the"}
+    language, countries = bearer.language, bearer.language.country_families
+    found = {word for form in bearer.forms for word in form.words}
+    found -= language.name_links | language.definite_articles
     names = (" ".join(form.words) for form in bearer.forms)
-    return found | {lists.COUNTRY_FAMILY[name] for name in names if name in lists.COUNTRY_FAMILY}
+    return found | {countries[name] for name in names if name in countries}
 
 
 def _sort_of(parse: Parse, traits: Sequence[Traits], bearer: Bearer) -> str:

@@ -1,18 +1,15 @@
 """The name in a mention, if it has one: its title and its other words."""
 
 from collections import Counter
+from itertools import compress
 from typing import NamedTuple
 
 from coref_core.data.document import Mention, Span
 from coref_core.data.paragraphs import ends_a_line_early
-from coref_core.lang.en import names as lists
-from coref_core.lang.en.words import PERSON_NOUNS
-from coref_core.lang.grammar import word_set
+from coref_core.lang.declaration import Language
 from coref_core.language.parse import Parse, per_parse
 
 _NEVER_IN_A_NAME = ("DET", "PRON", "ADP", "CCONJ", "SCONJ", "PUNCT", "PART", "AUX")
-_BEFORE_A_CAPITAL = frozenset("\"“‘'(_:-—.!?") | {"--", "``"}
-_INDEFINITE = word_set("a an another every some any no each")
 
 
 class Name(NamedTuple):
@@ -21,6 +18,7 @@ class Name(NamedTuple):
     It is `definite` if it needs "the" and has no personal name, as in "the White Rabbit".
     """
 
+    language: Language
     title: str
     words: tuple[str, ...]
     definite: bool = False
@@ -31,12 +29,17 @@ class Name(NamedTuple):
     @property
     def noun(self) -> str:
         """The last word, or the one before "of", as in "Queen of Hearts"."""
-        return self.words[self.words.index("of", 1) - 1 if "of" in self.words[1:] else -1]
+        links = (
+            at for at, word in enumerate(self.words) if at and word in self.language.name_links
+        )
+        return self.words[next(links, 0) - 1]
 
     @property
     def generation(self) -> str:
         """Its mark of a generation, such as "jr" or "iii"."""
-        return self.words[-1] if self.words[1:] and self.words[-1] in lists.GENERATIONS else ""
+        return (
+            self.words[-1] if self.words[1:] and self.words[-1] in self.language.generations else ""
+        )
 
     @property
     def personal(self) -> tuple[str, ...]:
@@ -46,19 +49,39 @@ class Name(NamedTuple):
 
 def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
     """The parts of the name that `name_span` found. None for a mere form of address."""
+    language = parse.language
     words = [word.rstrip(".") for word in parse.lower[slice(*span)] if word not in (".", "-")]
-    titles = [place for place, word in enumerate(words[:-1]) if word in lists.TITLES]
-    if titles and "of" not in words:
+    words[-1:] = [_without_genitive(parse, word) for word in words[-1:]]
+    titles = [place for place, word in enumerate(words[:-1]) if word in language.all_titles]
+    if titles and language.name_links.isdisjoint(words):
         title, *rest = words[titles[-1] :]
-        if rest[0] not in lists.TITLES - lists.TITLES_THAT_ARE_SURNAMES:
-            return Name(lists.title_of(title), tuple(rest))
-    if len(words) > 2 and words[1] in lists.FIRST_NAMES and words[0] in PERSON_NOUNS:
-        return Name("", tuple(words[1:]))  # Manager Steve Tolan.
-    has_article = parse.lower[mention.start] == "the"
+        if rest[0] not in language.all_titles - language.titles_that_are_surnames:
+            return Name(language, language.title_of(title), tuple(rest))
+    if (
+        len(words) > 2
+        and words[1] in language.first_names
+        and words[0] in language.nouns_for_people
+    ):
+        return Name(language, "", tuple(words[1:]))  # Manager Steve Tolan.
+    has_article = parse.lower[mention.start] in language.definite_articles
     # Whom "Mother", "Sir" or "Doctor" means depends on who says it.
-    if len(words) == 1 and words[0] in lists.FORMS_OF_ADDRESS and not has_article:
+    if len(words) == 1 and words[0] in language.forms_of_address and not has_article:
         return None
-    return Name("", tuple(words), has_article and span[0] == mention.start + 1)
+    return Name(language, "", tuple(words), has_article and span[0] == mention.start + 1)
+
+
+def _without_genitive(parse: Parse, word: str) -> str:
+    """The name in a form such as "Annas", if the text or the language has it."""
+    for ending in parse.language.genitive_endings:
+        stem = word.removesuffix(ending)
+        if word not in parse.language.first_names and stem in _known_names(parse):
+            return stem
+    return word
+
+
+@per_parse
+def _known_names(parse: Parse) -> frozenset[str]:
+    return parse.language.first_names.union(compress(parse.lower, _name_words(parse)))
 
 
 def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
@@ -66,7 +89,7 @@ def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
 
     They include its title.
     """
-    named, at = _name_words(parse), head
+    named, at, language = _name_words(parse), head, parse.language
     if len(mention.spans) > 1:
         return None
     at -= parse.word[at] == "." and at > mention.start  # The parser took a stop for the head.
@@ -75,15 +98,18 @@ def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
         at += 1
         if not (is_singular_noun and at < mention.end and named[at]):
             return None
-    elif parse.lower[mention.start] in _INDEFINITE:
+    elif parse.lower[mention.start] in language.indefinites - language.plural_determiners:
         return None
     is_modifier = parse.pos[at] in ("ADJ", "VERB", "ADV") and parse.dep[at].endswith("mod")
-    if (is_modifier or parse.dep[at] == "acomp") and parse.lower[mention.start] != "the":
+    has_article = parse.lower[mention.start] in language.definite_articles
+    if (is_modifier or parse.dep[at] == "acomp") and not has_article:
         return None
     start, end = _run_around(parse, at)
+    if not parse.has_trees and start == mention.start - 1 and parse.needs_a_capital[start]:
+        start += parse.lower[start].rstrip(".") not in language.all_titles  # "Soudain Marie"
     # Only its title may lie outside the mention, as corpora differ on that.
     left_out = {word.rstrip(".") for word in parse.lower[start : mention.start]} - {""}
-    if end > mention.end or not left_out <= lists.TITLES:
+    if end > mention.end or not left_out <= language.all_titles:
         return None
     while (further := _end_after_of(parse, end, mention.end)) is not None:
         end = further
@@ -102,23 +128,27 @@ def is_part_of_a_name(parse: Parse, mention: Mention, head: int) -> bool:
 @per_parse
 def _name_words(parse: Parse) -> list[bool]:
     """For each token, whether it has its capital for being part of a name."""
-    opens = [
-        parse.opens_sentence(at) or word in _BEFORE_A_CAPITAL
-        for at, word in enumerate(["", *parse.word][:-1])
-    ]
+    language, opens = parse.language, parse.needs_a_capital
+    if not parse.has_trees:
+        return [pos == "PROPN" for pos in parse.pos]
     inside = Counter(word for word, first in zip(parse.word, opens, strict=True) if not first)
 
     def is_name(at: int) -> bool:
         word, lower = parse.word[at], parse.lower[at]
-        if len(word) > 1 and word.isupper() and at and parse.word[at - 1] == "the":
+        is_an_acronym = len(word) > 1 and word.isupper()
+        if is_an_acronym and at and parse.word[at - 1] in language.definite_articles:
             return True  # The WHO.
         if not word[:1].isupper() or parse.pos[at] in _NEVER_IN_A_NAME:
             return False
-        if not opens[at] and not word.isupper():
+        if not opens[at] and not word.isupper() and not language.capitalises_nouns:
             return True
         following = parse.word[at + 1] if at + 1 < len(parse) else ""
-        if lower.rstrip(".") in lists.TITLES and (following == "." or following[:1].isupper()):
+        if lower.rstrip(".") in language.all_titles and (
+            following == "." or following[:1].isupper()
+        ):
             return True
+        if language.capitalises_nouns:
+            return parse.pos[at] == "PROPN"
         is_only_capitalised = parse.pos[at] == "PROPN" and not inside[lower]
         return is_only_capitalised or inside[word.capitalize()] > inside[lower]
 
@@ -127,21 +157,23 @@ def _name_words(parse: Parse) -> list[bool]:
 
 def _run_around(parse: Parse, at: int) -> Span:
     """The capitalised words around a token, with the stops, hyphens and particles between them."""
-    named = _name_words(parse)
+    named, language = _name_words(parse), parse.language
 
     def belongs(token: int) -> bool:
         if named[token] or not (0 < token < len(parse) - 1):
             return named[token]
         word, before = parse.word[token], parse.lower[token - 1]
-        abbreviates = word == "." and (len(before) == 1 or before in lists.ABBREVIATED_TITLES)
-        joins = abbreviates or word in lists.PARTICLES or word in ("-", "&")
+        abbreviates = word == "." and (len(before) == 1 or before in language.abbreviated_titles)
+        joins = abbreviates or word in language.particles or word in ("-", "&")
         return joins and named[token - 1] and named[token + 1]
 
     def runs_into_next(token: int) -> bool:
         if ends_a_line_early(parse.document, token):
             return False
         # The parser often ends a sentence at the stop of a title or an initial.
-        is_cut_short = parse.word[token] == "." or parse.lower[token].rstrip(".") in lists.TITLES
+        is_cut_short = (
+            parse.word[token] == "." or parse.lower[token].rstrip(".") in language.all_titles
+        )
         return is_cut_short or parse.sentence[token] == parse.sentence[token + 1]
 
     start, end = at, at + 1
@@ -154,10 +186,11 @@ def _run_around(parse: Parse, at: int) -> Span:
 
 def _end_after_of(parse: Parse, of: int, limit: int) -> int | None:
     """The end of a name that goes on at this token, as in "Queen of Hearts" or "Bank of Chad"."""
-    at = of + 1 + (parse.lower[of + 1 : of + 2] == ["the"])
-    if at >= limit or parse.lower[of] != "of" or not _name_words(parse)[at]:
+    language = parse.language
+    at = of + 1 + (not language.definite_articles.isdisjoint(parse.lower[of + 1 : of + 2]))
+    if at >= limit or parse.lower[of] not in language.name_links or not _name_words(parse)[at]:
         return None
     is_one_name = parse.name_type[of] == parse.name_type[of - 1] not in ("PERSON", "")
-    if not is_one_name and parse.lower[of - 1] not in lists.TITLES:
+    if not is_one_name and parse.lower[of - 1] not in language.all_titles:
         return None
     return min(_run_around(parse, at)[1], limit)

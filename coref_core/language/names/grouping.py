@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from coref_core.data.document import Mention
-from coref_core.lang.en import names as lists
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import (
     PERSON,
     ROLE,
     THING,
     Bearer,
-    family_of,
     first_names_fit,
 )
 from coref_core.language.names.forms import Name
@@ -60,7 +58,7 @@ def _group_people(people: Sequence[Bearer]) -> list[Bearer]:
     for person in people:
         families[person.surname].append(person)
     for person in sorted(people, key=_fullness, reverse=True):
-        namesakes = sharing[person.surname or family_of(person.first_name)]
+        namesakes = sharing[person.surname or person.language.family_of(person.first_name)]
         fitting = [
             other for other in namesakes if _fits(person, other) and _shortens(person, other)
         ]
@@ -71,7 +69,7 @@ def _group_people(people: Sequence[Bearer]) -> list[Bearer]:
         else:
             person.doubtful = len(fitting) > 1 and _is_shared(person, fitting)
             found.append(person)
-        for name in {person.surname, family_of(person.first_name)} - {""}:
+        for name in {person.surname, person.language.family_of(person.first_name)} - {""}:
             if person not in sharing[name]:
                 sharing[name].append(person)
     return found
@@ -85,7 +83,7 @@ def _fullness(person: Bearer) -> tuple[int, ...]:
 def _fits(a: Bearer, b: Bearer) -> bool:
     """Whether nothing in two people's names speaks against their being one."""
     return (
-        first_names_fit(a.first_name, b.first_name)
+        first_names_fit(a.language, a.first_name, b.first_name)
         and (a.surname == b.surname or not (a.surname and b.surname))
         and (a.gender == b.gender or not (a.gender and b.gender))
         and (bool(a.styles & b.styles) or not (a.styles and b.styles))
@@ -95,6 +93,7 @@ def _fits(a: Bearer, b: Bearer) -> bool:
 
 def _shortens(short: Bearer, fuller: Bearer) -> bool:
     if not short.surname:
+        family_of = short.language.family_of
         return family_of(short.first_name) == family_of(fuller.first_name)
     # A wife goes by her husband's first name where there is another "Mrs" of that surname.
     may_drop = not short.generation and not fuller.generation.startswith("wife")
@@ -136,7 +135,7 @@ def _group_roles(roles: Sequence[Bearer], people: Sequence[Bearer]) -> list[Bear
     for role in sorted(roles, key=lambda role: -len(role.forms[0].words)):
         noun, *more = role.forms[0].words
         fuller = [other for other in found if other.forms[0].noun == noun]
-        fuller += [other for other in people if lists.title_of(noun) in other.titles]
+        fuller += [other for other in people if role.language.title_of(noun) in other.titles]
         if len(fuller) == 1 and not more:
             fuller[0].take(role)
         else:
@@ -149,14 +148,15 @@ def _group_things(things: Sequence[Bearer]) -> list[Bearer]:
     """Join a name to itself less "Inc.", and to its acronym."""
     found: dict[str, Bearer] = {}
     for thing in sorted(things, key=lambda thing: -len(thing.forms[0].words)):
-        name = thing.forms[0].words
-        name = name[:-1] if name[1:] and name[-1] in lists.COMPANY_ENDINGS else name
+        name, language = thing.forms[0].words, thing.language
+        name = name[:-1] if name[1:] and name[-1] in language.company_endings else name
         key = " ".join(name).replace(".", "")
         if key in found:
             found[key].take(thing)
             continue
         found[key] = thing
-        acronym = "".join(word[:1] for word in name if word not in ("of", "the", "&"))
+        small = {"&", *language.name_links, *language.definite_articles}
+        acronym = "".join(word[:1] for word in name if word not in small)
         if len(acronym) > 1:
             found.setdefault(acronym, thing)
     return list(dict.fromkeys(found.values()))
@@ -165,7 +165,7 @@ def _group_things(things: Sequence[Bearer]) -> list[Bearer]:
 def _may_be_an_alias(parse: Parse, mention: Mention, traits: Traits, bearer: Bearer) -> bool:
     """Whether the text may be saying here that this is another name of somebody."""
     before = parse.lower[max(0, mention.start - 3) : mention.start]
-    is_cued = not lists.ALIAS_CUES.isdisjoint(before) or before[-1:] == ["("]
+    is_cued = not parse.language.alias_cues.isdisjoint(before) or before[-1:] == ["("]
     is_apposed = (
         parse.dep[traits.head] == "appos" and parse.pos[parse.parent[traits.head]] == "PROPN"
     )

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from coref_core.lang.en import names as lists
-from coref_core.lang.en import words
 from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import PERSON, ROLE, THING, Bearer
@@ -47,7 +45,7 @@ def bearer_for_each(
     def is_known_as_a_person(form: Name) -> bool:
         if len(form.words) == 1:
             return form.words[0] in surnames or form.words[0] in parts.firsts
-        return form.words[-1] in surnames and Name("", form.words[:1]) in places
+        return form.words[-1] in surnames and Name(form.language, "", form.words[:1]) in places
 
     bearers = []
     for form, kind in kinds.items():
@@ -69,15 +67,19 @@ def bearer_for_each(
 def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
     as_person = sum(_is_called_a_person(parse, use.head) for use in uses) / len(uses)
     speaks = 12 * sum(_speaks(parse, use.head) for use in uses) > len(uses)
-    is_plural = _is_plural(parse, uses)
+    is_plural, language = _is_plural(parse, uses), parse.language
     if form.title and (form.title != "st" or as_person > 1 / 2):
-        is_family = form.words[-1].endswith("s") and parse.lower[uses[0].head - 2] == "the"
+        is_family = (
+            form.words[-1].endswith("s")
+            and parse.lower[uses[0].head - 2] in language.definite_articles
+        )
         return THING if is_plural and is_family else PERSON
     if form.definite:
-        is_role = form.noun in lists.TITLES or form.noun in words.PERSON_NOUNS
+        is_role = form.noun in language.all_titles or form.noun in language.nouns_for_people
         return ROLE if not is_plural and (is_role or (speaks and len(uses) > 1)) else THING
-    has_first_name = form.words[0] in lists.FIRST_NAMES
-    if form.noun in words.PLACE_NOUNS or form.noun in words.GROUP_NOUNS or "of" in form.words:
+    has_first_name = form.words[0] in language.first_names
+    is_linked = not language.name_links.isdisjoint(form.words)
+    if form.noun in language.place_nouns or form.noun in language.group_nouns or is_linked:
         return PERSON if has_first_name and speaks else THING
     if _is_located(parse, uses):
         return THING
@@ -87,7 +89,7 @@ def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
 
 def _is_called_a_person(parse: Parse, head: int) -> bool:
     """Whether the parser or a noun calls a name a person's, as in "their daughter Irène"."""
-    return parse.name_type[head] == "PERSON" or parse.word[head] in words.PERSON_NOUNS
+    return parse.name_type[head] == "PERSON" or parse.word[head] in parse.language.nouns_for_people
 
 
 def _is_plural(parse: Parse, uses: Sequence[Traits]) -> bool:
@@ -96,13 +98,13 @@ def _is_plural(parse: Parse, uses: Sequence[Traits]) -> bool:
 
 def _speaks(parse: Parse, head: int) -> bool:
     """Whether a mention's head stands beside a verb of speech and a quotation mark."""
-    has_verb = not words.SPEECH_VERBS.isdisjoint(parse.lemma[max(0, head - 4) : head + 2])
+    has_verb = not parse.language.speech_verbs.isdisjoint(parse.listed[max(0, head - 4) : head + 2])
     return has_verb and not {'"', "'"}.isdisjoint(parse.word[max(0, head - 5) : head + 4])
 
 
 def _is_located(parse: Parse, uses: Sequence[Traits]) -> bool:
     """Whether things are mostly "in" it, or the parser calls it a place and it seldom acts."""
-    inside = sum(parse.lower[parse.parent[use.head]] == "in" for use in uses)
+    inside = sum(parse.lower[parse.parent[use.head]] in parse.language.locatives for use in uses)
     places = sum(parse.name_type[use.head] in _PLACES for use in uses)
     acts = sum(use.position.role in (Role.SUBJECT, Role.POSSESSOR) for use in uses)
     return 3 * inside > len(uses) or (2 * places > len(uses) and 4 * acts < len(uses))
@@ -110,27 +112,30 @@ def _is_located(parse: Parse, uses: Sequence[Traits]) -> bool:
 
 def _person(form: Name, places: list[int], parts: _Parts) -> Bearer:
     bearer = Bearer(PERSON, [form], places, generation=form.generation, titles={form.title} - {""})
-    first, last = form.personal[0], form.personal[-1]
-    if len(form.personal) == 1 and _is_a_first_name(form.title, first, parts):
+    first, last, language = form.personal[0], form.personal[-1], form.language
+    if len(form.personal) == 1 and _is_a_first_name(form, parts):
         bearer.first_name = first
         return bearer
     bearer.surname = last
-    if len(form.personal) > 1 and first not in lists.PARTICLES:
-        is_husbands = first in lists.FIRST_NAMES and first not in words.FEMININE_NAMES
-        if form.title in lists.MARRIED and is_husbands:  # Mrs Charles Musgrove.
+    if len(form.personal) > 1 and first not in language.particles:
+        is_husbands = first in language.first_names and first not in language.feminine_names
+        if form.title in language.married_titles and is_husbands:  # Mrs Charles Musgrove.
             bearer.generation = f"wife of {first}"
         else:
             bearer.first_name = first
     return bearer
 
 
-def _is_a_first_name(title: str, word: str, parts: _Parts) -> bool:
+def _is_a_first_name(form: Name, parts: _Parts) -> bool:
     """Whether a name of one word is a first name, by how the text uses it elsewhere."""
+    title, word, language = form.title, form.personal[0], form.language
     if word in parts.lasts:
         return not title and word in parts.firsts
-    is_listed = word in parts.firsts or word in lists.FIRST_NAMES
+    is_listed = word in parts.firsts or word in language.first_names
     if title:
-        return title in lists.BEFORE_FIRST_NAME or (is_listed and title not in lists.MARRIED)
+        return title in language.titles_before_first_names or (
+            is_listed and title not in language.married_titles
+        )
     return is_listed or word not in parts.titled
 
 
@@ -138,9 +143,9 @@ def _gender_by_name(bearer: Bearer) -> Gender:
     form = bearer.forms[0]
     noun = form.noun if bearer.kind == ROLE else ""
     return (
-        lists.gender_of_title(form.title)
-        or lists.gender_of_first_name(bearer.first_name)
-        or words.gender_of_noun(noun)
+        form.language.gender_of_title(form.title)
+        or form.language.gender_of_first_name(bearer.first_name)
+        or form.language.gender_of_noun(noun)
     )
 
 

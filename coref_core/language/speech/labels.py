@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from coref_core.data.document import Document, Span
+from coref_core.lang.declaration import Language
 from coref_core.language.parse import Parse, per_parse
 
 COLUMN, LINE, MESSAGE = "column", "line", "message"
@@ -25,24 +27,11 @@ _LINE_STYLES = [
         r"([A-Z][A-Z'’-]+(?:\.? [A-Z][A-Z'’-]+){0,2})(?:\.[ \t]|\.?[ \t\r]*$| \()",
     )
 ]
-_NOT_A_SPEAKER = re.compile(
-    r"(?i)(chapter|act|scene|part|book|section|note|step|figure|table|article|enter|exit|exeunt)\b"
-)
 _HEADER = re.compile(r"^[> \t]*(From|To|Cc|Bcc|Subject|Date|Sent|Reply-To):[ \t]*(.*?)\r?$", re.M)
 _REPLY = re.compile(
     rf"^[> \t]*On .{{6,60}}?\d(?:\s?[AaPp][Mm])?,? ({_NAME}) (?:<\S+> )?wrote:", re.M
 )
 _ADDRESS_NAME = re.compile(rf"\"?({_NAME})\"?\s*(?:[<(\[]\S+[>)\]])?|(\S+@[\w.-]+)")
-_GREETING = re.compile(
-    rf"^[> \t]*(?:Hi|Hello|Hey|Dear|Good morning),? ((?=[A-Z]){_NAME}?)[,:!]", re.M
-)
-_SIGNATURE = re.compile(
-    r"^[> \t]*(?:(?:Best|Kind|Warm|Many|All the|With|Yours|Love|Cheers|Thanks|Thank you|Regards|"
-    r"Sincerely|Warmly|See you|Take care|Talk soon)[a-z ]{0,20}[,!.]?[ \t\r]*\n"
-    r"(?:[> \t\r]*\n)?[> \t]*|(?:--? ?|— ?))"
-    rf"((?=[A-Z]){_NAME})[ \t\r]*$",
-    re.M,
-)
 
 
 class Labelled(NamedTuple):
@@ -61,7 +50,7 @@ class Labelled(NamedTuple):
 @per_parse
 def labelled_turns(parse: Parse) -> list[Labelled]:
     """The turns that have a speaker's label, in reading order. Ordinary prose has none."""
-    document = parse.document
+    document, language = parse.document, parse.language
     starts = [token.start for token in document.prose.tokens]
 
     def tokens(span: Span) -> Span:
@@ -74,28 +63,53 @@ def labelled_turns(parse: Parse) -> list[Labelled]:
         turn._replace(
             span=tokens(turn.span), signed=names(turn.signed), addressed=names(turn.addressed)
         )
-        for turn in list(_messages(document.prose.text)) or _lines(document)
+        for turn in list(_messages(document.prose.text, language)) or _lines(document, language)
     ]
-    return turns or list(_column(document))
+    return turns or list(_column(document, language)) or _in_capitals(parse)
 
 
-def _column(document: Document) -> Iterator[Labelled]:
+def _in_capitals(parse: Parse) -> list[Labelled]:
+    """A play's turns in a file without lines, where a name in capitals opens a sentence."""
+    labels = []
+    for start, end in () if parse.has_trees else parse.document.sentences:
+        stop = start
+        while stop < end and parse.word[stop].isupper() and len(parse.word[stop]) > 1:
+            stop += 1
+        label = " ".join(parse.lower[start:stop]).rstrip(".")
+        stands_apart = stop == end or parse.word[stop] in (".", ":", ",", "(")
+        if label and stands_apart and not _is_a_heading(label, parse.language):
+            labels.append(((start, stop), label))
+    voices = len({label for _, label in labels})
+    if voices < 2 or len(labels) < 2 * voices:
+        return []
+    ends = [*(span[0] for span, _ in labels[1:]), len(parse)]
+    return [
+        Labelled((span[0], end), label, LINE, (span,))
+        for (span, label), end in zip(labels, ends, strict=True)
+    ]
+
+
+def _column(document: Document, language: Language) -> Iterator[Labelled]:
     """The turns that the file's speaker column gives, with token offsets."""
     at = 0
     for speaker, run in groupby(token.speaker for token in document.tokens):
         start, at = at, at + sum(1 for _ in run)
-        if speaker and not _NOT_A_SPEAKER.match(speaker):
+        if speaker and not _is_a_heading(speaker, language):
             yield Labelled((start, at), speaker, COLUMN)
 
 
-def _lines(document: Document) -> list[Labelled]:
+def _lines(document: Document, language: Language) -> list[Labelled]:
     """Turns that open as in "Ann: Hello", with character offsets.
 
     The commonest style of label counts, if people take turns in it.
     """
     text = document.prose.text
     found = max(
-        ([m for m in style.finditer(text) if _is_a_label(m[1])] for style in _LINE_STYLES), key=len
+        (
+            [m for m in style.finditer(text) if _is_a_label(m[1], language)]
+            for style in _LINE_STYLES
+        ),
+        key=len,
     )
     counts = Counter(match[1].casefold() for match in found)
     in_file = {token.speaker.casefold() for token in document.tokens if token.speaker}
@@ -111,13 +125,37 @@ def _lines(document: Document) -> list[Labelled]:
     ]
 
 
-def _is_a_label(label: str) -> bool:
+def _is_a_label(label: str, language: Language) -> bool:
     later_words = label.split()[1:]
-    return not _NOT_A_SPEAKER.match(label) and not any(word[0].islower() for word in later_words)
+    return not _is_a_heading(label, language) and not any(word[0].islower() for word in later_words)
 
 
-def _messages(text: str) -> Iterator[Labelled]:
+def _is_a_heading(label: str, language: Language) -> bool:
+    return re.split(r"\W", label.lower(), maxsplit=1)[0] in language.headings
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    """A pattern for phrases that open a line. Without any, it matches nothing."""
+    escaped = (re.escape(phrase.capitalize().replace("_", " ")) for phrase in sorted(phrases))
+    return f"(?:{'|'.join(escaped) or '(?!)'})"
+
+
+@cache
+def _frame_of_a_letter(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The patterns of a greeting and of a signature. In each, the group is the name."""
+    capital, rest = language.capitals, r"\w" if language.capitalises_nouns else "a-z"
+    greeting = rf"^[> \t]*{_any_of(language.greetings)},? ((?=[{capital}]){_NAME}?)[,:!]"
+    signature = (
+        rf"^[> \t]*(?:{_any_of(language.farewells)}[{rest} ]{{0,20}}[,!.]?[ \t\r]*\n"
+        r"(?:[> \t\r]*\n)?[> \t]*|(?:--? ?|— ?))"
+        rf"((?=[{capital}]){_NAME})[ \t\r]*$"
+    )
+    return re.compile(greeting, re.M), re.compile(signature, re.M)
+
+
+def _messages(text: str, language: Language) -> Iterator[Labelled]:
     """Each e-mail of a thread, or one letter, with character offsets."""
+    greets, signs = _frame_of_a_letter(language)
     headers = list(_HEADER.finditer(text))
     is_mail = len({header[1] for header in headers}) > 1
     openings = sorted(
@@ -133,8 +171,8 @@ def _messages(text: str) -> Iterator[Labelled]:
         for header in headers:
             if is_mail and header[1] == "To" and start <= header.start() < end:
                 addressed += _name_in(text, header)
-        greeting = _GREETING.search(text, start, min(end, start + 1000))
-        signatures = list(_SIGNATURE.finditer(text, start, end))
+        greeting = greets.search(text, start, min(end, start + 1000))
+        signatures = list(signs.finditer(text, start, end))
         is_letter = greeting and len(signatures) == 1 and end - signatures[0].end() < 400
         if not (opening or is_letter or (openings and signatures)):
             continue

@@ -4,7 +4,6 @@ import math
 from collections.abc import Hashable, Sequence
 
 from coref_core.data.kinds import Kind
-from coref_core.lang.en import words
 from coref_core.lang.grammar import Gender, Number
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import THING, Bearer
@@ -51,8 +50,7 @@ class People:
             if is_quoted or family not in ("i", "he", "she"):
                 return None
             return NARRATOR if family == "i" else self._antecedent(place, recent)
-        lemma = parse.lemma[traits.head]
-        is_person = traits.semantic_class == SemanticClass.PERSON or lemma in words.PERSON_NOUNS
+        lemma, is_person = parse.lemma[traits.head], traits.semantic_class == SemanticClass.PERSON
         might_be = (
             traits.semantic_class == SemanticClass.UNKNOWN and traits.position.role == Role.SUBJECT
         )
@@ -61,7 +59,7 @@ class People:
     def _antecedent(self, place: int, recent: Sequence[int]) -> Hashable:
         """The key of a recent person of the pronoun's gender, preferring subjects and names."""
         traits = self._traits[place]
-        is_plain = not traits.possessive and not traits.reflexive
+        is_plain = self._parse.has_trees and not traits.possessive and not traits.reflexive
 
         def fitness(distance: int, other: int) -> float:
             theirs, key = self._traits[other], self.keys[other]

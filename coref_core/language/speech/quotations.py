@@ -1,19 +1,14 @@
 """Finding what stands between quotation marks, of any style and at any depth."""
 
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from coref_core.lang.en import words
-from coref_core.lang.grammar import word_set
+from coref_core.lang.en.speech import ELISIONS
+from coref_core.lang.marks import as_english_marks
 from coref_core.language.parse import Parse, per_parse
+from coref_core.language.speech.dashes import dashed_speech, without_tags
 
-VERBS = words.SPEECH_VERBS | word_set(
-    "go interpose put echo stammer falter grumble groan moan sob yell roar shriek hiss chuckle "
-    "ejaculate assent conclude persist proceed pursue beg entreat implore order command warn "
-    "reflect muse wonder breathe drawl bellow call snarl sneer retort comment query question "
-    "object venture confess concede remind assure promise recall argue claim complain tweet post "
-    "testify stress acknowledge counter offer prompt coax quoth saith"
-)
 PAUSES = frozenset(",;:.!?—…()\"'") | {"--", "...", "-"}
 _LONGEST_TERM = 7
 
@@ -21,25 +16,26 @@ _DOUBLE, _SINGLE = "double", "single"
 _OPENING = {"“": _DOUBLE, "``": _DOUBLE, "«": _DOUBLE, "„": _DOUBLE, "‘": _SINGLE, "`": _SINGLE}
 _CLOSING = {"”": _DOUBLE, "''": _DOUBLE, "»": _DOUBLE}
 _BEFORE_A_CLOSING_MARK = frozenset(",.;:!?-—…)_")
-_ELISIONS = word_set("tis twas twere twill twould em n cause bout til till un ere ee")
 
 
 class Quotation(NamedTuple):
     """Token offsets with the marks included. `depth` counts the quotations around it.
 
-    One that is not `closed` ends with its paragraph, and may run on in the next quotation.
+    One that is not `closed` ends with its paragraph, and may run on in the next quotation. One
+    that `resumes` goes on with the speech that a tag interrupted, with no mark of its own.
     """
 
     start: int
     end: int
     depth: int
     closed: bool
+    resumes: bool = False
 
 
 @per_parse
 def find_quotations(parse: Parse) -> list[Quotation]:
     """All quotations, titles and terms among them, in the order of their starts."""
-    paragraphs, marks, tokens = parse.paragraph, _Marks(parse), parse.document.prose.tokens
+    paragraphs, marks, words = parse.paragraph, _Marks(parse), _with_english_marks(parse)
     found: list[Quotation] = []
     still_open: list[tuple[str, int]] = []
 
@@ -55,7 +51,7 @@ def find_quotations(parse: Parse) -> list[Quotation]:
     for at in range(len(parse)):
         if at and paragraphs[at] != paragraphs[at - 1]:
             close(0, at, False)
-        if (style := _style_of(tokens[at].text)) is None:
+        if (style := _style_of(words[at])) is None:
             continue
         depths = [depth for depth, (other, _) in enumerate(still_open) if other == style]
         opens = marks.opens(at, style, bool(depths))
@@ -75,7 +71,28 @@ def find_quotations(parse: Parse) -> list[Quotation]:
 @per_parse
 def spoken_quotations(parse: Parse) -> list[Quotation]:
     """The quotations that are somebody's words, in the order of their starts."""
-    return [quotation for quotation in find_quotations(parse) if _is_speech(parse, quotation)]
+    found = [quotation for quotation in find_quotations(parse) if _is_speech(parse, quotation)]
+    if parse.language.tags_inside_marks:
+        found = [piece for quotation in found for piece in _pieces(parse, quotation)]
+    if not (dashed := dashed_speech(parse)):
+        return sorted(found)
+    outermost = {at for start, end, depth, *_ in found if not depth for at in range(start, end)}
+    whole = (Quotation(start, end, 0, True) for start, end in dashed if start not in outermost)
+    return sorted([*found, *(piece for quotation in whole for piece in _pieces(parse, quotation))])
+
+
+def _pieces(parse: Parse, quotation: Quotation) -> Iterator[Quotation]:
+    """A quotation, less the tags that stand within it."""
+    for start, end in without_tags(parse, quotation[:2]):
+        closed = quotation.closed or end < quotation.end
+        yield Quotation(start, end, quotation.depth, closed, start > quotation.start)
+
+
+@per_parse
+def _with_english_marks(parse: Parse) -> list[str]:
+    words = [token.text for token in parse.document.prose.tokens]
+    marks = as_english_marks(words, parse.language)
+    return [marks.get(word, word) for word in words]
 
 
 @per_parse
@@ -90,8 +107,8 @@ def quotation_numbers(parse: Parse) -> list[int]:
 @per_parse
 def marks_so_far(parse: Parse) -> list[int]:
     """For each token, the number of quotation marks up to it, stray ones too."""
-    tokens = parse.document.prose.tokens
-    return list(accumulate(int(_style_of(token.text) is not None) for token in tokens))
+    words = _with_english_marks(parse)
+    return list(accumulate(int(_style_of(word) is not None) for word in words))
 
 
 def _is_speech(parse: Parse, quotation: Quotation) -> bool:
@@ -100,13 +117,14 @@ def _is_speech(parse: Parse, quotation: Quotation) -> bool:
     inside = parse.lower[start + 1 : end - quotation.closed]
     if not any(map(str.isalnum, "".join(inside))):
         return False
-    pronouns = (words.PRONOUNS[word] for word in inside if word in words.PRONOUNS)
+    language = parse.language
+    pronouns = (language.pronouns[word] for word in inside if word in language.pronouns)
     if len(inside) > _LONGEST_TERM or any(pronoun.person < 3 for pronoun in pronouns):
         return True
     is_set_off = (
         parse.opens_sentence(start)
         or parse.word[start - 1] in PAUSES
-        or parse.lemma[start - 1] in VERBS
+        or parse.listed[start - 1] in language.verbs_of_tags
     )
     return is_set_off and (not inside[-1][-1:].isalnum() or parse.word[end : end + 1] == [","])
 
@@ -142,13 +160,14 @@ class _Marks:
 
     def opens(self, at: int, style: str, is_open: bool) -> bool | None:
         """Whether a mark opens a quotation or closes one. None for an apostrophe."""
-        parse, word = self._parse, self._tokens[at].text
+        parse, word = self._parse, _with_english_marks(self._parse)[at]
         before = parse.word[at - 1] if at else "."
         after = parse.lower[at + 1] if at + 1 < len(parse) else ""
         is_last = not after or parse.sentence[at + 1] != parse.sentence[at]
         free_before, free_after = self._spaced(at)
         if style == _SINGLE:
-            if (after in _ELISIONS and parse.word[at + 1].islower()) or after[:1].isdigit():
+            is_elided = parse.language.has_parser and after in ELISIONS
+            if (is_elided and parse.word[at + 1].islower()) or after[:1].isdigit():
                 return None
             if word in _OPENING:
                 return True

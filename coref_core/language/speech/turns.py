@@ -63,7 +63,7 @@ def is_to_self(layout: Layout, turn: Turn) -> bool:
     if turn.tag is None:
         return False
     to = turn.tag.addressee
-    is_thought = layout.parse.lemma[turn.tag.verb] in ("think", "reflect", "muse", "wonder")
+    is_thought = layout.parse.listed[turn.tag.verb] in layout.parse.language.thought_verbs
     return is_thought or (to is not None and layout.traits[to].reflexive)
 
 
@@ -71,6 +71,8 @@ def _goes_on(
     layout: Layout, turn: Turn, previous: Quotation, quotation: Quotation, tag: Tag | None
 ) -> bool:
     """Whether a quotation with this tag belongs to the turn that ended with `previous`."""
+    if quotation.resumes:
+        return True
     between = quotation.start - previous.end
     if not between:
         return not previous.closed

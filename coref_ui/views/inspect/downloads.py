@@ -9,6 +9,7 @@ from coref_core.explain import lp_file
 from coref_core.explain.result import report_entry, result_of
 from coref_core.explain.sentences import capitalised
 from coref_core.formats.io.output import as_one_file, file_stem, separate_files
+from coref_core.lang.en import ENGLISH
 from coref_core.rewriting.pronouns import resolved_text
 from coref_core.scorers.annotation import ScoredAnnotation
 from coref_ui.server import demo
@@ -34,7 +35,7 @@ def _contents(view: RunView) -> None:
         st.download_button(label, data, name, on_click="ignore", width="stretch", **more)  # type: ignore[arg-type]
 
     graph_tab.figure_buttons(view, place.current().stage)
-    if run.prepared.text.is_english:
+    if run.prepared.text.language is ENGLISH:
         offer(
             "The text, with names for pronouns",
             lambda: resolved_text(run.document()),

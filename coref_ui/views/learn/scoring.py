@@ -8,7 +8,7 @@ from coref_core.data.graph import as_pairs
 from coref_core.errors import CorefError
 from coref_core.formats.text import document_from_text
 from coref_core.lang.en.words import PRONOUNS
-from coref_core.language.parse import looks_english
+from coref_core.lang.telling import language_of
 from coref_core.language.spacy_model import MissingParserError
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
@@ -33,7 +33,7 @@ def scored_toy(
     document = document_from_text(text, "sandbox")
     tokens = document.tokens
     # A sentence is too short for the usual test, so ask for one common English word as well.
-    english = looks_english(document) and any(t.text.lower() in _COMMON for t in tokens)
+    english = language_of(document).has_parser and any(t.text.lower() in _COMMON for t in tokens)
     if spans:
         unscored = ToyDocument(text, spans)
         starts, ends = [token.start for token in tokens], [token.end for token in tokens]

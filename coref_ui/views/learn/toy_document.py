@@ -124,7 +124,7 @@ class ToyDocument:
         pairs = sorted(self.scores)
         graph = Graph(self.size, as_pairs(pairs), np.array([self.scores[p] for p in pairs], float))
         vocabulary = re.findall(r"\w+", self.text)
-        kinds = [guess(w.split() or [w], vocabulary, is_english=True).kind for w in self.words]
+        kinds = [guess(w.split() or [w], vocabulary).kind for w in self.words]
         return Problem(
             graph=graph,
             weights=graph.scores - THRESHOLD,

@@ -23,6 +23,9 @@ def analysed(markup: str, trees: str) -> Analysis:
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
     mentions = [Mention(f"{a}-{b}", ((starts.index(a), ends.index(b) + 1),)) for a, b in spans]
     sentences = (0, *(at for at, token in enumerate(tokens[:-1], 1) if token.text == "."))
-    parse = own_parse(Document(name="", text=text, tokens=tuple(tokens), sentence_starts=sentences))
+    document = Document(
+        name="", text=text, tokens=tuple(tokens), sentence_starts=sentences, language="en"
+    )
+    parse = own_parse(document)
     assert parse
     return Analysis(parse, tuple(mentions))

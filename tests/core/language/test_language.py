@@ -4,7 +4,7 @@ import pytest
 
 from coref_core import resolve
 from coref_core.formats.text import document_from_text
-from coref_core.language.parse import looks_english
+from coref_core.lang.telling import language_of
 
 ADDRESSES = {
     "long": "https://example.com/" + "ab/" * 400,
@@ -28,7 +28,7 @@ ADDRESSES = {
     ids=["short", "address first", "German", "Chinese"],
 )
 def test_an_address_has_no_say_in_a_texts_language(text, english, address):
-    assert looks_english(document_from_text(text.format(address), "text")) is english
+    assert (language_of(document_from_text(text.format(address), "text")).code == "en") is english
 
 
 def test_a_text_with_a_long_address_is_resolved():

@@ -1,0 +1,94 @@
+"""Telling which language a text is in, with py3langid."""
+
+import re
+import threading
+from functools import cache
+from typing import Any
+
+from cachetools import LRUCache, cached
+
+from coref_core.data.document import Document
+from coref_core.lang import LANGUAGES, language_for, language_names
+from coref_core.lang.codes import ALIASES
+from coref_core.lang.declaration import Language
+from coref_core.lang.en import ENGLISH
+
+# How many times likelier than an undeclared language each is taken to be. A few words that fit
+# many languages then stay English, and a German sentence is not taken for Luxembourgish.
+_ODDS_OF_ENGLISH, _ODDS_OF_A_DECLARED_ONE = 20, 2
+_STRETCHES, _STRETCH_LENGTH = 8, 500
+_LONGEST_OPENER = 4
+_NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
+_LOADING = threading.Lock()
+
+
+def language_of(document: Document) -> Language:
+    """The language that the user gave for a document, or else the one that its text is in."""
+    if document.language:
+        return language_for(document.language)
+    pronouns = [
+        token.text.lower() in ENGLISH.pronouns
+        for token in (document.tokens if document.tokens and document.tokens[0].syntax else ())[
+            :500
+        ]
+        if token.syntax and token.syntax.pos == "PRON"
+    ]
+    # A tagger's pronouns show that even a very short text is not English.
+    return language_of_text(document.text, favours_english=2 * sum(pronouns) >= len(pronouns))
+
+
+def language_of_text(text: str, *, favours_english: bool = True) -> Language:
+    known = language_names()
+    odds = dict.fromkeys(LANGUAGES, _ODDS_OF_A_DECLARED_ONE)
+    odds[ENGLISH.code] = _ODDS_OF_ENGLISH if favours_english else 1
+    chances = dict.fromkeys(known, 0.0)
+    for label, probability in _ranking(text):
+        if (code := label if label in known else ALIASES.get(label)) is not None:
+            chances[code] += probability * odds.get(code, 1)
+    return language_for(max(chances, key=chances.__getitem__))
+
+
+# Keyed by the text's hash, so that no long text is kept alive.
+@cached(LRUCache(256), lambda text: (len(text), hash(text)), threading.Lock())
+def _ranking(text: str) -> list[tuple[str, float]]:
+    """Each language's probability. Empty for a text without words."""
+    if not (words := _telling_words(_sample(text))):
+        return []
+    with _LOADING:
+        identifier = _identifier()
+    ranking: list[tuple[str, float]] = identifier.rank(" ".join(words))
+    return ranking
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def _sample(text: str) -> str:
+    """Stretches from all over the text, as a book may open with a notice in another language."""
+    text = _NOT_PROSE.sub(" ", text)
+    step = max(len(text) // _STRETCHES, _STRETCH_LENGTH)
+    if step == _STRETCH_LENGTH:
+        return text
+    return " ".join(text[at : at + _STRETCH_LENGTH] for at in range(0, len(text), step))
+
+
+def _telling_words(text: str) -> list[str]:
+    """The words, less those with a capital, which may be names from anywhere.
+
+    A short one that opens a sentence stays, as it is mostly a pronoun or an article.
+    """
+    words = (text.lower() if text.isupper() else text).split()
+    return [
+        word
+        for before, word in zip([".", *words], words, strict=False)
+        if (letters := "".join(filter(str.isalpha, word)))
+        and (
+            not letters[0].isupper()
+            or len(letters) > 20  # A script without spaces, after a name in Latin letters.
+            or (len(letters) <= _LONGEST_OPENER and before[-1] in ".!?")
+        )
+    ]
