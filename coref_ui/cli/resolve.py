@@ -14,7 +14,7 @@ from coref_core.editing.casting import solved_with_cast
 from coref_core.entities.cast_file import Names
 from coref_core.errors import CorefError
 from coref_core.explain.result import Result, report_entry, result_of
-from coref_core.language.encoder.loading import MissingEncoderError
+from coref_core.language.encoder.pretrained import MissingEncoderError
 from coref_core.language.spacy_model import MissingParserError
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline

@@ -2,10 +2,10 @@
 
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from joblib import cpu_count
@@ -58,17 +58,24 @@ def encode(
         np.zeros((len(pieces), WIDTH), dtype=np.float16),
         np.zeros((len(pieces), REACH, ATTENTIONS), dtype=np.uint8),
     )
-    windows = list(_windows(bounds))
+    readings = [partial(_read, encoder, ids, bounds, w, encoding) for w in _windows(bounds)]
+    read_side_by_side(readings, job, meanwhile)
+    return encoding
+
+
+def read_side_by_side(
+    windows: Sequence[Callable[[], None]], job: Job, meanwhile: Callable[[], object] = lambda: None
+) -> None:
+    """Run the reading of each window on a few threads."""
     pool = ThreadPoolExecutor(_threads())
     try:
-        readings = [pool.submit(_read, encoder, ids, bounds, w, encoding) for w in windows]
+        readings = list(map(pool.submit, windows))
         meanwhile()
         for done, reading in enumerate(readings):
             job.checkpoint("Reading with the encoder", done / len(windows))
             reading.result()
     finally:
         pool.shutdown(cancel_futures=True)
-    return encoding
 
 
 def _threads() -> int:

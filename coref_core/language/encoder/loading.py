@@ -1,24 +1,31 @@
-"""Finding the pretrained encoder: in a folder that the user names, our cache, or the hub."""
+"""Loading an encoder from our cache, where it is first built from the pretrained files."""
 
-import hashlib
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from coref_core.errors import CorefError
+import numpy as np
+
+from coref_core.language.encoder.pretrained import (
+    ROBERTA,
+    TOKENIZER,
+    WEIGHTS,
+    MissingEncoderError,
+    Pretrained,
+    failing_as,
+)
 from coref_core.language.spacy_model import CACHE_VARIABLE, cache_folder
-from coref_core.support.downloads import diagnosis, first_line
 from coref_core.support.files import write_atomically
 from coref_core.support.job import Job
 
-ENCODER_VARIABLE = "COREFSCOPE_ENCODER"
+ENCODER_VARIABLE = ROBERTA.variable
 SWITCHED_OFF = "none"
 
 # Model files name the encoder, and depend on all of this. Another choice needs another name.
@@ -30,175 +37,130 @@ HEADS = (
     *((4, 11), (5, 6), (6, 9), (6, 11), (7, 2), (7, 4)),
 )
 
-_REPOSITORY, _REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-_TOKENIZER, _WEIGHTS, _GRAPH = "tokenizer.json", "model.safetensors", "encoder.onnx"
-_SHA256 = {
-    _TOKENIZER: "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
-    _WEIGHTS: "5bde1d28afb363d0103324efeb5afc8b2b397fe5e04beabb9b1ef355255ade81",
-}
 _RETRY_AFTER_SECONDS = 600
 _lock = threading.Lock()
 _attempts: dict[tuple[Path, str], tuple[float, Future[None]]] = {}
 
 
-class MissingEncoderError(CorefError):
-    """The encoder is neither here nor within reach."""
+@dataclass(frozen=True, eq=False)
+class EncoderRecipe:
+    """How an encoder is made, and its `folder` in the cache.
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    `build` turns the pretrained arrays, which it gets by name, into files: the one called `graph`
+    last. A graph that takes vectors in place of ids has a `vocabulary` file.
+    """
 
-    def __str__(self) -> str:
-        return f"This model needs the encoder, but {self.reason}."
+    pretrained: Pretrained
+    folder: str
+    graph: str
+    build: Callable[[Callable[[str], Any]], Iterator[tuple[str, bytes]]]
+    vocabulary: str | None = None
+
+    @property
+    def graph_path(self) -> Path:
+        return cache_folder() / self.folder / self.graph
+
+
+def _english_files(weight: Callable[[str], Any]) -> Iterator[tuple[str, bytes]]:
+    from coref_core.language.encoder.onnx_graph import encoder_graph
+
+    yield ENGLISH.graph, encoder_graph(weight, LAYERS, HEADS)
+
+
+ENGLISH = EncoderRecipe(ROBERTA, NAME, "encoder.onnx", _english_files)
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """The tokenizer, and the ONNX Runtime session that runs the graph."""
+    """The tokenizer, the ONNX Runtime session that runs the graph, and any `vocabulary` array."""
 
     tokenizer: Any
     session: Any
+    vocabulary: Any = None
 
 
-def load_encoder(job: Job) -> Encoder:
+def load_encoder(job: Job, recipe: EncoderRecipe = ENGLISH) -> Encoder:
     """The encoder from the cache, where it is first built if it is missing or damaged."""
-    named, folder = os.environ.get(ENCODER_VARIABLE, ""), cache_folder() / NAME
-    if named == SWITCHED_OFF:
-        raise MissingEncoderError(f"{ENCODER_VARIABLE} switches the encoder off")
-    if (folder / _GRAPH).is_file():
+    if variable := _switched_off_by(recipe):
+        raise MissingEncoderError(f"{variable} switches the encoder off")
+    if recipe.graph_path.is_file():
         with _lock, suppress(MissingEncoderError):  # A damaged one is made again.
-            return _load(folder)
-    attempt = _attempt(folder, named)
-    step = "Preparing the encoder" if named else "Downloading the encoder (500 MB, once)"
+            return _load(recipe.graph_path, recipe.vocabulary)
+    attempt, pretrained = _attempt(recipe), recipe.pretrained
+    is_here = pretrained.named_folder or recipe.graph_path.parent.is_dir()
+    step = f"Downloading the encoder ({pretrained.size}, once)"
     while not wait([attempt], timeout=0.1).done:
-        job.checkpoint(step, 0)
+        job.checkpoint("Preparing the encoder" if is_here else step, 0)
     attempt.result()
     with _lock:
-        return _load(folder)
+        return _load(recipe.graph_path, recipe.vocabulary)
 
 
-def encoder_obstacle(job: Job | None) -> str:
+def encoder_obstacle(job: Job | None, recipe: EncoderRecipe = ENGLISH) -> str:
     """Why the encoder cannot be had, or nothing. Without a `job`, only what is known already."""
-    named = os.environ.get(ENCODER_VARIABLE, "")
-    if job is None and named != SWITCHED_OFF:
-        _, attempt = _attempts.get((cache_folder() / NAME, named), (0, None))
+    if job is None and not _switched_off_by(recipe):
+        _, attempt = _attempts.get((recipe.graph_path, recipe.pretrained.named_folder), (0, None))
         error = attempt.exception() if attempt and attempt.done() else None
         return error.reason if isinstance(error, MissingEncoderError) else ""
     try:
-        load_encoder(job or Job())
+        load_encoder(job or Job(), recipe)
     except MissingEncoderError as error:
         return error.reason
     return ""
 
 
-def _attempt(folder: Path, named: str) -> Future[None]:
+def _switched_off_by(recipe: EncoderRecipe) -> str | None:
+    """The English encoder's variable switches off both."""
+    variables = ENCODER_VARIABLE, recipe.pretrained.variable
+    return next((name for name in variables if os.environ.get(name) == SWITCHED_OFF), None)
+
+
+def _attempt(recipe: EncoderRecipe) -> Future[None]:
     """The attempt to install the encoder, which all callers share.
 
     It outlives a stopped job, and a failure is not repeated at once.
     """
+    key = path, _ = recipe.graph_path, recipe.pretrained.named_folder
 
     def install() -> None:
         try:
-            _install(folder, named)
+            _install(recipe, path.parent)
             with _lock:
-                _load(folder)
+                _load(path, recipe.vocabulary)
             attempt.set_result(None)
         except Exception as error:
             attempt.set_exception(error)
 
     with _lock:
-        if earlier := _attempts.get((folder, named)):
+        if earlier := _attempts.get(key):
             started, attempt = earlier
             recent = time.monotonic() - started < _RETRY_AFTER_SECONDS
             if not attempt.done() or (recent and attempt.exception()):
                 return attempt
         attempt = Future()
-        _attempts[folder, named] = time.monotonic(), attempt
+        _attempts[key] = time.monotonic(), attempt
         threading.Thread(target=install, daemon=True).start()
         return attempt
 
 
-def _install(folder: Path, named: str) -> None:
-    """Get the weights from the folder `named` or the hub, and build the graph in `folder`."""
+def _install(recipe: EncoderRecipe, folder: Path) -> None:
     from safetensors import safe_open
 
-    from coref_core.language.encoder.onnx_graph import encoder_graph
-
-    if named:
-        with _failing_as(f"{ENCODER_VARIABLE} does not name a copy of {_REPOSITORY}"):
-            files = {name: _checked(Path(named).expanduser() / name) for name in _SHA256}
-    else:
-        try:
-            files = {name: _download(name) for name in _SHA256}
-        except Exception as error:
-            raise MissingEncoderError(
-                f"the encoder {_REPOSITORY} could not be downloaded to {folder.parent} "
-                f"{diagnosis(error, CACHE_VARIABLE)}, or name a copy's folder in {ENCODER_VARIABLE}"
-            ) from error
-    with _failing_as(
-        "the encoder could not be prepared", f". Name a folder with room in {CACHE_VARIABLE}"
+    files = recipe.pretrained.files()
+    remedy = f". Name a folder with room in {CACHE_VARIABLE}"
+    with (
+        failing_as("the encoder could not be prepared", remedy),
+        safe_open(files[WEIGHTS], "np") as weights,
     ):
-        with safe_open(files[_WEIGHTS], "np") as weights:
-            graph = encoder_graph(weights.get_tensor, LAYERS, HEADS)
         folder.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / _TOKENIZER, files[_TOKENIZER].read_bytes())
-        write_atomically(folder / _GRAPH, graph)
+        write_atomically(folder / TOKENIZER, files[TOKENIZER].read_bytes())
+        for name, data in recipe.build(weights.get_tensor):
+            write_atomically(folder / name, data)
 
 
-@contextmanager
-def _failing_as(what: str, remedy: str = "") -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # The libraries raise bare exceptions.
-        raise MissingEncoderError(f"{what} ({first_line(error)}){remedy}") from error
-
-
-def _checked(path: Path) -> Path:
-    if not path.is_file():
-        raise CorefError(f"there is no {path.name}")
-    with path.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != _SHA256[path.name]:
-            raise CorefError(f"the checksum of {path.name} is wrong")
-    return path
-
-
-def _download(name: str) -> Path:
-    """The hub's client trusts a file that it has, so a damaged one must be asked for anew."""
-    with suppress(CorefError):
-        return _checked(_fetch(name))
-    return _checked(_fetch(name, anew=True))
-
-
-def _fetch(name: str, *, anew: bool = False) -> Path:
-    downloads = cache_folder() / "downloads"
-    # The client and its transfer library read these when they are imported.
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_XET_CACHE", str(downloads / "xet"))
-    from filelock import FileLock
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import disable_progress_bars
-
-    disable_progress_bars()
-    downloads.mkdir(parents=True, exist_ok=True)
-    with FileLock(downloads / "lock"):
-        # The client never resumes what a killed download has left.
-        for partial in downloads.rglob("*.incomplete"):
-            partial.unlink()
-        # The model is public, so the user's token has no business in the request.
-        path = hf_hub_download(
-            _REPOSITORY,
-            name,
-            revision=_REVISION,
-            cache_dir=downloads,
-            force_download=anew,
-            token=False,
-        )
-    return Path(path)
-
-
-@cache
-def _load(folder: Path) -> Encoder:
-    """The encoder that is installed in `folder`, loaded once for the process."""
+@lru_cache(maxsize=4)
+def _load(graph: Path, vocabulary: str | None) -> Encoder:
+    """An installed encoder. Its vocabulary is mapped, so only the rows in use take memory."""
     # The import itself would make a device id and queue a report for Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -211,10 +173,10 @@ def _load(folder: Path) -> Encoder:
     # Planning memory for each length of window only brings fresh pages, which are slow to touch.
     options.enable_mem_pattern = False
     options.log_severity_level = 3
-    with _failing_as(f"the encoder in {folder} does not load"):
+    folder = graph.parent
+    with failing_as(f"the encoder in {folder} does not load"):
         return Encoder(
-            Tokenizer.from_file(folder / _TOKENIZER).compile(),
-            onnxruntime.InferenceSession(
-                folder / _GRAPH, options, providers=["CPUExecutionProvider"]
-            ),
+            Tokenizer.from_file(folder / TOKENIZER).compile(),
+            onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"]),
+            np.load(folder / vocabulary, mmap_mode="r") if vocabulary else None,
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from coref_core import CorefError
 from coref_core.language import spacy_model
 from coref_core.language.encoder import loading
+from coref_core.language.encoder.pretrained import ROBERTA
 from coref_core.support.job import Job
 
 pytestmark = pytest.mark.slow
@@ -85,12 +87,12 @@ def test_a_damaged_download_is_fetched_again_once(monkeypatch, tmp_path, mended)
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", hub)
     monkeypatch.setattr("os.environ", {spacy_model.CACHE_VARIABLE: str(tmp_path)})
-    monkeypatch.setattr(loading, "_SHA256", {"file": hashlib.sha256(b"sound").hexdigest()})
+    model = replace(ROBERTA, checksums={"file": hashlib.sha256(b"sound").hexdigest()})
     if mended:
-        assert loading._download("file").read_bytes() == b"sound"
+        assert model.download("file").read_bytes() == b"sound"
     else:
         with pytest.raises(CorefError, match="checksum of file is wrong"):
-            loading._download("file")
+            model.download("file")
     assert asked == [(tmp_path / "downloads", False), (tmp_path / "downloads", True)]
 
 
@@ -101,7 +103,7 @@ def test_a_damaged_encoder_is_made_again(monkeypatch, tmp_path):
     (folder := tmp_path / loading.NAME).mkdir()
     (folder / "encoder.onnx").write_text("rubbish")
     monkeypatch.setattr(
-        loading, "_install", lambda to, named: shutil.copytree(sound, to, dirs_exist_ok=True)
+        loading, "_install", lambda recipe, to: shutil.copytree(sound, to, dirs_exist_ok=True)
     )
     assert loading.encoder_obstacle(Job()) == ""
     assert (folder / "encoder.onnx").stat().st_size == (sound / "encoder.onnx").stat().st_size

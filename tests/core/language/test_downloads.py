@@ -18,7 +18,8 @@ BODY = b"x" * 100_000
 PROGRAM = f"""
 from coref_core.language.encoder import loading
 from coref_core.support.job import Job
-loading._SHA256 = dict.fromkeys(loading._SHA256, "{hashlib.sha256(BODY).hexdigest()}")
+checksums = loading.ENGLISH.pretrained.checksums
+checksums.update(dict.fromkeys(checksums, "{hashlib.sha256(BODY).hexdigest()}"))
 print(loading.encoder_obstacle(Job()))
 """
 DOWNLOADED = "the encoder could not be prepared"

@@ -5,6 +5,7 @@ from coref_core import CorefError, resolve
 from coref_core.formats.text import document_from_text
 from coref_core.language import spacy_model
 from coref_core.language.encoder import encoding, loading
+from coref_core.language.encoder.pretrained import Pretrained
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.scorers.model import load_model
@@ -63,12 +64,12 @@ class TestWithoutTheEncoder:
         """The names of the files that were asked of the hub, which is out of reach."""
         names = []
 
-        def offline(name, anew=False):
+        def offline(self, name, anew=False):
             names.append(name)
             raise OSError("no route")
 
         monkeypatch.setattr(loading, "cache_folder", lambda: tmp_path / "cache")
-        monkeypatch.setattr(loading, "_fetch", offline)
+        monkeypatch.setattr(Pretrained, "_fetch", offline)
         monkeypatch.delenv(loading.ENCODER_VARIABLE, raising=False)
         spacy_model.load_parser(Job())
         return names

@@ -35,7 +35,7 @@ def test_without_rounding_its_weights_the_graph_is_roberta(reference, monkeypatc
 
     session_type = type(loading.load_encoder(Job()).session)  # Imported with its telemetry off.
     monkeypatch.setattr(onnx_graph._Graph, "dense", unrounded)
-    with safe_open(loading._download("model.safetensors"), "np") as weights:
+    with safe_open(loading.ENGLISH.pretrained.download("model.safetensors"), "np") as weights:
         graph = onnx_graph.encoder_graph(weights.get_tensor, loading.LAYERS, loading.HEADS)
     session = session_type(graph, providers=["CPUExecutionProvider"])
     states, attention = session.run(None, {"ids": reference["ids"]})
