@@ -15,12 +15,11 @@ from coref_core.lang.en.words import PRONOUNS
 from coref_core.lang.telling import language_of
 from coref_core.language.text import Text
 from coref_core.layers.layer import Layer, MentionState
-from coref_core.pipeline.choice import annotation_scorer, scorer_for
+from coref_core.pipeline.choice import annotation_scorer, obstacle_to, scorer_for
 from coref_core.pipeline.prepared import Prepared
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
-from coref_core.scorers.model import load_model
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 
@@ -46,13 +45,15 @@ def can_be_scored(document: Document, model: str) -> bool:
 
 
 def can_be_read(document: Document, model: str) -> bool:
-    """English, or a file with syntax if the model was trained on a corpus's own."""
-    if language_of(document).has_parser:
-        return True
+    return not why_unread(document, model)
+
+
+def why_unread(document: Document, model: str) -> str:
+    """Why the model makes no suggestions for a document, or nothing."""
     try:
-        return load_model(model).own_syntax and any(token.syntax for token in document.tokens)
-    except CorefError:  # The sidebar reports a missing model, and lets the user choose another.
-        return False
+        return "" if language_of(document).has_parser else obstacle_to(model, document)
+    except CorefError as error:  # The sidebar lets the user choose another model.
+        return str(error)
 
 
 class Assistant:

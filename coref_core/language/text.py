@@ -10,6 +10,8 @@ from coref_core.lang.declaration import Language
 from coref_core.lang.telling import language_of
 from coref_core.language.analysis import Analysis
 from coref_core.language.encoder.encoding import Encoding, encode
+from coref_core.language.encoder.loading import EncoderRecipe
+from coref_core.language.encoder.multilingual import encode_with
 from coref_core.language.long_texts import Stored, recalled
 from coref_core.language.parse import Parse, parse
 from coref_core.language.shallow import plain_parse
@@ -116,12 +118,20 @@ class Text:
 
     def encoding(self, meanwhile: Callable[[], object]) -> Encoding:
         """The encoder's output. If the encoder has to run, this thread calls `meanwhile`."""
+        return self._encoded("", lambda: encode(self.document, self.job, meanwhile))
+
+    def multilingual_encoding(self, recipe: EncoderRecipe) -> Encoding:
+        return self._encoded(recipe.graph, lambda: encode_with(recipe, self.document, self.job))
+
+    def _encoded(self, key: str, compute: Callable[[], Encoding]) -> Encoding:
         return self.stage(
             "encode",
-            None,
-            lambda: encode(self.document, self.job, meanwhile),
+            key,
+            compute,
             lambda encoding: encoding.states.nbytes + encoding.attention.nbytes,
-            Stored(vars, lambda arrays: Encoding(arrays["states"], arrays["attention"])),
+            Stored(
+                vars, lambda arrays: Encoding(arrays["states"], arrays["attention"]), lambda: key
+            ),
         )
 
     def analysis(

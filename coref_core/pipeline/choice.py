@@ -3,16 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
+from coref_core.data.document import Document
+from coref_core.errors import CorefError
+from coref_core.language.encoder.loading import encoder_obstacle
 from coref_core.language.spacy_model import MissingParserError, load_parser
 from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
 from coref_core.scorers.annotation import AnnotationScorer
 from coref_core.scorers.given import FileScorer
-from coref_core.scorers.model import AUTO, Model, load_model, model_for
+from coref_core.scorers.model import AUTO, MULTILINGUAL, SHIPPED, load_model, model_for
 from coref_core.scorers.plugged import HELPING_MODEL, SCORERS, PluginScorer
 from coref_core.scorers.protocol import Scored, Scorer
-from coref_core.scorers.trained import ModelScorer
+from coref_core.scorers.trained import ModelScorer, language_obstacle
 from coref_core.scorers.votes import VoteScorer
+from coref_core.support.job import Job
 
 
 def scorer_for(text: Text, settings: Settings, previous: Scored | None = None) -> Scorer:
@@ -43,32 +47,49 @@ def _costs_of_cuts(settings: Settings, text: Text) -> Scorer | None:
         return FileScorer(with_candidates=False)
     if plugin := SCORERS.get(settings.model):
         return None if settings.solver == "closure" else PluginScorer(plugin)
-    if settings.solver == "closure" or not _can_read(text, load_model(settings.model)):
+    if settings.solver == "closure" or not _can_read(text, settings.model):
         return None
     return model_scorer(text, settings, detects=False)
 
 
 def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScorer:
-    """With the model that the settings name or, after a warning, the lighter one in its place."""
+    """With the model that the settings name or, after a warning, the one in its place."""
     limit = settings.values({})["encoder_limit"]
     name = HELPING_MODEL if settings.model in SCORERS else settings.model
     name, notice = model_for(name, text.document, limit, text.job)
     if notice:
         text.warnings.append(notice)
+    model = load_model(name)
+    if model.network and len(text.document.tokens) > limit:
+        raise CorefError(
+            f"{text.document.id}: the text has over {limit:,} tokens (the option encoder_limit), "
+            "and this model cannot do without the encoder. Raise the limit, or split the text."
+        )
     return ModelScorer(
-        load_model(name),
+        model,
         detects,
-        settings.learned_weights,
+        () if name == MULTILINGUAL != settings.model else settings.learned_weights,
         name=name,
         keeps_people=settings.model == AUTO,
     )
 
 
-def _can_read(text: Text, model: Model) -> bool:
-    if model.own_syntax:
+def obstacle_to(name: str, document: Document, job: Job | None = None) -> str:
+    """Why the model that serves for `name` cannot read a text that is not English, or nothing.
+
+    Without a `job` the encoder is not fetched, and counts as present unless that has failed.
+    """
+    model = load_model(MULTILINGUAL if name in SHIPPED or name in SCORERS else name)
+    if model.network and (reason := encoder_obstacle(job, model.network.recipe)):
+        return f"{reason}."
+    return language_obstacle(model, document)
+
+
+def _can_read(text: Text, name: str) -> bool:
+    if load_model(name).own_syntax:
         return text.own_parse is not None
     if not text.language.has_parser:
-        return False
+        return not obstacle_to(name, text.document, text.job)
     try:
         load_parser(text.job)
     except MissingParserError:

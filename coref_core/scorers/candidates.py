@@ -23,17 +23,17 @@ def candidate_pairs(table: MentionTable, *, by_identity: bool = False) -> Ints:
     same = np.zeros(size, dtype=np.int64)
     personal = table.pronoun & table.is_person
     found = [
-        _latest(same, everyone, everyone, _WINDOW),
-        _latest(same, full, full, 25),
-        _latest(same, table.name, personal | table.is_person, 8),
-        _latest(same, full & table.is_person & (table.role == Role.SUBJECT), personal, 4),
-        _latest(table.lemma, full, full, 8),
-        _latest(table.bare, full, full, 3),
-        _latest(table.first_name, full, full, 3),
-        _latest(table.last_name, full, full, 3),
-        _latest(table.initials, full, full, 2),
-        _latest(2 * table.family + table.quoted, table.pronoun, table.pronoun, 4),
-        _latest(table.label * 16 + table.family, table.pronoun, table.pronoun, 2),
+        latest(same, everyone, everyone, _WINDOW),
+        latest(same, full, full, 25),
+        latest(same, table.name, personal | table.is_person, 8),
+        latest(same, full & table.is_person & (table.role == Role.SUBJECT), personal, 4),
+        latest(table.lemma, full, full, 8),
+        latest(table.bare, full, full, 3),
+        latest(table.first_name, full, full, 3),
+        latest(table.last_name, full, full, 3),
+        latest(table.initials, full, full, 2),
+        latest(2 * table.family + table.quoted, table.pronoun, table.pronoun, 4),
+        latest(table.label * 16 + table.family, table.pronoun, table.pronoun, 2),
         *(_by_identity(table, personal) if by_identity else ()),
     ]
     codes = np.unique(np.concatenate([pairs[:, 1] * size + pairs[:, 0] for pairs in found]))
@@ -43,23 +43,23 @@ def candidate_pairs(table: MentionTable, *, by_identity: bool = False) -> Ints:
 def _by_identity(table: MentionTable, personal: Flags) -> Iterator[Ints]:
     known = table.identities
     everyone, anchored = np.ones(len(table), dtype=bool), np.flatnonzero(known.anchor >= 0)
-    yield _latest(known.own.person, everyone, everyone, 3)
-    yield _latest(known.own.person, known.bearer >= 0, everyone, 1)
+    yield latest(known.own.person, everyone, everyone, 3)
+    yield latest(known.own.person, known.bearer >= 0, everyone, 1)
     pairs = np.sort(np.column_stack([known.anchor[anchored], anchored]))
     yield pairs[pairs[:, 0] < pairs[:, 1]]
     # A conversation can go on for pages about somebody without naming them.
-    latest: dict[int, int] = {}
+    named: dict[int, int] = {}
     found = []
     for place in np.flatnonzero(personal | ((known.bearer >= 0) & table.is_person)).tolist():
         if personal[place]:
-            found += [(other, place) for other in islice(reversed(latest.values()), _PEOPLE)]
+            found += [(other, place) for other in islice(reversed(named.values()), _PEOPLE)]
         else:
-            latest.pop(bearer := int(known.bearer[place]), None)
-            latest[bearer] = place
+            named.pop(bearer := int(known.bearer[place]), None)
+            named[bearer] = place
     yield as_pairs(found)
 
 
-def _latest(keys: Ints, antecedents: Flags, anaphors: Flags, count: int) -> Ints:
+def latest(keys: Ints, antecedents: Flags, anaphors: Flags, count: int) -> Ints:
     """For each anaphor, the `count` latest antecedents with its key. A negative key has none."""
     size = len(keys)
     places = keys * size + np.arange(size)

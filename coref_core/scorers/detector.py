@@ -1,11 +1,12 @@
 """The mention detector: a linear model over words, then trees over its verdicts."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from coref_core.data.document import Mention, reading_order, span_id
+from coref_core.data.document import Mention, Span, reading_order, span_id
 from coref_core.data.graph import Floats
 from coref_core.language.encoder.encoding import Encoding
 from coref_core.language.parse import Parse
@@ -28,6 +29,11 @@ class Detection:
     mentions: tuple[Mention, ...]
     confidence: Floats
 
+    @classmethod
+    def of(cls, confidences: Mapping[Mention, float]) -> Self:
+        mentions = tuple(sorted(confidences, key=reading_order))
+        return cls(mentions, np.array([confidences[mention] for mention in mentions]))
+
     @property
     def unsure(self) -> frozenset[int]:
         """The places of those that are more likely no mention."""
@@ -47,8 +53,7 @@ class Detection:
             if in_a_label.isdisjoint((mention.start, mention.end - 1))
         }
         found |= {detected_mention(start, end, end - 1): 1.0 for start, end in labels}
-        mentions = tuple(sorted(found, key=reading_order))
-        return type(self)(mentions, np.array([found[mention] for mention in mentions]))
+        return self.of(found)
 
     def as_arrays(self) -> Arrays:
         spans = np.array([(m.start, m.end, m.head) for m in self.mentions], dtype=np.int64)
@@ -85,22 +90,34 @@ class Detector:
 
 def choose(candidates: Candidates, probabilities: Floats, threshold: float) -> Detection:
     """The likeliest cut of each phrase, best first, so that no two mentions cross."""
-    taken: set[int] = set()
-    chosen: dict[Mention, float] = {}
-    covering: dict[int, list[tuple[int, int]]] = {}
     likely = np.flatnonzero(probabilities >= threshold)
-    for place in likely[np.argsort(-probabilities[likely], kind="stable")].tolist():
-        start, end = int(candidates.start[place]), int(candidates.end[place])
+    likely = likely[np.argsort(-probabilities[likely], kind="stable")]
+    spans = list(
+        zip(candidates.start[likely].tolist(), candidates.end[likely].tolist(), strict=True)
+    )
+    return Detection.of(
+        {
+            detected_mention(*spans[rank], int(candidates.head[likely[rank]])): probabilities[
+                likely[rank]
+            ]
+            for rank in uncrossed(spans, candidates.slot[likely].tolist())
+        }
+    )
+
+
+def uncrossed(spans: Sequence[Span], slots: Sequence[int] = ()) -> Iterator[int]:
+    """The places of the spans to keep: none crosses an earlier kept one, or shares its slot."""
+    taken: set[int] = set()
+    covering: dict[int, list[Span]] = {}
+    for place, (start, end) in enumerate(spans):
+        slot = slots[place] if slots else place
         crosses = any(
             a < start < b < end or start < a < end < b
             for edge in (start, end - 1)
             for a, b in covering.get(edge, ())
         )
-        if crosses or candidates.slot[place] in taken:
-            continue
-        taken.add(int(candidates.slot[place]))
-        for token in range(start, end):
-            covering.setdefault(token, []).append((start, end))
-        chosen[detected_mention(start, end, int(candidates.head[place]))] = probabilities[place]
-    mentions = tuple(sorted(chosen, key=reading_order))
-    return Detection(mentions, np.array([chosen[mention] for mention in mentions]))
+        if not crosses and slot not in taken:
+            taken.add(slot)
+            for token in range(start, end):
+                covering.setdefault(token, []).append((start, end))
+            yield place

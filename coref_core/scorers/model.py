@@ -15,6 +15,8 @@ import numpy as np
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
+from coref_core.lang.declaration import Language
+from coref_core.lang.telling import language_of
 from coref_core.language.encoder.loading import encoder_obstacle
 from coref_core.scorers.classic import BoostedClassifier, LearnedRule, RuleClassifier
 from coref_core.scorers.classifier import PairClassifier
@@ -23,6 +25,9 @@ from coref_core.scorers.detector import Detector
 from coref_core.scorers.features import FEATURES
 from coref_core.scorers.genre import is_fiction
 from coref_core.scorers.lexicon import Lexicon
+from coref_core.scorers.multilingual.classifier import MultilingualClassifier
+from coref_core.scorers.multilingual.detector import MultilingualDetector
+from coref_core.scorers.multilingual.network import OTHER, Network
 from coref_core.scorers.neural import storage
 from coref_core.scorers.neural.classifier import NeuralClassifier
 from coref_core.scorers.neural.spans import NeuralDetector
@@ -36,11 +41,13 @@ from coref_core.support.lazy import cached_property
 from coref_core.support.plugin_code import HOW_TO_LOAD, NAME
 
 FORMAT_VERSION = 3
-AUTO = "auto"
+AUTO, MULTILINGUAL = "auto", "multilingual"
 SHIPPED = {
-    AUTO: "fiction for a story, and general for any other text. Keeps people who are named once.",
+    AUTO: "fiction for an English story, general for other English, and multilingual for the rest. "
+    "Keeps people who are named once.",
     "general": "News, speech and essays, under OntoNotes conventions.",
     "fiction": "Novels, under LitBank's conventions: people and places only.",
+    MULTILINGUAL: "Trained on Dutch, English, French, German and Norwegian. It needs no parser.",
     "general-light": "As general, but without the encoder: faster and less accurate.",
     "fiction-light": "As fiction, but without the encoder: faster and less accurate.",
     "general-rules": "As general, but scored by readable rules.",
@@ -67,7 +74,7 @@ class Model:
     that of the format in which its training began, and decides how it reads names and quotations.
     """
 
-    detector: Detector | NeuralDetector
+    detector: Detector | NeuralDetector | MultilingualDetector
     lexicon: Lexicon
     classifier: PairClassifier
     singletons: bool
@@ -79,6 +86,16 @@ class Model:
     @property
     def reading(self) -> type[Reading]:
         return Version2Reading if self.version <= 2 else Reading
+
+    @property
+    def network(self) -> Network | None:
+        """That of a multilingual model."""
+        return self.detector.network if isinstance(self.detector, MultilingualDetector) else None
+
+    def keeps_singletons(self, language: Language) -> bool:
+        return (
+            self.network.convention(language.code).singletons if self.network else self.singletons
+        )
 
     @property
     def needs_encoder(self) -> bool:
@@ -93,11 +110,28 @@ class Model:
         return digest.hexdigest()
 
 
+def multilingual_model(
+    network: Network, defaults: Mapping[str, Any], about: Mapping[str, Any]
+) -> Model:
+    return Model(
+        detector=MultilingualDetector(network),
+        lexicon=Lexicon({}),
+        classifier=MultilingualClassifier(network),
+        singletons=network.conventions[OTHER].singletons,
+        defaults=defaults,
+        about=about,
+    )
+
+
 def model_for(name: str, document: Document, limit: int, job: Job | None) -> tuple[str, str]:
-    """The model that will serve a text and, if it is a lighter one, a notice that says why.
+    """The model that will serve a text and, if another was named, a notice that says why.
 
     Without a `job` the encoder is not fetched, and counts as present unless that has failed.
     """
+    if name in SHIPPED and not (language := language_of(document)).has_parser:
+        why = f"the text is {language.name}, and {name} knows only English"
+        is_named = name in (AUTO, MULTILINGUAL)
+        return MULTILINGUAL, "" if is_named else f"the model {MULTILINGUAL} is used, because {why}."
     if name == AUTO:
         name = "fiction" if is_fiction(document) else "general"
     if name not in LIGHTER:
@@ -150,6 +184,9 @@ def _from_zip(archive: zipfile.ZipFile) -> Model:
     def array(name: str, dtype: Any) -> Any:
         return np.load(io.BytesIO(archive.read(f"{name}.npy")), allow_pickle=False).astype(dtype)
 
+    if "conventions" in header:
+        network = Network.read(header, array)
+        return multilingual_model(network, dict(header["defaults"]), dict(header["about"]))
     detector, classifier = (storage.read if "networks" in header else _read_classic)(header, array)
     return Model(
         detector=detector,
@@ -234,7 +271,9 @@ def to_bytes(model: Model) -> bytes:
 
 def _members(model: Model) -> dict[str, bytes]:
     detector, classifier = model.detector, model.classifier
-    if isinstance(classifier, NeuralClassifier):
+    if model.network:
+        parts, arrays = model.network.parts()
+    elif isinstance(classifier, NeuralClassifier):
         assert isinstance(detector, NeuralDetector)
         parts, arrays = storage.parts(detector, classifier)
     else:

@@ -51,7 +51,7 @@ class PluginScorer:
         )
         return replace(
             scored_as(plugin.kind, f"the scorer {plugin.name}", mentions, graph, key),
-            drops_singletons=bool(detector and not detector.model.singletons),
+            drops_singletons=bool(detector and not detector.model.keeps_singletons(text.language)),
             table=table,
             model=plugin.name,
         )

@@ -6,9 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from coref_core.data.document import Mention
+from coref_core.data.document import Document, Mention
 from coref_core.errors import CorefError
 from coref_core.formats import limits
+from coref_core.lang import language_names
+from coref_core.lang.declaration import Language
+from coref_core.lang.telling import language_of
 from coref_core.language.analysis import Analysis
 from coref_core.language.encoder.encoding import Encoding
 from coref_core.language.long_texts import Stored
@@ -18,11 +21,16 @@ from coref_core.language.speech.conversation import STATED
 from coref_core.language.text import Text
 from coref_core.scorers.detector import Detection
 from coref_core.scorers.mention_table import GIVEN, MentionTable
-from coref_core.scorers.model import Model
+from coref_core.scorers.model import MULTILINGUAL, Model
+from coref_core.scorers.multilingual.network import Network
 from coref_core.scorers.neural.spans import candidates_of
 from coref_core.scorers.protocol import NO_MENTIONS, Scored
 
 _BYTES_A_MENTION, _BYTES_A_TABLE_ROW = 300, 1200  # Measured.
+_NO_SYNTAX = (
+    "this model was trained on a corpus's own syntax, and the document has none. "
+    "Give it as CoNLL-U, with dependency trees."
+)
 # The manual's example of a settings file of version 1 has this entry, which no shipped model knows.
 _ONCE_DOCUMENTED = ("J_TYPE = name and ALIAS = yes", 0.0)
 
@@ -38,6 +46,26 @@ def check_weights(model: Model, weights: Iterable[tuple[str, float]]) -> list[st
             raise CorefError(f"learned_weights: the model has no learned rule “{text}”. {remedy}.")
         warnings.append(f"the model has no learned rule “{text}” to switch off.")
     return warnings
+
+
+def language_obstacle(model: Model, document: Document) -> str:
+    """Why a model cannot read a document, or nothing."""
+    if model.own_syntax and not any(token.syntax for token in document.tokens):
+        return _NO_SYNTAX
+    if model.own_syntax or model.network or (language := language_of(document)).has_parser:
+        return ""
+    return (
+        f"the text is {language.name}, and this model knows only English. Use the model "
+        f"{MULTILINGUAL}, or set the language to English if it is."
+    )
+
+
+def _untested(network: Network, language: Language) -> str:
+    known = sorted(language_names().get(code, code) for code in network.conventions if code)
+    return (
+        f"the suggestions are untested: the text is {language.name}, and the model was trained "
+        f"for {', '.join(known)}."
+    )
 
 
 def _people(analysis: Analysis) -> tuple[int, ...]:
@@ -75,10 +103,8 @@ class ModelScorer:
     def score(self, text: Text) -> Scored:
         """The graph over the mentions, by way of the parse, the encoder and the features."""
         model, previous = self.model, self.previous
-        if not text.language.has_parser and not model.own_syntax:
-            text.warnings.append(
-                "the text does not look like English, which is all that the model knows."
-            )
+        if model.network and text.language.code not in model.network.conventions:
+            text.warnings.append(_untested(model.network, text.language))
         if self.learned_weights:
             text.warnings += check_weights(model, self.learned_weights)
         table = self.table(text)
@@ -97,7 +123,7 @@ class ModelScorer:
             lambda graph: graph.nbytes,
             None if previous else stored,
         )
-        drops_singletons = self.detects and not model.singletons
+        drops_singletons = self.detects and not model.keeps_singletons(text.language)
         return Scored(
             mentions=table.analysis.mentions,
             graph=graph,
@@ -113,6 +139,8 @@ class ModelScorer:
 
     def table(self, text: Text) -> MentionTable:
         """The mentions with their features."""
+        if obstacle := language_obstacle(self.model, text.document):
+            raise CorefError(f"{text.document.id}: {obstacle}")
         detection = self._detection(text)
 
         def build() -> MentionTable:
@@ -141,7 +169,7 @@ class ModelScorer:
             encoding = self._encoding(text)  # First, so that the text is parsed meanwhile.
             parse = self._parse(text)
             found = self.model.detector.detect(parse, text.job, encoding)
-            return found.with_labels(parse) if parse.language.has_parser else found
+            return found if self.model.own_syntax else found.with_labels(parse)
 
         return text.stage(
             "mentions",
@@ -153,12 +181,9 @@ class ModelScorer:
 
     def _parse(self, text: Text) -> Parse:
         if not self.model.own_syntax:
-            return text.parse
+            return text.usual_parse
         if text.foreign_parse is None:
-            raise CorefError(
-                f"{text.document.id}: this model was trained on a corpus's own syntax, and the "
-                "document has none. Give it as CoNLL-U, with dependency trees."
-            )
+            raise CorefError(f"{text.document.id}: {_NO_SYNTAX}")
         return text.foreign_parse
 
     def _encoding(self, text: Text) -> Encoding | None:
@@ -167,4 +192,6 @@ class ModelScorer:
             if self.detects:
                 candidates_of(parse)
 
+        if self.model.network:
+            return text.multilingual_encoding(self.model.network.recipe)
         return text.encoding(meanwhile=read_syntax) if self.model.needs_encoder else None

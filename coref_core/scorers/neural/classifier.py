@@ -1,6 +1,5 @@
 """The neural classifier of pairs, and the terms behind its scores."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,13 +18,13 @@ from coref_core.scorers.neural.second_pass import (
     EntityFeature,
     entity_feature_matrix,
 )
+from coref_core.scorers.neural.shapley import shapley_values
 from coref_core.scorers.neural.tape import Array, Tape, Weights
 from coref_core.scorers.pairs import Pairs
 from coref_core.scorers.protocol import Attribution, Evidence, Scored
 from coref_core.support.disk_cache import Arrays
 from coref_core.support.job import Job
 
-_ORDERS = 8
 _ANAPHORS_AT_ONCE, _PAIRS_AT_ONCE = 150, 20_000
 
 
@@ -110,7 +109,7 @@ class NeuralClassifier(PairClassifier):
         """Terms that add up to the pair's log-odds."""
         draft = Draft(pairs, ratings)
         actual, typical = entity_feature_matrix(draft)[row], self.second_pass["clues_centre"]
-        start, shares = _shares(
+        start, shares = shapley_values(
             len(ENTITY_FEATURES), lambda on: self._log_odds(np.where(on, actual, typical))
         )
         terms = (1 - self.first_share) * np.array(shares)
@@ -144,7 +143,7 @@ class NeuralClassifier(PairClassifier):
             same = batch.only(np.zeros(len(on), dtype=np.int64))
             return self._rate(same._replace(pairs=np.where(on[:, owner], batch.pairs, typical)))
 
-        start, shares = _shares(len(terms), rate)
+        start, shares = shapley_values(len(terms), rate)
         read = (
             "as the language model reads them"
             if batch.states is not None
@@ -168,20 +167,6 @@ def _ratings_at(graph: Graph, edges: Ints) -> Floats:
         graph.first_pass if isinstance(graph, _RatedGraph) else np.full(len(graph.pairs), np.nan)
     )
     return np.append(ratings, np.nan)[edges]
-
-
-def _shares(count: int, output: Callable[[Flags], Floats]) -> tuple[float, list[float]]:
-    """Sampled Shapley values: the output with all inputs at their average, and what each adds.
-
-    The inputs take their own values one by one, so in every order the steps add up exactly.
-    """
-    random = np.random.default_rng(0)
-    turns = np.array([random.permutation(count) for _ in range(_ORDERS)])
-    turns = np.vstack([turns, count - 1 - turns])
-    on = turns[:, None, :] < np.arange(count + 1)[:, None]
-    outputs = output(on.reshape(-1, count)).reshape(len(turns), -1)
-    steps = np.take_along_axis(np.diff(outputs), turns, axis=1)
-    return float(outputs[0, 0]), steps.mean(axis=0).tolist()
 
 
 def _described(feature: EntityFeature, value: float) -> str:

@@ -45,33 +45,40 @@ def parts(
 def read(header: Any, array: Callable[[str, Any], Any]) -> tuple[NeuralDetector, NeuralClassifier]:
     """Raises ValueError or LookupError if the file is damaged."""
 
-    def network(folder: str, shapes: Shapes) -> Weights:
-        weights = {name: array(f"{folder}/{name}", np.float32) for name in shapes}
-        if any(a.shape != shapes[n] or not np.isfinite(a).all() for n, a in weights.items()):
-            raise ValueError(folder)
-        return weights
-
     def ensemble(part: str, shapes: Shapes) -> tuple[Weights, ...]:
         if header["networks"][part] < 1:
             raise ValueError(part)
-        return tuple(network(f"{part}/{n}", shapes) for n in range(header["networks"][part]))
+        return tuple(
+            read_weights(array, f"{part}/{n}", shapes) for n in range(header["networks"][part])
+        )
 
     if header["encoder"] not in (None, loading.NAME):
         raise CorefError(f"the encoder {header['encoder']} needs a newer Corefscope.")
     if unknown := set(header["pairs"]["features"]) - KNOWN_FEATURES.keys():
         raise CorefError(f"the feature {min(unknown)} needs a newer Corefscope.")
-    scale = None
-    if header["encoder"]:
-        scale = Scale(**network("scale", {"mean": (WIDTH,), "spread": (WIDTH,)}))
-        if not (scale.spread > 0).all():
-            raise ValueError("scale")
+    scale = read_scale(array) if header["encoder"] else None
     featurizer = Featurizer(tuple(header["pairs"]["features"]), scale)
     detectors = ensemble("mentions", spans.shapes(scale is not None))
     rankers = ensemble("antecedents", featurizer.shapes())
     first_share = float(header["pairs"].get("first_share", 0))  # Format 3 brought it.
     if not 0 <= first_share <= 1:
         raise ValueError("first_share")
+    entities = read_weights(array, "entities", second_pass.SHAPES)
     return (
         NeuralDetector(detectors, scale, float(header["mentions"]["threshold"])),
-        NeuralClassifier(featurizer, rankers, network("entities", second_pass.SHAPES), first_share),
+        NeuralClassifier(featurizer, rankers, entities, first_share),
     )
+
+
+def read_weights(array: Callable[[str, Any], Any], folder: str, shapes: Shapes) -> Weights:
+    weights = {name: array(f"{folder}/{name}", np.float32) for name in shapes}
+    if any(a.shape != shapes[n] or not np.isfinite(a).all() for n, a in weights.items()):
+        raise ValueError(folder)
+    return weights
+
+
+def read_scale(array: Callable[[str, Any], Any]) -> Scale:
+    scale = Scale(**read_weights(array, "scale", {"mean": (WIDTH,), "spread": (WIDTH,)}))
+    if not (scale.spread > 0).all():
+        raise ValueError("scale")
+    return scale

@@ -98,6 +98,15 @@ class Tape:
 
         return self._record(first.data * second.data, back)
 
+    def inner(self, first: Value, second: Value) -> Value:
+        """The inner product of each row of `first` with each row of `second`."""
+
+        def back(gradient: Array) -> None:
+            first.receive(gradient @ second.data)
+            second.receive(gradient.T @ first.data)
+
+        return self._record(first.data @ second.data.T, back)
+
     def dropout(self, rows: Array, share: float) -> Array:
         """Dropout, in training."""
         if self._random is None or not share:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from coref_core.data.document import Document
-from coref_core.editing.assistant import ASSISTED, MANUAL, Assistant, can_be_scored
+from coref_core.editing.assistant import ASSISTED, MANUAL, Assistant, can_be_scored, why_unread
 from coref_core.editing.editor import Editor
 from coref_core.editing.rereading import Helpers
 from coref_core.entities.layer_analysis import LayerAnalysis
@@ -47,7 +47,7 @@ def session_for(workspace: Workspace, entry: Entry) -> EditorSession:
     if is_scored:
         editing.assisted = preparing.mode_control(workspace, entry) == ASSISTED
     else:
-        st.caption("Manual mode: this model knows only English.")
+        markup.message(f"Manual mode: {why_unread(editing.editor.source, entry.model)}", "quiet")
     state = session.part(_State)
     orders = (
         [_READING] + ([_DOUBTFUL] if is_scored else []) + ([_EMPTY] if scheme.attributes else [])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from coref_core.data.document import Document
-from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_scored
+from coref_core.editing.assistant import ASSISTED, MANUAL, can_be_read, can_be_scored, why_unread
 from coref_core.editing.editor import Editor
 from coref_core.editing.rereading import Helpers
 from coref_core.entities.layer_analysis import LayerAnalysis
@@ -45,9 +45,8 @@ def open_layer(workspace: Workspace, key: str) -> tuple[OpenLayer, Editing | Non
     if can_be_scored(editing.editor.source, entry.model):
         editing.assisted = preparing.mode_control(workspace, entry) == ASSISTED
     else:
-        st.caption(
-            "Manual mode: this model knows only English, so no pronoun follows a correction."
-        )
+        why = why_unread(editing.editor.source, entry.model)
+        markup.message(f"Manual mode, so no pronoun follows a correction: {why}", "quiet")
     return OpenLayer(key, editing.editor.source, None, entry), editing
 
 

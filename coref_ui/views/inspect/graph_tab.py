@@ -41,7 +41,7 @@ def show(view: RunView, stage: Stage, previews: Sequence[Ints] = ()) -> None:
     """The figure that the user has chosen. `previews` are the labels of partitions on offer."""
     run, here = view.run, place.current()
     if not run.mentions:
-        markup.message("No mentions here, so there is no graph. Try a longer English text.")
+        markup.message("No mentions here, so there is no graph. Try a longer text.")
         return
     views = [SELECTION, WHOLE_TEXT, *([ITERATIONS] if run.solution.trace else [])]
     chosen = here.graph if here.graph in views else SELECTION

@@ -121,7 +121,8 @@ def show(view: RunView) -> None:
 
 
 def _rule_classifier(view: RunView) -> RuleClassifier | None:
-    classifier = load_model(view.run.settings.model).classifier if view.run.scored.explain else None
+    scored = view.run.scored
+    classifier = load_model(scored.model).classifier if scored.model and scored.explain else None
     return classifier if isinstance(classifier, RuleClassifier) else None
 
 

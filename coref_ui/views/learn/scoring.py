@@ -7,16 +7,14 @@ from coref_core.data.document import Mention, span_id
 from coref_core.data.graph import as_pairs
 from coref_core.errors import CorefError
 from coref_core.formats.text import document_from_text
-from coref_core.lang.en.words import PRONOUNS
 from coref_core.lang.telling import language_of
+from coref_core.language.encoder.pretrained import MissingEncoderError
 from coref_core.language.spacy_model import MissingParserError
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_ui.views.learn.toy_document import MOST_MENTIONS, ToyDocument, check_length, unbracketed
-
-_COMMON = {*PRONOUNS, "the", "and", "of", "is", "that"}
 
 
 def scored_toy(
@@ -32,30 +30,31 @@ def scored_toy(
         raise CorefError("Type a sentence first.")
     document = document_from_text(text, "sandbox")
     tokens = document.tokens
-    # A sentence is too short for the usual test, so ask for one common English word as well.
-    english = language_of(document).has_parser and any(t.text.lower() in _COMMON for t in tokens)
+    language = language_of(document)
+    # A few made-up words should get no scores, and start no download.
+    is_known = any(
+        token.text.lower() in {*language.pronouns, *language.determiners, *language.conjunctions}
+        for token in tokens
+    )
     if spans:
         unscored = ToyDocument(text, spans)
         starts, ends = [token.start for token in tokens], [token.end for token in tokens]
         ranges = [((bisect_right(ends, a), bisect_left(starts, b)),) for a, b in spans]
-        if not english or len(set(ranges)) < len(ranges):
-            return (
-                unscored,
-                "The model knows only English words, so set these scores yourself.",
-            )
+        if not is_known or len(set(ranges)) < len(ranges):
+            return unscored, "The model does not know these words, so set the scores yourself."
         document = document.with_mentions(
             (Mention(span_id(extent), extent) for extent in ranges), None
         )
     try:
         chosen = settings.updated(mentions="given" if spans else "detect", solver="closure")
         run = run_pipeline(document, chosen, cache, job)
-    except MissingParserError as error:
+    except (MissingParserError, MissingEncoderError) as error:
         if not spans:
             raise CorefError(f"Put square brackets around the mentions. {error}") from None
-        return unscored, "Without spaCy's model there are no scores, so set them yourself."
+        return unscored, f"There are no scores, so set them yourself. {error}"
     spans = spans or tuple((tokens[m.start].start, tokens[m.end - 1].end) for m in run.mentions)
     pairs = as_pairs(list(combinations(range(min(len(spans), MOST_MENTIONS)), 2)))
     scored = zip(run.graph.pairs.tolist(), run.graph.scores.round(2).tolist(), strict=True)
     forbidden = frozenset((i, j) for i, j in pairs[run.problem.forbids(pairs)].tolist())
-    remark = "" if english else "This may not be English, which is all that the model knows."
+    remark = "" if is_known else "The model may not know the language of these words."
     return ToyDocument(text, spans, {(i, j): score for (i, j), score in scored}, forbidden), remark
