@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # Pays off where many servers start; a few tests compile what they import sooner.
 PRECOMPILE ?= --compile-bytecode
+# Only tuning an encoder needs torch.
+TORCH ?= $(VENV)/torch
 
 # One process for each core, so thread pools would only wait for each other.
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
@@ -17,7 +19,7 @@ run: $(VENV)/ready
 check: lint
 	$(PYTEST) -q -m "not slow" $(FAST) $(ARGS)
 
-test: $(VENV)/ready
+test: $(VENV)/ready $(TORCH)
 	$(PYTEST) $(ARGS)
 
 lint: $(VENV)/ready
@@ -29,7 +31,7 @@ lint: $(VENV)/ready
 
 DATA ?= ../shared/data
 # The small models come first, as the neural ones read the speakers that they give.
-models: $(VENV)/ready
+models: $(TORCH)
 	$(BIN)/python -m coref_core.training.small_models $(DATA) coref_core/models
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general.model --kind neural
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction.model --kind neural
@@ -37,6 +39,7 @@ models: $(VENV)/ready
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-light.model --kind boosted
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-rules.model --kind relaxcor
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-rules.model --kind relaxcor
+	$(BIN)/python -m coref_core.training.multilingual.shipped $(DATA) coref_core/models $(VENV)/tuning
 
 pins: $(VENV)/ready
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --extra dev \
@@ -47,4 +50,8 @@ $(VENV)/ready: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip install --quiet $(PRECOMPILE) --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+$(VENV)/torch: $(VENV)/ready
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt torch==2.13.0
 	touch $@

@@ -68,8 +68,8 @@ def foreign_texts(documents: Sequence[Document], job: Job) -> list[TrainingText]
         job.checkpoint("Reading the corpus's syntax", source / len(documents))
         if (own := own_parse(document)) is None:
             raise CorefError(
-                f"The corpus does not look like English, and {document.id} has no syntax of its "
-                "own. For another language, give CoNLL-U files with dependency trees."
+                f"The corpus is not English, and {document.id} has no dependency trees, which a "
+                "new model would need. Adapt the model multilingual, which needs none."
             )
         texts.append(TrainingText(source, without_english(own)))
     return texts

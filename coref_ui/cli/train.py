@@ -12,6 +12,8 @@ from coref_core.scorers.model import to_bytes
 from coref_core.support.files import write_atomically
 from coref_core.training import learning
 from coref_core.training.held_back import hold_back as split_off
+from coref_core.training.multilingual.checkpoints import remove_checkpoints
+from coref_core.training.multilingual.fitting import Tuning, require_torch
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
 from coref_ui.cli.terminal import note, progress, say
@@ -22,7 +24,7 @@ def train(
         list[Path],
         typer.Argument(
             metavar="CORPUS...",
-            help="Annotated files or folders: English, or CoNLL-U with syntax in any language.",
+            help="Annotated files or folders, in any language.",
         ),
     ],
     out: Annotated[
@@ -47,6 +49,20 @@ def train(
             metavar="NAME|PATH", help="Start from this neural model. A few documents are enough."
         ),
     ] = None,
+    tune_encoder: Annotated[
+        bool,
+        typer.Option(
+            "--tune-encoder",
+            help="Also tune the multilingual model's encoder, which is slower and needs torch. "
+            "The same command resumes from the folder MODEL.checkpoints.",
+        ),
+    ] = False,
+    steps: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="With --tune-encoder. Default: eight passes over the corpus."
+        ),
+    ] = None,
     hold_back: Annotated[
         bool | None,
         typer.Option(
@@ -61,6 +77,11 @@ def train(
     """Train a model, or adapt one, and compare it with the old on held-back documents."""
     if dev and hold_back:
         raise CorefError("Give either --dev or --hold-back, not both.")
+    if steps and not tune_encoder:
+        raise CorefError("--steps counts the steps of --tune-encoder. Give that too.")
+    tuning = Tuning(Path(f"{out}.checkpoints"), steps) if tune_encoder else None
+    if tuning:
+        require_torch()
     files, dev_files = shared.input_files(corpus), shared.input_files([dev] if dev else [])
     guard = Guard()
     guard.add_inputs(files + dev_files, from_)
@@ -70,9 +91,11 @@ def train(
     if hold_back or (hold_back is None and adapt and not dev):
         documents, held_back = split_off(documents)
     with progress(log=True) as job:
-        outcome = learning.learn(documents, held_back, job, base=adapt, kind=kind)
+        outcome = learning.learn(documents, held_back, job, base=adapt, kind=kind, tuning=tuning)
     model = outcome.model
     write_atomically(out, to_bytes(model))
+    if tuning:
+        remove_checkpoints(tuning.folder)
 
     for remark in outcome.notes:
         note(remark)

@@ -53,7 +53,7 @@ def descend(
 
     `bulk` is the share of a full step that an item fills. Small items make a step together.
     """
-    random, optimiser = np.random.default_rng(seed), _AdamW(start, schedule.decay)
+    random, optimiser = np.random.default_rng(seed), AdamW(start, schedule.decay)
     epochs = max(schedule.epochs, math.ceil(schedule.least_steps / max(len(items), 1)))
     order = np.concatenate([random.permutation(len(items)) for _ in range(epochs)]).tolist()
     gathered: dict[str, Array] = {}
@@ -71,7 +71,7 @@ def descend(
     return {name: stored(array) for name, array in optimiser.weights.items()}
 
 
-class _AdamW:
+class AdamW:
     """Adam with decoupled weight decay (Loshchilov and Hutter 2019)."""
 
     def __init__(self, start: Weights, decay: float) -> None:

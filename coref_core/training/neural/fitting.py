@@ -70,12 +70,12 @@ def _networks_of(base: Model, english: bool) -> tuple[NeuralDetector, NeuralClas
         base.classifier, NeuralClassifier
     ):
         raise CorefError(
-            "Only a neural model, such as general or fiction, can be adapted. "
+            "Only a neural model, such as general, fiction or multilingual, can be adapted. "
             "Train the other kinds anew."
         )
     if english == base.own_syntax:
         model, corpus = ("another language", "is") if english else ("English", "is not")
         raise CorefError(
-            f"That model is for {model}, and the corpus {corpus} English. Train a new model."
+            f"That model is for {model}, and the corpus {corpus} English. Adapt multilingual."
         )
     return base.detector, base.classifier

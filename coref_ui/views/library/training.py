@@ -8,7 +8,7 @@ import streamlit as st
 
 from coref_core.data.display import counted
 from coref_core.errors import CorefError
-from coref_core.scorers.model import LIGHTER, load_model
+from coref_core.scorers.model import AUTO, LIGHTER, MULTILINGUAL, load_model
 from coref_core.support.job import Job, StoppedError
 from coref_core.workspace import Entry, Workspace
 from coref_core.workspace.main_layer import main_layers
@@ -84,7 +84,8 @@ def _groups(layers: list[Entry]) -> dict[str, list[Entry]]:
 def _form(workspace: Workspace, groups: dict[str, list[Entry]]) -> None:
     """The form for a new model: its documents, what it starts from, and its name."""
     bases = {
-        **{name: name for name in LIGHTER},
+        AUTO: "the model that suits them",
+        **{name: name for name in (*LIGHTER, MULTILINGUAL)},
         **own_models.listed(workspace),
         _FROM_NOTHING: "nothing: a new model",
     }
@@ -102,8 +103,8 @@ def _form(workspace: Workspace, groups: dict[str, list[Entry]]) -> None:
             list(bases),
             format_func=bases.__getitem__,
             width=220,
-            help="Adapting a model needs only a few English documents. A new one needs dozens, "
-            "and can be for any language if the files are CoNLL-U with syntax.",
+            help="Adapting a model needs only a few documents, in any language. A new one needs "
+            "dozens, in English or as CoNLL-U with syntax.",
         )
         free = own_models.free_name(workspace)
         name = st.text_input("Name", free, key=f"training_name_{free}", max_chars=40, width=160)
@@ -130,7 +131,7 @@ def _await(workspace: Workspace, request: _Request) -> None:
     )
     try:
         notes = jobs.result_of("training", request, lambda job: _train(workspace, request, job))
-        state.message = (" ".join(notes), "warning") if notes else None
+        state.message = (" ".join(notes), "note") if notes else None
     except StoppedError:
         state.message = "Training was stopped, and nothing was stored.", "note"
     except CorefError as error:
@@ -153,7 +154,9 @@ def _train(workspace: Workspace, request: _Request, job: Job) -> tuple[str, ...]
     record = {
         "documents": len(held_back),
         "of_one": len(documents) == 1,
-        "compared_with": request.base_label if request.base else outcome.compared_with,
+        "compared_with": request.base_label
+        if outcome.compared_with == request.base
+        else outcome.compared_with,
         "before": outcome.before,
         "after": outcome.after,
     }
@@ -209,7 +212,7 @@ def _models(workspace: Workspace) -> None:
 def _confirm_deletion(workspace: Workspace, name: str, path: str) -> None:
     markup.message(
         f"The model “{name}” will go. Layers that used it keep their edits, and get their "
-        "suggestions from “general”.",
+        "suggestions from the default model.",
         "quiet",
     )
     if st.button("Delete it", type="primary"):
