@@ -12,17 +12,11 @@ import json_repair
 
 from coref_core.data.document import Attributes
 from coref_core.formats.answers.inline import count_marks
+from coref_core.formats.answers.lists import listed_strings
 
 _THOUGHTS = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
 _FENCE = re.compile(r"(?:```|~~~)(?:[\w-]*[^\S\n]*$)?", re.MULTILINE)
 _JSON_START = re.compile(r"""\{\s*["']|\[\s*[\[{]\s*["'{]""")
-_LISTED = re.compile(
-    r"^[^\w\n]*(?:(?:cluster|entity|chain|group) ?#?\d+(?:[^:\n]{0,80}:)?|\d+[.):])(.+)$",
-    re.IGNORECASE | re.MULTILINE,
-)
-# A bullet under an entity's heading, as in "Cluster 1:", which is no heading itself.
-_BULLET = re.compile(r"(?<=\S)[^\S\n]*\n[^\S\n]*[-*•] (?!\W{0,5}(?i:cluster|entity|chain|group))")
-_QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 _VISIBLE = re.compile(r"\S")
 _MOST_REPAIRED = 1_000_000  # Characters. Repair is slow.
 _DEEPEST = 12
@@ -74,18 +68,16 @@ def _in_part(part: str, depth: int) -> list[Answer]:
     # After several marks, what looks like JSON belongs to the marked text.
     if (start := _JSON_START.search(part)) and count_marks(part[: start.start()]) < 2:
         values, rest = _json_values(part, start.start())
+        is_broken = False
         # `[["Times"](1) editor](2)` only looks like broken JSON.
         if _JSON_START.match(rest) and (start[0][0] == "{" or not count_marks(part)):
             values.append(_repaired(rest))
-        else:
-            rest = ""
+            is_broken = not _is_python_literal(rest, values[-1])
         if found := _in_records(values[0] if len(values) == 1 else values, depth):
-            return [*found[:-1], found[-1]._replace(is_broken=bool(rest) or found[-1].is_broken)]
+            return [*found[:-1], found[-1]._replace(is_broken=is_broken or found[-1].is_broken)]
     if count_marks(part):
         return [Answer(part.strip())]
-    lines = (line.strip("*_ :;[]{}.\r") for line in _LISTED.findall(_BULLET.sub("; ", part)))
-    listed = [_QUOTED.findall(s) or re.split(";" if ";" in s else "[,|→]|: ", s) for s in lines]
-    entities = _entities(listed) if any(len(strings) > 1 for strings in listed) else None
+    entities = _entities(listed_strings(part))
     return [Answer(entities=entities)] if entities else []
 
 
@@ -106,6 +98,11 @@ def _repaired(text: str) -> Any:
         return json_repair.loads(text) if len(text) <= _MOST_REPAIRED else None
     except (ValueError, RecursionError):
         return None
+
+
+def _is_python_literal(text: str, value: Any) -> bool:
+    """Whether a text starts with the value as Python prints it, with single quotation marks."""
+    return "".join(text.split()).startswith("".join(repr(value).split()))
 
 
 def _in_records(value: Any, depth: int) -> list[Answer]:

@@ -150,7 +150,7 @@ def test_entities_give_way_to_each_other_and_context_settles_a_string():
         (json.dumps(LISTS).replace('"He"', '"He", "He"'), True, {"invented_mention": 1}),
         (json.dumps(LISTS).replace("brass", "copper"), True, {"reworded": 1}),
         (json.dumps(LISTS)[:-3], True, {"unbalanced": 1}),
-        (repr(LISTS), True, {"unbalanced": 1}),
+        (repr(LISTS)[:-3], True, {"unbalanced": 1}),
     ],
 )
 def test_a_fault_is_counted_and_is_no_coreference_error(answer, is_whole, faults):
@@ -194,8 +194,8 @@ def test_a_batch_finds_its_texts_without_names_and_survives_a_refusal():
         ("", "has no mentions"),
         ("[I](1) am sorry, but [I](1) cannot do so", "must annotate the same text"),
         ('[["Bo", "him"]]', "only 0 of the answer's 2 strings"),
-        (7, "not a int"),
-        ([None], "not a NoneType"),
+        (7, "not int"),
+        ([None], "not NoneType"),
     ],
 )
 def test_what_is_no_answer_to_the_text_is_refused(answer, message):
@@ -245,9 +245,16 @@ def test_a_notebooks_values_are_taken_and_drawn():
         "Cluster 1:\n- Ann Lee\n- She\n\nCluster 2:\n- Bo\n- him",
         "- Cluster 1: Ann Lee, She\n- Cluster 2: Bo, him",
         "1. Ann Lee: She\n2. Bo: him",
+        "The entities:\n- Ann Lee: She\n- Bo: Bo, him",
+        '**Ann Lee:** "She"\n**Bo**: him',
+        "| Cluster | Mentions |\n|---|:--|\n| 1 | Ann Lee, She |\n| **2** | Bo<br>him |",
+        "Sure:\n\n| Entity | Mentions | Note |\n|-|-|-|\n| Ann Lee | She | a, b |\n| Bo | him | |",
+        "| Mention | Entity |\n|-|-|\n| Ann Lee | e1 |\n| Bo | e2 |\n| She | e1 |\n| him | e2 |",
+        "[['Ann Lee', 'She'],\n ['Bo', 'him']]",
+        "```python\n[{'mentions': ['Ann Lee', 'She']}, {'mentions': ['Bo', 'him']}]\n```",
     ],
 )
-def test_lists_in_bullets_or_after_a_name_are_read_without_a_fault(answer):
+def test_lists_in_lines_tables_or_single_quotes_are_read_without_a_fault(answer):
     key = Document.from_text(
         "Ann Lee met Bo. She liked him.", [[(0, 7), (16, 19)], [(12, 14), (26, 29)]]
     )
