@@ -80,7 +80,7 @@ def _document_of(source: "Document | str | Doc") -> Document:
         return source
     if not type(source).__module__.startswith("spacy.tokens.doc"):
         raise CorefError(
-            f"resolve takes one Document, text or spaCy Doc, not a {type(source).__name__}. "
+            f"resolve takes one Document, text or spaCy Doc, not {type(source).__name__}. "
             "`read` gives a list of documents: resolve each of them."
         )
     document = document_from_spacy(source, "text")

@@ -32,7 +32,7 @@ def documents_of(side: Side, role: str) -> list[Document]:
             others = ", results or a language model's answer" if role == "response" else ""
             raise CorefError(
                 f"The {role} must be documents, as `read` gives them{others}, "
-                f"and not a {type(entry).__name__}."
+                f"not {type(entry).__name__}."
             )
     return documents
 

@@ -15,7 +15,7 @@ def document_of(text: str, entities: Iterable[Iterable[Span]] | None, name: str)
     """As in any file of offsets, a mention sheds white space and splits a word that it ends in."""
     if not isinstance(text, str) or not isinstance(name, str):
         wrong = name if isinstance(text, str) else text
-        raise CorefError(f"A text and its id must be strings, not a {type(wrong).__name__}.")
+        raise CorefError(f"A text and its id must be strings, not {type(wrong).__name__}.")
     file = TextFile(name, text)
     check_length(file, text)
     plain = document_from_text(text, name)

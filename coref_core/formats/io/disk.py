@@ -59,7 +59,7 @@ def load(path: Path) -> bytes:
 def load_open(file: IO[str] | IO[bytes]) -> tuple[str, bytes]:
     """The name and the remaining content of a file object."""
     if not callable(getattr(file, "read", None)):
-        raise CorefError(f"`read` takes a path or an open file, not a {type(file).__name__}.")
+        raise CorefError(f"`read` takes a path or an open file, not {type(file).__name__}.")
     given = getattr(file, "name", None)
     name = given if isinstance(given, str) else "text"
     try:

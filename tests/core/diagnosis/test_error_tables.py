@@ -197,7 +197,7 @@ def test_documents_are_grouped_by_their_rounded_scores():
     assert list(groups) == [str(round(score([marked(KEY)], [marked(WRONG)]).conll, 2))]
 
 
-@pytest.mark.parametrize(("key", "message"), [("key.conll", "not a str"), ([], "no key document")])
+@pytest.mark.parametrize(("key", "message"), [("key.conll", "not str"), ([], "no key document")])
 def test_what_is_no_document_is_named(key, message):
     with pytest.raises(CorefError, match=message):
         analyse(key, marked(KEY))
