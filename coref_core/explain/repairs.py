@@ -40,6 +40,7 @@ class Repair(NamedTuple):
     `words` tell of the `moved` places: for the solver's own repair, the mentions near the path
     that it took out of the violation's entity, and for another, what differs from the solver's.
     `loss` is the solver's objective less this one's, and negative if the solver missed the optimum.
+    `is_weighed` is false if it joins a pair that the solver was not offered, and so counts nothing.
     """
 
     labels: Ints
@@ -47,6 +48,7 @@ class Repair(NamedTuple):
     loss: float
     words: Sentence
     corrections: Corrections
+    is_weighed: bool = True
 
 
 class _Try(NamedTuple):
@@ -133,7 +135,9 @@ def _others(run: Run, path: list[Step], count: int, job: Job) -> list[Repair]:
         if all(words != other.words for other in found):
             taken.append(labels)
             moved = moved_places(run, run.after, labels)
-            found.append(Repair(labels, moved, loss, words, corrections))
+            joins = as_pairs([pair[:2] for pair in forced if pair[2]])
+            is_weighed = bool(run.gains_of(joins).all())
+            found.append(Repair(labels, moved, loss, words, corrections, is_weighed))
     return found
 
 

@@ -70,6 +70,19 @@ def overruled_in(other: Run, run: Run) -> list[str]:
     return [rule.name for rule in rules if rule.name in reach and is_overruled(rule)]
 
 
+def overridden(run: Run) -> list[str]:
+    """The rules that gave way to the run's corrections, with a forbidden pair or with a tie."""
+    names = list(run.constrained.gave_way)
+    if run.corrections and run.solver.obeys_rules:
+        groups = run.constrained.problem.required()
+        for rule in (rule for rule in run.binding if not isinstance(rule, AppliedCorrection)):
+            ties = np.sort(rule.finding.ties)
+            broken = ties[~together(groups, ties) & ~together(run.after, ties)]
+            if len(broken) and (run.prepared.ties.find(broken) >= 0).any():
+                names.append(rule.name)
+    return list(dict.fromkeys(names))
+
+
 def describe_outcome(run: Run, outcome: Alternative, *, joined: bool) -> list[Sentence]:
     """Sentences on what forcing a pair would cost and change."""
     moved, forced = outcome.moved, f"Forced {'together' if joined else 'apart'}"

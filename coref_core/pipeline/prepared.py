@@ -13,7 +13,7 @@ from coref_core.language.text import Text
 from coref_core.pipeline.choice import scorer_for
 from coref_core.pipeline.findings import analysis_for_rules, applied_rules, kinds_of
 from coref_core.pipeline.settings import Settings
-from coref_core.rules.constraints import AppliedRule
+from coref_core.rules.constraints import AppliedRule, constrain
 from coref_core.rules.soft import soft_weights_of, soften
 from coref_core.scorers.protocol import Scored, Scorer
 from coref_core.solvers import SOLVERS
@@ -76,6 +76,13 @@ class Prepared:
     def softened(self) -> Problem:
         """The problem with the weights of the soft rules."""
         return self.with_soft_rules(self.plain, self.rules)
+
+    @cached_property
+    def ties(self) -> Graph:
+        """The rules' ties that bind while there is no correction."""
+        ties = constrain(self.softened, self.rules, self.options["tie_certainty"]).ties
+        pairs = np.unique(ties, axis=0)
+        return Graph(self.graph.size, pairs, np.ones(len(pairs)))
 
     def problem_of(self, graph: Graph) -> Problem:
         """The unconstrained problem of a graph that starts with this one's edges."""

@@ -1,5 +1,8 @@
 """Numbers, and so colours, that stay with an entity across views and reruns."""
 
+from copy import copy
+from typing import Self
+
 import numpy as np
 
 from coref_core.data.display import PALETTE, colour
@@ -18,6 +21,13 @@ class EntityNumbers:
         self._by_first_mention: dict[str, int] = {}
         self._highest = 0
         self._remembered: dict[int, dict[int, int]] = {}
+
+    def branch(self) -> Self:
+        """A copy that goes on by itself."""
+        other = copy(self)
+        other._by_first_mention = dict(self._by_first_mention)
+        other._remembered = dict(self._remembered)
+        return other
 
     def of(
         self, partition: Partition, *, remember: bool = False, split_from: Partition | None = None

@@ -13,6 +13,7 @@ from coref_core.editing.correction_list import (
     summed,
 )
 from coref_core.editing.editor import Editor
+from coref_core.explain.what_if import overridden
 from coref_core.pipeline.run import Run
 from coref_core.pipeline.stages import solve
 from coref_core.rules import label_of
@@ -91,7 +92,7 @@ def _sentence(run: Run | None, pair: tuple[str, ...]) -> Node | None:
 
 
 def _overridden(run: Run) -> list[Node]:
-    names = run.constrained.gave_way
+    names = overridden(run)
     return [node("p", f"Overridden: {label_of(name)}.", style="overridden") for name in names]
 
 

@@ -113,6 +113,11 @@ def _row(view: RunView, position: int, repair: Repair, loss: str) -> Node:
 
 def _losses(found: list[Repair]) -> list[str]:
     """Against the solver's own repair, which is not the best if the solver missed the optimum."""
-    others = [round(repair.loss, 6) for repair in found[1:]]
-    said = [signed(-loss).replace("-", "−") if loss else "as good" for loss in others]
-    return ["best" if min(others, default=0) >= 0 else "0", *said]
+    is_best = all(round(repair.loss, 6) >= 0 for repair in found)
+    return ["best" if is_best else "0", *map(_loss, found[1:])]
+
+
+def _loss(repair: Repair) -> str:
+    if loss := round(repair.loss, 6):
+        return signed(-loss).replace("-", "−")
+    return "as good" if repair.is_weighed else "too weak to count"

@@ -1,9 +1,12 @@
 """Running the pipeline for the page, and saying what a correction or a change of settings did."""
 
+import threading
 from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
+
+from cachetools import LRUCache
 
 from coref_core.data.corrections import Corrections
 from coref_core.data.display import counted
@@ -43,6 +46,10 @@ _STAGE_NAMES = {
     "solve": "solver",
 }
 
+# Numbers depend on the order of the corrections, so a reload takes them over from the last view.
+_LAST_NUMBERS = LRUCache[Hashable, tuple[Hashable, EntityNumbers]](32)
+_NUMBERS_LOCK = threading.Lock()
+
 
 @dataclass
 class State:
@@ -75,6 +82,7 @@ def current_view(
     run, given = jobs.result_of("run", (inputs, corrections.made), run_it, meanwhile=show_new_text)
     if previous and previous.run is run:
         return previous
+    whose, shown = (workspace.folder, workspace.session, opened.key), (inputs, corrections.made)
     if previous and previous.opened.document is opened.document:
         view = RunView(opened, run, previous.numbers, given, corrections)
         if known:
@@ -83,10 +91,20 @@ def current_view(
         else:
             view.what_changed = _what_changed(previous, view)
     else:
-        view = RunView(opened, run, EntityNumbers(), given, corrections)
+        view = RunView(opened, run, _last_numbers(whose, shown), given, corrections)
+    if corrections.made:
+        with _NUMBERS_LOCK:
+            _LAST_NUMBERS[whose] = shown, view.numbers
     state = session.part(State)
     state.view, state.inputs = view, inputs
     return view
+
+
+def _last_numbers(whose: Hashable, shown: Hashable) -> EntityNumbers:
+    """Those with which the user last saw this very run, if it has corrections. Else new ones."""
+    with _NUMBERS_LOCK:
+        last_shown, numbers = _LAST_NUMBERS.get(whose, (None, EntityNumbers()))
+    return numbers.branch() if last_shown == shown else EntityNumbers()
 
 
 def _prepared(

@@ -284,3 +284,13 @@ def test_an_answer_that_parts_a_must_link_is_not_optimal():
     assert judged.verdict() == "Your answer lacks 1 required link."
     assert judged.value > judged.best
     assert not judged.is_optimal
+
+
+def test_a_repair_by_a_pair_that_the_solver_was_not_offered_is_marked():
+    scores = [[0, 2, 0.9], [1, 2, 0.1], [2, 3, 0.9]]
+    document = scored("it . / it . / it . / it .", [0, 2, 4, 6], scores, cannot_link=[[0, 3]])
+    done = run(document, rules="none")
+    found = repairs(done, 0, 3, limit=5)
+    by_weak_pair = [repair for repair in found if repair.labels[1] == repair.labels[2]]
+    assert [(round(repair.loss, 6), repair.is_weighed) for repair in by_weak_pair] == [(0, False)]
+    assert all(repair.is_weighed for repair in found if repair.labels[1] != repair.labels[2])

@@ -10,6 +10,7 @@ from coref_core.editing import operations
 from coref_core.editing.correction_list import DIFFERENT, SAME, CorrectionList
 from coref_core.editing.editor import Editor
 from coref_core.pipeline.settings import Settings
+from coref_core.rules import label_of
 from coref_core.solvers import SOLVERS
 from coref_core.workspace import Workspace
 from coref_ui.paths import SAMPLES, SITE
@@ -232,3 +233,26 @@ def test_a_students_steps_make_entities():
         (["scatter", "move.2.0", "cut.1.3", "move.9.0", "nonsense"], [[0, 2], [1], [3]]),
     ):
         assert groups(exercise.answered(solved, steps)) == expected
+
+
+def test_a_reload_keeps_the_numbers_that_corrections_have_led_to(opened, workspace):
+    page = opened(document="umbrella")
+    # The neighbour's entity is number 2, and outgrows Ned's.
+    correct(
+        page, workspace, "umbrella", (NEIGHBOUR, HIS, SAME), (HIM, HIS, SAME), (NED, HIM, DIFFERENT)
+    )
+    assert shown(page).number_of == {NED: 0, NEIGHBOUR: 2, HIM: 2, HIS: 2}
+    assert shown(opened(document="umbrella")).number_of == shown(page).number_of
+
+
+def test_a_tie_that_a_correction_breaks_is_listed_as_overridden(opened, workspace):
+    record = {
+        "sentences": [["Mary", "Hale", "left", "."], ["Mary", "Hale", "slept", "."]],
+        "mentions": [[0, 1], [4, 5]],
+        "scores": [[0, 1, 0.9]],
+    }
+    (id,) = workspace.add("tied.jsonl", json.dumps(record).encode())
+    page = opened(document=str(id))
+    assert len(shown(page).run.ties.pairs) == 1 and "Overridden" not in cards(page)
+    correct(page, workspace, id, ("0-1", "4-5", DIFFERENT))
+    assert f"Overridden: {label_of('names')}." in cards(page)
