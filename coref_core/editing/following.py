@@ -53,7 +53,8 @@ def _follow(layer: Layer, prepared: Prepared, within: Flags) -> list[str]:
     """Free each new mention, what hangs on a moved one, and what a named speaker puts in doubt.
 
     A mention hangs on the anchor to which a rule ties it, or else on its best antecedent, within
-    its entity. No anchor moves for the sake of what hangs on it.
+    its entity. No anchor moves for the sake of what hangs on it, and what the edit
+    itself has moved stays where it was put.
     """
     entities = entities_of(layer, prepared.mentions)
     before, created = entities.copy(), np.zeros(len(entities), dtype=bool)
@@ -65,7 +66,8 @@ def _follow(layer: Layer, prepared: Prepared, within: Flags) -> list[str]:
 
     corrections = corrections_of(layer, prepared)
     rules = _hard_rules(prepared, corrections)
-    movable = within & _is_open(layer, prepared, corrections)
+    moved = (before != entities) & ~created
+    movable = within & ~moved & _is_open(layer, prepared, corrections)
     doubted, displaced = _after_new_speakers(layer, prepared, rules, entities)
     pairs = prepared.graph.pairs
     ties = np.vstack([as_pairs(), *(rule.finding.ties for rule in rules)])
@@ -75,7 +77,7 @@ def _follow(layer: Layer, prepared: Prepared, within: Flags) -> list[str]:
 
     displaced[ties[displaced[ties[:, 0]], 1]] = True
     displaced &= movable
-    free, moved = movable & (created | doubted) & ~displaced, (before != entities) & ~created
+    free = movable & (created | doubted) & ~displaced
     waiting = movable & ~displaced
     while len(reached := hanging[(free | moved)[anchors] & (waiting & ~free)[hanging]]):
         free[reached] = True

@@ -144,6 +144,14 @@ def test_a_merge_holds_even_against_the_scores_and_the_rules(tmp_path):
     assert (kinds.GENDERS, hale, ("he",)) in story.suggested()
 
 
+def test_the_solver_takes_no_mention_out_of_an_entity_that_was_just_merged(tmp_path):
+    text = "{C1 Edith Marsh} met {C2 Tom} on the pier. {C1 She} had lost {C1 her} key. "
+    text += "{C3 The sailor} sat down. {C3 He} lit {C3 his} pipe."
+    story = Story(story_editor(tmp_path, text=text))
+    assert story.do("merge", 3, EDITH).followed == []
+    assert story.words(EDITH) == ["Edith Marsh", "She", "her", "The sailor", "He", "his"]
+
+
 def test_one_name_in_two_is_asked_once_and_the_answer_is_a_constraint(tmp_path):
     story = Story(story_editor(tmp_path, text=SACR.replace("said {C2 Tom}", "said {C9 Tom}")))
     assert (kinds.ONE_NAME, 3, (TOM,)) in story.suggested()
