@@ -6,22 +6,50 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from weakref import WeakSet
 
-from playwright.sync_api import Browser, Locator, Page, WebSocket, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, WebSocket, sync_playwright
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
+from playwright.sync_api import expect as playwright_expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 COMMAND = Path(sys.executable).with_name("corefscope")
 FIRST_VIEW_MS = 120_000  # A fresh server loads its models first.
-expect.set_options(timeout=40_000)
+playwright_expect.set_options(timeout=40_000)
 
 # The pages that have asked for a run and not yet heard of its end.
 _awaiting_a_run: WeakSet[Page] = WeakSet()
+
+
+class Expectations:
+    """Playwright's assertions, each tried again at rest if its locator found two elements.
+
+    While a run moves an element, Streamlit shows it twice, and Playwright then fails at once.
+    """
+
+    def __init__(self, subject: Page | Locator) -> None:
+        self._subject = subject
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        assertion = getattr(playwright_expect(self._subject), name)
+
+        def check(*arguments: object, **options: object) -> None:
+            try:
+                assertion(*arguments, **options)
+            except AssertionError as error:
+                if "strict mode violation" not in str(error):
+                    raise
+                settle(self._subject.page)
+                assertion(*arguments, **options)
+
+        return check
+
+
+expect = Expectations
 
 
 def find_chromium() -> str | None:

@@ -1,8 +1,6 @@
 """Driving the Annotate page."""
 
-from playwright.sync_api import expect
-
-from harness.browser import open_add_menu, start_annotating, wait_until_saved
+from harness.browser import expect, open_add_menu, start_annotating, wait_until_saved
 
 
 def paste(page, text, start):

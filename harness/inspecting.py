@@ -2,9 +2,7 @@
 
 import re
 
-from playwright.sync_api import expect
-
-from harness.browser import choose, drawn_grid, pick
+from harness.browser import choose, drawn_grid, expect, pick
 
 UMBRELLA = "Sample: Four mentions with their own scores"
 

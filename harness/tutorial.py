@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import Locator, Page, expect
+from playwright.sync_api import Locator, Page
 
 from harness.browser import (
     FIRST_VIEW_MS,
+    expect,
     open_add_menu,
     settle,
     switch_rule,

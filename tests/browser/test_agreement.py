@@ -1,11 +1,9 @@
 """Measuring and adjudicating attributes and links."""
 
-from playwright.sync_api import expect
-
 from coref_core import write
 from coref_core.formats import from_bytes
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, new_page, server
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server
 from harness.editing import export
 from harness.helpers import marked
 from harness.teams import Annotator, described

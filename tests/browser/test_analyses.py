@@ -5,13 +5,12 @@ import io
 import json
 import re
 
-from playwright.sync_api import expect
-
 from coref_core import write
 from coref_core.workspace import Workspace
 from harness.browser import (
     FIRST_VIEW_MS,
     choose,
+    expect,
     free_port,
     new_page,
     pick,

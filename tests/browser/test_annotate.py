@@ -2,11 +2,17 @@ import io
 import zipfile
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from coref_ui.paths import SAMPLES
-from harness.browser import settle, start_annotating, tick_first_row, upload, wait_until_saved
+from harness.browser import (
+    expect,
+    settle,
+    start_annotating,
+    tick_first_row,
+    upload,
+    wait_until_saved,
+)
 from harness.editing import drag, entities, export, paste, press, token
 
 

@@ -1,8 +1,6 @@
 """Pasting language models' answers into Inspect and Errors, and combining them."""
 
-from playwright.sync_api import expect
-
-from harness.browser import open_add_menu, settle, upload_corpus
+from harness.browser import expect, open_add_menu, settle, upload_corpus
 
 MARKED = "[Ann](1) met [Mr Lee](2) in Rome. [She]({}) smiled, and [he](2) bowed to [her]({})."
 RIGHT, WRONG = MARKED.format(1, 1), MARKED.format(2, 1)

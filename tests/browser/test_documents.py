@@ -2,10 +2,8 @@
 
 import zipfile
 
-from playwright.sync_api import expect
-
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, new_page, server, settle
+from harness.browser import FIRST_VIEW_MS, expect, new_page, server, settle
 from harness.saved_files import INTERVIEWS, docx, pdf, word_paragraphs
 
 NOTES = 12

@@ -4,11 +4,11 @@ import csv
 import io
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from harness.browser import (
     FIRST_VIEW_MS,
+    expect,
     free_port,
     new_page,
     server,

@@ -1,10 +1,9 @@
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core import write
-from harness.browser import choose, settle, unfold_settings, upload_corpus, wait_until_saved
+from harness.browser import choose, expect, settle, unfold_settings, upload_corpus, wait_until_saved
 from harness.helpers import marked
 
 KEY = (

@@ -5,11 +5,10 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from coref_core.formats import WRITABLE, to_bytes
 from coref_ui.views.learn.lessons import LESSONS
-from harness.browser import settle, start_annotating, wait_until_saved
+from harness.browser import expect, settle, start_annotating, wait_until_saved
 from harness.helpers import marked
 
 LAYOUT = Path(__file__).with_name("layout.js").read_text()

@@ -2,9 +2,8 @@
 
 import highspy
 import pytest
-from playwright.sync_api import expect
 
-from harness.browser import choose, settle, switch_rule
+from harness.browser import choose, expect, settle, switch_rule
 
 
 def open_tab(page, name):

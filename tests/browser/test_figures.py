@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
-from playwright.sync_api import expect
 
 from benchmarks.figures import figures_of
 from coref_core import read
-from harness.browser import new_page, settle, upload
+from harness.browser import expect, new_page, settle, upload
 from harness.geometry import FAULTS, faults_of
 from harness.helpers import from_json, run
 

@@ -4,11 +4,9 @@ import csv
 import io
 import json
 
-from playwright.sync_api import expect
-
 from coref_core import read
 from coref_core.formats import WRITABLE
-from harness.browser import start_annotating, upload, wait_until_saved
+from harness.browser import expect, start_annotating, upload, wait_until_saved
 from harness.specimens import BRAT, ENTITIES, SPECIMENS, TEXT
 
 LIVE = "[data-testid=stMain], [data-testid=stPopoverBody], [role=listbox]"

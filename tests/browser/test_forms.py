@@ -5,13 +5,13 @@ import re
 
 import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.pipeline.settings import all_options
 from coref_core.workspace import Workspace
 from harness.browser import (
     FIRST_VIEW_MS,
     choose,
+    expect,
     new_page,
     settle,
     switch_rule,

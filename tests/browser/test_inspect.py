@@ -4,7 +4,6 @@ import socket
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core import read
 from coref_core.workspace import Workspace
@@ -12,6 +11,7 @@ from coref_ui.paths import SITE
 from harness.browser import (
     choose,
     drawn_grid,
+    expect,
     new_page,
     open_add_menu,
     server,

@@ -1,7 +1,6 @@
 """Which layer stands for a document: in the Library, in exports, in Agreement and in Errors."""
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.editing import operations
 from coref_core.editing.editor import Editor
@@ -9,6 +8,7 @@ from coref_core.formats import WRITABLE, from_bytes, to_bytes
 from coref_core.workspace import Workspace, team
 from harness.browser import (
     choose,
+    expect,
     new_page,
     open_list,
     settle,

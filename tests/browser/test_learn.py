@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect
 
-from harness.browser import choose, new_page, settle
+from harness.browser import choose, expect, new_page, settle
 
 
 @pytest.fixture

@@ -4,11 +4,17 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from coref_ui.views.learn.lessons import LESSONS
-from harness.browser import FIRST_VIEW_MS, new_page, settle, start_annotating, wait_until_saved
+from harness.browser import (
+    FIRST_VIEW_MS,
+    expect,
+    new_page,
+    settle,
+    start_annotating,
+    wait_until_saved,
+)
 from harness.editing import entities, token
 from harness.story import story_editor
 

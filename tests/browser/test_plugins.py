@@ -2,10 +2,8 @@
 
 import json
 
-from playwright.sync_api import expect
-
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, new_page, server, settle
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server, settle
 from harness.plugins import ROOMS, write_examples
 
 SCORER = """

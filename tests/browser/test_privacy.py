@@ -9,11 +9,10 @@ import time
 from contextlib import closing, contextmanager, suppress
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.language.spacy_model import cache_folder
 from coref_ui.paths import SITE
-from harness.browser import COMMAND, FIRST_VIEW_MS, free_port, new_page
+from harness.browser import COMMAND, FIRST_VIEW_MS, expect, free_port, new_page
 
 # Runs a command with a stand-in for the network: each use of it is logged and refused.
 WATCHED = """

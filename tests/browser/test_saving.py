@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
-from harness.browser import free_port, new_page, server, wait_until_saved
+from harness.browser import expect, free_port, new_page, server, wait_until_saved
 from harness.editing import entities, export, press, put_in_background, second_tab, token
 
 # Not English, so that no model has to load.

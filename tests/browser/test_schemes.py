@@ -1,10 +1,8 @@
 """The Library's scheme and its list of corpus-wide ids."""
 
-from playwright.sync_api import expect
-
 from coref_core.schemes.catalogue import shipped_text
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, new_page, settle, tick_first_row
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, settle, tick_first_row
 from harness.helpers import conllu
 
 MINE = '# Ours\nname = "![x](y)"\n[entity.etype]\nvalues = ["person"]\n[entity.identity]\n'

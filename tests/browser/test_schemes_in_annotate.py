@@ -1,11 +1,10 @@
 """Attributes, links, pieces, heads, zeros and tokens in Annotate."""
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core import read
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, free_port, new_page, server, wait_until_saved
+from harness.browser import FIRST_VIEW_MS, expect, free_port, new_page, server, wait_until_saved
 from harness.editing import press, second_tab, token
 from harness.story import story_editor
 

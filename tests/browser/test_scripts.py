@@ -1,9 +1,7 @@
 """The components' JavaScript, as a browser loads it from the server."""
 
-from playwright.sync_api import expect
-
 from coref_ui.server import scripts
-from harness.browser import FIRST_VIEW_MS, new_page, server
+from harness.browser import FIRST_VIEW_MS, expect, new_page, server
 
 
 def test_under_a_base_path_every_module_loads_and_sets_no_global(browser, tmp_path, monkeypatch):

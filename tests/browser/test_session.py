@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 from coref_core.workspace import Workspace
 from harness.browser import (
     FIRST_VIEW_MS,
     choose,
+    expect,
     free_port,
     new_page,
     server,

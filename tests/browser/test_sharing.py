@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 
 import pytest
 from playwright.sync_api import Error as PlaywrightError
-from playwright.sync_api import expect
 
 from coref_core import read
 from coref_core.formats import WRITABLE, to_bytes
@@ -16,6 +15,7 @@ from coref_ui.paths import SITE
 from harness.browser import (
     COMMAND,
     choose,
+    expect,
     file_input,
     free_port,
     new_page,

@@ -1,6 +1,5 @@
-from playwright.sync_api import expect
-
 from coref_ui.paths import SAMPLES
+from harness.browser import expect
 
 
 def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
