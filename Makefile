@@ -3,7 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # Pays off where many servers start; a few tests compile what they import sooner.
 PRECOMPILE ?= --compile-bytecode
-# Only tuning an encoder needs torch.
+# Only tuning an encoder needs torch. It gets a folder of its own, as spaCy would import it at
+# every start, and so that the tests' commands and servers run without it.
 TORCH ?= $(VENV)/torch
 
 # One process for each core, so thread pools would only wait for each other.
@@ -20,7 +21,7 @@ check: lint
 	$(PYTEST) -q -m "not slow" $(FAST) $(ARGS)
 
 test: $(VENV)/ready $(TORCH)
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -o pythonpath=". $(TORCH)" $(ARGS)
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check .
@@ -39,7 +40,7 @@ models: $(TORCH)
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-light.model --kind boosted
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-rules.model --kind relaxcor
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-rules.model --kind relaxcor
-	$(BIN)/python -m coref_core.training.multilingual.shipped $(DATA) coref_core/models $(VENV)/tuning
+	PYTHONPATH=$(TORCH) $(BIN)/python -m coref_core.training.multilingual.shipped $(DATA) coref_core/models $(VENV)/tuning
 
 pins: $(VENV)/ready
 	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --extra dev \
@@ -53,5 +54,6 @@ $(VENV)/ready: pyproject.toml constraints.txt
 	touch $@
 
 $(VENV)/torch: $(VENV)/ready
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt torch==2.13.0
-	touch $@
+	rm -rf $@ $@.part
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --target $@.part torch==2.13.0
+	mv $@.part $@

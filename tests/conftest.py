@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from coref_core.language.encoder.loading import load_encoder
 from coref_core.language.spacy_model import load_parser
+from coref_core.scorers.model import MULTILINGUAL, load_model
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
 from coref_ui.server.cache import CACHE
@@ -45,6 +46,7 @@ def browser():
     # On a fresh machine, these downloads would outlast the tests' patience with a page.
     load_parser(Job())
     load_encoder(Job())
+    load_encoder(Job(), load_model(MULTILINGUAL).network.recipe)
     with chromium() as browser:
         yield browser
 

@@ -68,7 +68,7 @@ def test_no_english_word_list_can_match_in_another_language():
 
 
 def test_another_language_without_syntax_is_refused():
-    with pytest.raises(CorefError, match="CoNLL-U files with dependency trees"):
+    with pytest.raises(CorefError, match=r"no dependency trees.*Adapt the model multilingual"):
         training.train([marked("[Она|a] увидела [его]. [Она|a] ушла.")], "neural", Job())
 
 

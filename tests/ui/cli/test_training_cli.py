@@ -29,6 +29,7 @@ def test_adapting_reports_before_and_after(corefscope, corpus):
         ("--adapt general --kind tree", "cannot be tree"),
         ("--dev corpus.conllu --hold-back", "not both"),
         ("--dev plain.txt", "plain has no entities"),
+        ("--steps 5", "steps of --tune-encoder"),
         ("--kind forest", "no kind of model"),
     ],
 )
@@ -38,3 +39,16 @@ def test_a_bad_request_leaves_the_old_model(corefscope, corpus, flags, message):
     status, _, errors = corefscope(f"train corpus.conllu -o m.model {flags}")
     assert (status, Path("m.model").read_text()) == (2, "old")
     assert message in errors
+
+
+def test_tuning_the_encoder_writes_a_model_and_clears_its_checkpoints(corefscope, corpus):
+    pytest.importorskip("torch")
+    command = "train corpus.conllu -o m.model --tune-encoder --steps 2 --no-hold-back"
+    status, _, errors = corefscope(command)
+    assert status == 0
+    assert "Tuning the encoder on the CPU, from step 1 of 2" in errors
+    assert (
+        load_model("m.model").network.recipe.graph
+        != load_model("multilingual").network.recipe.graph
+    )
+    assert not Path("m.model.checkpoints").exists()
