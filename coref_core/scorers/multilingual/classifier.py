@@ -12,7 +12,8 @@ from coref_core.scorers.mention_table import GIVEN, MentionTable
 from coref_core.scorers.multilingual import antecedents
 from coref_core.scorers.multilingual.antecedents import Ends, Reach
 from coref_core.scorers.multilingual.network import Network
-from coref_core.scorers.multilingual.surface import CLUES, Surface, Words, clue_matrix
+from coref_core.scorers.multilingual.surface import CLUES, Surface, clue_matrix
+from coref_core.scorers.multilingual.words import Words
 from coref_core.scorers.neural.shapley import shapley_values
 from coref_core.scorers.neural.tape import Array, Tape, Value
 from coref_core.scorers.protocol import Attribution, Evidence, Scored

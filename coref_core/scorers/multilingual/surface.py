@@ -1,4 +1,4 @@
-"""What can be seen of two mentions in any language: their distance and their letters."""
+"""What can be seen of two mentions in any language: their distance, letters and speakers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,46 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coref_core.data.document import Document
-from coref_core.data.graph import Floats, Ints
+from coref_core.data.graph import Flags, Floats, Ints
 from coref_core.scorers.candidates import latest
+from coref_core.scorers.mention_table import occurrences
+from coref_core.scorers.multilingual.words import Words
 from coref_core.scorers.neural.tape import Array
 from coref_core.support.lazy import cached_property
-
-_STEM = 5
-
-
-class Words:
-    """A document's tokens as arrays of shape (tokens,). Codes are -1 for punctuation."""
-
-    def __init__(self, document: Document) -> None:
-        words = [token.text for token in document.tokens]
-        lower = [word.casefold() if any(map(str.isalnum, word)) else "" for word in words]
-        self.code, self.stem = _codes(lower), _codes([word[:_STEM] for word in lower])
-        self.speaker = _codes([token.speaker or "" for token in document.tokens])
-        self.sentence = np.searchsorted(document.sentence_starts, np.arange(len(words)), "right")
-        # Of a mention's words, a long one with a capital says most about what it names.
-        self.salience = np.array(
-            [
-                len(low) + 20 * (word[:1].isupper() and len(low) > 3)
-                for word, low in zip(words, lower, strict=True)
-            ]
-        )
-        self.trigrams = _trigrams(lower)
-
-
-def _codes(words: list[str]) -> Ints:
-    codes = {"": -1}
-    return np.array([codes.setdefault(word, len(codes) - 1) for word in words], dtype=np.int64)
-
-
-def _trigrams(words: list[str]) -> csr_array:
-    """Which runs of three letters each word has. Shape (words, trigrams)."""
-    runs = [[f" {word} "[at : at + 3] for at in range(len(word))] for word in words]
-    columns = _codes([run for word in runs for run in word])
-    bounds = np.cumsum([0, *map(len, runs)])
-    shape = len(words), columns.max(initial=0) + 1
-    return csr_array((np.ones(len(columns), dtype=np.float32), columns, bounds), shape=shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +34,7 @@ class Surface:
     @cached_property
     def wording(self) -> Ints:
         """Codes for a mention's words, last word and chief word's stem. Shape (3, mentions)."""
-        code, salience = self.words.code.tolist(), self.words.salience.tolist()
+        code, salience = self.words.code.tolist(), self.words.salience
         phrases: dict[tuple[int, ...], int] = {(): -1}
         found = []
         for start, end in self.spans.tolist():
@@ -85,13 +51,17 @@ class Surface:
 
     @cached_property
     def repeats(self) -> Ints:
-        """Pairs of each mention with the latest ones that are worded like it, however far back."""
+        """Pairs of each mention with the latest that are worded like it, or label a speaker."""
         everyone = np.ones(len(self.spans), dtype=bool)
         found = zip(self.wording, (3, 2, 2), strict=True)
-        return np.vstack([latest(codes, everyone, everyone, count) for codes, count in found])
+        alike = [latest(codes, everyone, everyone, count) for codes, count in found]
+        labels = self.words.opens_label[self.spans[:, 0]]
+        return np.vstack([*alike, latest(np.zeros_like(self.wording[0]), labels, everyone, 3)])
 
-    def equal(self, codes: Ints, i: Ints, j: Ints) -> Floats:
-        return ((codes[i] == codes[j]) & (codes[i] >= 0)).astype(float)
+    def at_start(self, column: str, places: Ints) -> Ints:
+        """A column of the words, at the first token of some mentions."""
+        values: Ints = getattr(self.words, column)
+        return values[self.spans[places, 0]]
 
     def shared_letters(self, i: Ints, j: Ints, of: Callable[[Ints, Ints], Ints]) -> Floats:
         """The trigrams that both have, as a share `of` the greater or the lesser count."""
@@ -100,13 +70,16 @@ class Surface:
         return common / of(counts[i], counts[j]).clip(1)
 
 
+Compute = Callable[[Surface, Ints, Ints], Flags | Floats | Ints]
+
+
 class Clue(NamedTuple):
     """A number for each pair. The network sees which of the `steps` it reaches."""
 
     name: str
     wording: str
     steps: tuple[float, ...]
-    compute: Callable[[Surface, Ints, Ints], Floats | Ints]
+    compute: Compute
 
     def described(self, value: float) -> str:
         if self.steps == _FLAG:
@@ -116,21 +89,24 @@ class Clue(NamedTuple):
         )
 
 
-def _speakers(surface: Surface, i: Ints, j: Ints) -> tuple[Ints, Ints]:
-    speaker = surface.words.speaker[surface.spans[:, 0]]
-    return speaker[i], speaker[j]
+def _equal(first: Ints, second: Ints) -> Flags:
+    return (first == second) & (first >= 0)
 
 
-def _sentences(surface: Surface, i: Ints, j: Ints) -> Ints:
-    sentence = surface.words.sentence[surface.spans[:, 0]]
-    return sentence[j] - sentence[i]
+def _same_wording(which: int) -> Compute:
+    return lambda s, i, j: _equal(s.wording[which, i], s.wording[which, j])
+
+
+def _apart(column: str) -> Compute:
+    return lambda s, i, j: s.at_start(column, j) - s.at_start(column, i)
 
 
 _FLAG, _SHARE = (1.0,), (0.15, 0.3, 0.5, 0.7, 0.9)
+# A model file has a weight for each step of each, in this order.
 CLUES = (
     Clue(
         "mentions_apart",
-        "mentions from one to the other",
+        "distance in mentions",
         (2, 3, 4, 5, 7, 10, 15, 24, 40, 70, 130, 250),
         lambda s, i, j: j - i,
     ),
@@ -140,28 +116,11 @@ CLUES = (
         (1, 2, 3, 5, 9, 17, 33, 65, 130, 260, 520, 1100, 2200),
         lambda s, i, j: (s.spans[j, 0] - s.spans[i, 1]).clip(0),
     ),
-    Clue("sentences_apart", "sentences from one to the other", (1, 2, 3, 4, 6, 10, 20), _sentences),
-    Clue(
-        "nested",
-        "one is inside the other",
-        _FLAG,
-        lambda s, i, j: 1.0 * (s.spans[j, 0] < s.spans[i, 1]),
-    ),
-    Clue(
-        "same_words", "they have the same words", _FLAG, lambda s, i, j: s.equal(s.wording[0], i, j)
-    ),
-    Clue(
-        "same_last_word",
-        "they end in the same word",
-        _FLAG,
-        lambda s, i, j: s.equal(s.wording[1], i, j),
-    ),
-    Clue(
-        "same_chief_word",
-        "their chief words begin alike",
-        _FLAG,
-        lambda s, i, j: s.equal(s.wording[2], i, j),
-    ),
+    Clue("sentences_apart", "distance in sentences", (1, 2, 3, 4, 6, 10, 20), _apart("sentence")),
+    Clue("nested", "one is inside the other", _FLAG, lambda s, i, j: s.spans[j, 0] < s.spans[i, 1]),
+    Clue("same_words", "they have the same words", _FLAG, _same_wording(0)),
+    Clue("same_last_word", "they end in the same word", _FLAG, _same_wording(1)),
+    Clue("same_chief_word", "their chief words begin alike", _FLAG, _same_wording(2)),
     Clue(
         "spelling",
         "how much of the longer one's spelling they share",
@@ -176,15 +135,46 @@ CLUES = (
     ),
     Clue(
         "same_speaker",
-        "the file gives them the same speaker",
+        "they are labelled with the same speaker",
         _FLAG,
-        lambda s, i, j: s.equal(s.words.speaker[s.spans[:, 0]], i, j),
+        lambda s, i, j: _equal(s.at_start("speaker", i), s.at_start("speaker", j)),
     ),
     Clue(
         "other_speaker",
-        "the file gives them different speakers",
+        "they are labelled with different speakers",
         _FLAG,
-        lambda s, i, j: 1.0 * np.not_equal(*_speakers(s, i, j)),
+        lambda s, i, j: s.at_start("speaker", i) != s.at_start("speaker", j),
+    ),
+    Clue("turns_apart", "distance in turns of speech", (1, 2, 3, 4, 5, 7), _apart("turn")),
+    Clue(
+        "answers",
+        "the later one answers the speaker of the earlier",
+        _FLAG,
+        lambda s, i, j: _equal(s.at_start("speaker", i), s.at_start("last_speaker", j)),
+    ),
+    Clue(
+        "names_speaker",
+        "the earlier one names the speaker of the later",
+        _FLAG,
+        lambda s, i, j: _equal(s.wording[2, i], s.at_start("speaker_stem", j)),
+    ),
+    Clue(
+        "names_last_speaker",
+        "the earlier one names whoever spoke before the later",
+        _FLAG,
+        lambda s, i, j: _equal(s.wording[2, i], s.at_start("last_speaker_stem", j)),
+    ),
+    Clue(
+        "names_earlier_speaker",
+        "the later one names the speaker of the earlier",
+        _FLAG,
+        lambda s, i, j: _equal(s.wording[2, j], s.at_start("speaker_stem", i)),
+    ),
+    Clue(
+        "repeated",
+        "earlier uses of the earlier one's chief word",
+        (1, 3, 8),
+        lambda s, i, j: occurrences(s.wording[2])[i],
     ),
 )
 COLUMNS = sum(len(clue.steps) for clue in CLUES)

@@ -13,7 +13,8 @@ from coref_core.language.encoder.adapters import WIDTH
 from coref_core.language.encoder.pieces import Window
 from coref_core.scorers.multilingual import antecedents, spans
 from coref_core.scorers.multilingual.antecedents import Ends, Reach
-from coref_core.scorers.multilingual.surface import Surface, Words, clue_matrix
+from coref_core.scorers.multilingual.surface import Surface, clue_matrix
+from coref_core.scorers.multilingual.words import Words
 from coref_core.scorers.neural.second_pass import shares
 from coref_core.scorers.neural.tape import Array, Tape, Value, Weights
 
