@@ -82,7 +82,6 @@ def nested_runs(
 
 def as_html(document: Document) -> str:
     """Self-contained markup. A number follows each mention, so colour is not the only cue."""
-    entity_of = document.partition.entity_of if document.partition else {}
     parts = []
     numbers: list[int | str] = []
     for run in nested_runs(document, document.mentions, 0, len(document.tokens)):
@@ -91,7 +90,7 @@ def as_html(document: Document) -> str:
         elif run is None:
             parts.append(f"<sub>{numbers.pop()}</sub></span>")
         else:
-            entity = entity_of.get(document.mentions[run].id, -1)
+            entity = document.entity_of.get(document.mentions[run].id, -1)
             colour = PALETTE[entity % len(PALETTE)]
             numbers.append(entity + 1 or "")
             parts.append(f'<span style="background:{colour}33;border-bottom:2px solid {colour}">')

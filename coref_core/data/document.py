@@ -373,6 +373,18 @@ class Document:
     def sentence_of(self, position: int) -> int:
         return bisect_right(self.sentence_starts, position) - 1
 
+    @property
+    def entity_of(self) -> Mapping[str, int]:
+        """As the partition has it, and empty without one."""
+        return self.partition.entity_of if self.partition else {}
+
+    def groups(self) -> list[list[Mention]]:
+        """The mentions by entity, in reading order. One that has no entity is alone."""
+        entity_of, found = self.entity_of, dict[int | str, list[Mention]]()
+        for mention in self.mentions:
+            found.setdefault(entity_of.get(mention.id, mention.id), []).append(mention)
+        return list(found.values())
+
     @cached_property
     def words(self) -> tuple[str, ...]:
         return tuple([token.text for token in self.tokens])

@@ -88,6 +88,12 @@ class Graph:
     pairs: Ints
     scores: Floats
 
+    @staticmethod
+    def of_certain(size: int, pairs: Ints) -> "Graph":
+        """The graph in which each of `pairs` (n, 2) is an edge once, with a score of 1."""
+        distinct = np.unique(pairs, axis=0)
+        return Graph(size, distinct, np.ones(len(distinct)))
+
     @property
     def anaphors(self) -> Ints:
         """The end of each edge whose candidate antecedent the other end is. Shape (edges,)."""
@@ -139,6 +145,16 @@ class Graph:
         """The edges that touch a vertex. Shape (degree,)."""
         starts, edges = self._incidence
         return edges[starts[vertex] : starts[vertex + 1]]
+
+    def candidates_of(self, vertex: int) -> Ints:
+        """The edges to a mention's candidate antecedents, best first. Shape (candidates,)."""
+        edges = self.edges_at(vertex)
+        edges = edges[self.anaphors[edges] == vertex]
+        return edges[np.argsort(self.ranks[edges])]
+
+    def other_ends(self, vertex: int, edges: Ints) -> list[int]:
+        """Where `edges` (n,), which all touch a vertex, lead from it."""
+        return list((self.pairs[edges].sum(axis=1) - vertex).tolist())
 
     @cached_property
     def _incidence(self) -> tuple[Ints, Ints]:

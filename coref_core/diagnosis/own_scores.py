@@ -33,7 +33,7 @@ def _as_run(case: Case) -> Run:
     response = case.pairing.response.document
     settings = Settings().updated(mentions="given", rules="none", solver="closure")
     run = run_pipeline(response, settings)
-    entity_of = response.partition.entity_of if response.partition else {}
+    entity_of = response.entity_of
     loose = len(entity_of)
     labels = [
         entity_of.get(mention.id, loose + place) for place, mention in enumerate(run.mentions)

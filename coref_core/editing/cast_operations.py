@@ -5,7 +5,7 @@ cast file lists it.
 """
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import SPEAKER
@@ -44,7 +44,7 @@ class CastOperations:
         home = f"to {self._quoted(target)}" if target else "into a new entity"
         target = target or operations.new_entity(layer)
         self._move(ids, target)
-        self.hold(target, (form.key for form in chosen))
+        operations.confirm_forms(layer, target, (form.key for form in chosen))
         if entity in layer.members:
             self._hold_main_name(entity)
             self._part(entity, target)
@@ -89,7 +89,7 @@ class CastOperations:
     def confirm(self, entity: int, forms: Collection[str]) -> str:
         """The user's word that these forms and the entity's main name are of one bearer."""
         self._hold_main_name(entity)
-        self.hold(entity, forms)
+        operations.confirm_forms(self._layer, entity, forms)
         return f"confirmed the names of {self._quoted(entity)}"
 
     def dismiss(self, entity: int, kind: str) -> str:
@@ -146,7 +146,7 @@ class CastOperations:
             if keys := list(dict.fromkeys(map(key_of, names))):
                 ids = list(dict.fromkeys(id for key in keys for id in by_key[key]))
                 taken.add(entity := self._gather(ids, name, claimed, taken))
-                self.hold(entity, keys)
+                operations.confirm_forms(layer, entity, keys)
                 operations.rename(layer, self._anchor(entity), name)
                 if kept := sum(layer.mentions[id].entity != entity for id in ids):
                     stay = counted(kept, "reviewed mention")
@@ -214,14 +214,9 @@ class CastOperations:
         self._move(loose or ([] if target in layer.members else ids[:1]), target)
         return target
 
-    def hold(self, entity: int, forms: Iterable[str]) -> None:
-        state = self._layer.entities[entity]
-        held = tuple(dict.fromkeys([*state.forms, *forms]))
-        self._layer.put_entity(entity, state._replace(forms=held))
-
     def _hold_main_name(self, entity: int) -> None:
         names = profile_of(self._layer, self._analysed, entity).of_kind(Kind.NAME)
-        self.hold(entity, (form.key for form in names[:1]))
+        operations.confirm_forms(self._layer, entity, (form.key for form in names[:1]))
 
     def _move(self, ids: Sequence[str], target: int) -> None:
         """Move mentions without reviewing them. A name typed on one stays with its entity."""

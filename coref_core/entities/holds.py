@@ -37,10 +37,8 @@ def holds_of(cast: Cast, entity: int) -> dict[str, Hold]:
     found = {}
     for place in np.flatnonzero(entities == entity).tolist():
         edges = prepared.graph.edges_at(place)
-        others, scores = (
-            entities[prepared.graph.pairs[edges].sum(axis=1) - place],
-            prepared.graph.scores[edges],
-        )
+        others = entities[prepared.graph.other_ends(place, edges)]
+        scores = prepared.graph.scores[edges]
         within = float(scores[others == entity].max(initial=0))
         outside = np.where((others != entity) & (others > 0), scores, 0)
         best = float(outside.max(initial=0))

@@ -47,7 +47,6 @@ def on_key_text(key: Document, answer: Document) -> Document:
     tokens, places, zeros = _with_zeros(key, answer, covers)
     in_key = {place: at for at, place in enumerate(places)}
     head_of = head_in_key(key)
-    entity_of = answer.partition.entity_of if answer.partition else {}
     found: dict[Spans, tuple[Mention, int]] = {}
     for mention in answer.mentions:
         positions = {zeros[at] for at in mention.positions if at in zeros}
@@ -61,7 +60,7 @@ def on_key_text(key: Document, answer: Document) -> Document:
             continue
         head = head_of([in_key[at] for at in sorted(positions) if at in in_key])
         moved = Mention(span_id(spans), spans, head=None if head is None else places[head])
-        found[spans] = moved, entity_of[mention.id]
+        found[spans] = moved, answer.entity_of[mention.id]
     mentions = sorted((mention for mention, _ in found.values()), key=reading_order)
     return replace(
         key.with_mentions((), None, scores=None, votes=(), is_edited=False),

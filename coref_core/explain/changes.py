@@ -22,18 +22,23 @@ class Change(NamedTuple):
     moved: list[str]
 
 
+def one_to_one(overlaps: Counter[tuple[int, int]]) -> dict[int, int]:
+    """Pairs the groups of one side with those of another, the greatest overlaps first."""
+    partners: dict[int, int] = {}
+    taken = set()
+    for (first, second), _ in overlaps.most_common():
+        if first not in partners and second not in taken:
+            partners[first] = second
+            taken.add(second)
+    return partners
+
+
 def successors(before: Partition, after: Partition) -> dict[int, int]:
-    """For entities of `after`, the one of `before` that each continues: greatest overlaps first."""
+    """For entities of `after`, the one of `before` that each continues."""
     overlaps = Counter(
         (after.entity_of[id], old) for id, old in before.entity_of.items() if id in after.entity_of
     )
-    continues: dict[int, int] = {}
-    taken = set()
-    for (new, old), _ in overlaps.most_common():
-        if new not in continues and old not in taken:
-            continues[new] = old
-            taken.add(old)
-    return continues
+    return one_to_one(overlaps)
 
 
 def changes(before: Partition, after: Partition) -> list[Change]:

@@ -46,8 +46,8 @@ class Summing:
 
     def open_to(self, place: int) -> Ints:
         """The edges by which the solver could have placed a mention."""
-        edges = self.run.graph.edges_at(place)
-        return edges[self.run.graph.anaphors[edges] == place] if self.run.solver.follows else edges
+        graph = self.run.graph
+        return graph.candidates_of(place) if self.run.solver.follows else graph.edges_at(place)
 
     def count(self, i: int, j: int, gain: float) -> str:
         """What follows the solver's name in a sentence on a pair that counts."""
@@ -111,8 +111,7 @@ class Choosing(Summing):
     CONDITION = "if the mention takes this antecedent. Each takes at most one"
 
     def open_to(self, place: int) -> Ints:
-        edges = self.run.graph.edges_at(place)
-        return edges[self.run.graph.anaphors[edges] == place]
+        return self.run.graph.candidates_of(place)
 
     def count(self, i: int, j: int, gain: float) -> str:
         taken = "is" if self.holding()[self.run.graph.find(as_pairs([i, j]))[0]] else "is not"

@@ -115,31 +115,21 @@ class Excerpt:
         members = np.flatnonzero(self._outcome == self._outcome[place])
         return list(members[np.argsort(np.abs(members - place), kind="stable")[:_NEAR]].tolist())
 
-    def _ranked(self, place: int) -> Ints:
-        """The edges to a mention's candidates, best first."""
-        graph = self.run.graph
-        edges = graph.edges_at(place)
-        edges = edges[graph.anaphors[edges] == place]
-        return edges[np.argsort(graph.ranks[edges], kind="stable")]
-
-    def _others(self, place: int, edges: Ints) -> list[int]:
-        return list((self.run.graph.pairs[edges].sum(axis=1) - place).tolist())
-
     def _best(self, place: int, links: Flags, labels: Ints | None = None) -> list[int]:
         """The other end of a mention's best link, if it has one: with `labels`, in its entity."""
-        edges = self._ranked(place)
+        edges = self.run.graph.candidates_of(place)
         edges = edges[links[edges]]
         if labels is not None:
             edges = edges[together(labels, self.run.graph.pairs[edges])]
-        return self._others(place, edges[:1])
+        return self.run.graph.other_ends(place, edges[:1])
 
     def _rivals(self) -> list[Pair]:
         """The first deciding mention, paired with its best candidate in each entity."""
         graph, place = self.run.graph, self._deciding[0]
-        edges = self._ranked(place)
+        edges = graph.candidates_of(place)
         is_shown = graph.scores[edges] >= _LEAST_RIVAL
         is_shown[:1] |= self.focus == [place]  # However weak, it tells why a mention has no link.
-        others = self._others(place, edges[is_shown])
+        others = graph.other_ends(place, edges[is_shown])
         _, firsts = np.unique(self._outcome[others], return_index=True)
         return [(others[at], place) for at in sorted(firsts)[: _RIVALS + 1]]
 
@@ -186,7 +176,7 @@ class Excerpt:
         for place in self._deciding:
             edges = graph.edges_at(place)
             followers = edges[self._links[0][edges] & (graph.anaphors[edges] != place)]
-            yield from ([other] for other in sorted(self._others(place, followers))[:2])
+            yield from ([other] for other in sorted(graph.other_ends(place, followers))[:2])
 
     def _alternatives(self) -> Iterator[Iterable[int]]:
         """For each other partition, a mention that takes another link there, and its end."""
@@ -210,9 +200,9 @@ class Excerpt:
             *zip(self._links[1:], self.partitions[1:], strict=True),
         ):
             for place in self.places:
-                edges = self._ranked(place)
+                edges = graph.candidates_of(place)
                 edges = edges[links[edges] & together(labels, graph.pairs[edges])]
-                wanted += [(o, place) for o in self._others(place, edges) if o in shown][:1]
+                wanted += [(o, place) for o in graph.other_ends(place, edges) if o in shown][:1]
         among = as_pairs(list(combinations(self.places, 2)))
         # Where there is no outcome yet, as in an exercise, any link may be the one to cut.
         at_stake = ~together(self._outcome, among) | (self._outcome is self.run.before)

@@ -15,11 +15,10 @@ from coref_core.pipeline.run import Run
 
 
 def mention_table(document: Document) -> DataFrame:
-    entity_of = document.partition.entity_of if document.partition else {}
     names = labels_of(document, Text(document).parse_at_hand)
     rows = []
     for mention in document.mentions:
-        entity = entity_of[mention.id]
+        entity = document.entity_of[mention.id]
         rows.append(
             (document.id, mention.id, entity + 1, names[entity], *mention_row(document, mention))
         )

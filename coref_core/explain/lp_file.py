@@ -34,13 +34,13 @@ def obstacle(run: Run) -> str | None:
     return program.obstacle(run)
 
 
-def as_lp(run: Run, job: Job | None = None) -> bytes:
+def as_lp(run: Run) -> bytes:
     """The whole text's program. It says so if there was no time to find all its inequalities."""
     if reason := obstacle(run):
         raise CorefError(reason)
     groups = run.problem.required()
     names = np.unique(groups, return_index=True)[1].tolist()
-    found = program.program_of(run, groups, names, (job or Job()).within(_SECONDS))
+    found = program.program_of(run, groups, names, Job().within(_SECONDS))
     return "".join(f"{line}\n" for line in _lines(found)).encode()
 
 

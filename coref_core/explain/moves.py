@@ -6,6 +6,7 @@ import numpy as np
 
 from coref_core.data.graph import Floats, Ints, first_members
 from coref_core.data.kinds import Kind
+from coref_core.explain.changes import one_to_one
 from coref_core.explain.naming import namesake
 from coref_core.explain.sentences import Sentence, listed
 from coref_core.language.labels import TELLING_FIRST
@@ -28,12 +29,7 @@ def moved_places(run: Run, old: Ints, new: Ints) -> list[int]:
     overlaps = Counter[tuple[int, int]]()
     for cell, weight in zip(cells, prominence(run)[places].tolist(), strict=True):
         overlaps[cell] += weight
-    becomes: dict[int, int] = {}
-    taken = set()
-    for (source, target), _ in overlaps.most_common():
-        if source not in becomes and target not in taken:
-            becomes[source] = target
-            taken.add(target)
+    becomes = one_to_one(overlaps)
     return [
         place
         for place, (source, target) in zip(places.tolist(), cells, strict=True)

@@ -221,12 +221,11 @@ def _rivals(run: Run, place: int) -> Sequence[int]:
     """
     graph, is_name = run.graph, run.prepared.kinds == Kind.NAME
     closed = {run.after[place], *(run.after[is_name] if is_name[place] else ())}
-    edges = graph.edges_at(place)
-    edges = edges[(graph.anaphors[edges] == place) & (graph.scores[edges] >= LEAST_RIVAL_SCORE)]
+    edges = graph.candidates_of(place)
+    edges = edges[graph.scores[edges] >= LEAST_RIVAL_SCORE]
     edges = edges[~run.problem.forbids(graph.pairs[edges])]
     best: dict[int, int] = {}
-    for edge in edges[np.argsort(graph.ranks[edges])]:
-        rival = int(graph.pairs[edge].sum()) - place
+    for rival in graph.other_ends(place, edges):
         if run.after[rival] not in closed:
             best.setdefault(run.after[rival], rival)
     return list(best.values())[:_RIVALS]

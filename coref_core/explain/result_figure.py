@@ -24,8 +24,7 @@ def figure_of(run: Run, document: Document, focus: Violation | Reference | None)
     """Its entities have the numbers and colours with which a notebook shows `document`."""
     if not run.mentions:
         raise CorefError(f"{document.id} has no mentions, so there is no graph to draw.")
-    entity_of = document.partition.entity_of if document.partition else {}
-    numbers = np.array([entity_of.get(mention.id, -1) + 1 for mention in run.mentions])
+    numbers = np.array([document.entity_of.get(mention.id, -1) + 1 for mention in run.mentions])
     numbers[np.bincount(run.after)[run.after] == 1] = 0
     figures = Figures(Excerpt(run, _places(run, focus), [run.after]), lambda _: numbers)
     return Svg(*drawn([figures.at("after")]))

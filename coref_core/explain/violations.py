@@ -174,8 +174,7 @@ class Violations:
 
     @cached_property
     def _kept_ties(self) -> Graph:
-        ties = np.unique(self.run.constrained.ties, axis=0)
-        return Graph(self.run.graph.size, ties, np.ones(len(ties)))
+        return Graph.of_certain(self.run.graph.size, self.run.constrained.ties)
 
     @cached_property
     def _paths(self) -> Paths:

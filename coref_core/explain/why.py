@@ -81,13 +81,11 @@ class Explanation:
 def antecedents(run: Run, place: int) -> list[Antecedent]:
     """Best first."""
     graph = run.graph
-    edges = graph.edges_at(place)
-    edges = edges[graph.anaphors[edges] == place]
-    edges = edges[np.argsort(graph.ranks[edges])]
+    edges = graph.candidates_of(place)
     return list(
         map(
             Antecedent,
-            (graph.pairs[edges].sum(axis=1) - place).tolist(),
+            graph.other_ends(place, edges),
             graph.scores[edges].tolist(),
             graph.strengths[edges].tolist(),
             edge_states(run, edges),

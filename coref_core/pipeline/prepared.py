@@ -81,8 +81,7 @@ class Prepared:
     def ties(self) -> Graph:
         """The rules' ties that bind while there is no correction."""
         ties = constrain(self.softened, self.rules, self.options["tie_certainty"]).ties
-        pairs = np.unique(ties, axis=0)
-        return Graph(self.graph.size, pairs, np.ones(len(pairs)))
+        return Graph.of_certain(self.graph.size, ties)
 
     def problem_of(self, graph: Graph) -> Problem:
         """The unconstrained problem of a graph that starts with this one's edges."""

@@ -94,8 +94,7 @@ class Run:
     def ties(self) -> Graph:
         """The rules' ties that became must-links. Each has a score of 1."""
         ties = self.constrained.ties
-        pairs = np.unique(ties[together(self.problem.required(), ties)], axis=0)
-        return Graph(self.graph.size, pairs, np.ones(len(pairs)))
+        return Graph.of_certain(self.graph.size, ties[together(self.problem.required(), ties)])
 
     def tying(self, i: int, j: int) -> AppliedRule | None:
         """The correction or hard rule that ties two mentions, even if the tie had to give way."""

@@ -44,11 +44,10 @@ class _Rewriter:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.parse = analysis, analysis.parse
         self.document = document = analysis.parse.document
-        entity_of = document.partition.entity_of if document.partition else {}
         self.places: dict[int, list[int]] = {}
         self.pronouns: dict[int, int] = {}
         for place, mention in enumerate(analysis.mentions):
-            if (entity := entity_of.get(mention.id)) is None:
+            if (entity := document.entity_of.get(mention.id)) is None:
                 continue
             self.places.setdefault(entity, []).append(place)
             is_word = mention.end - mention.start == 1 and mention.start not in document.empty_nodes

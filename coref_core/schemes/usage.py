@@ -62,18 +62,12 @@ class Usage:
         for link in document.links:
             self._links[link.kind][link.label] += 1
         ends = {id for link in document.links for id in (link.source, *link.targets)}
-        entity_of = document.partition.entity_of if document.partition else {}
-        entities: dict[int | str, list[dict[str, str]]] = {}
         for mention in document.mentions:
             self._features.update(_features_of(mention, document))
-            entities.setdefault(entity_of.get(mention.id, mention.id), []).append(
-                dict(mention.attributes)
-            )
-        for mention in document.mentions:
-            own = entities[entity_of.get(mention.id, mention.id)]
-            is_excused = mention.id in ends or data.NONREFERRING in own[0]
-            self._singletons += len(own) == 1 and not is_excused
-        for mentions in entities.values():
+        for group in document.groups():
+            mentions = [dict(mention.attributes) for mention in group]
+            is_excused = group[0].id in ends or data.NONREFERRING in mentions[0]
+            self._singletons += len(group) == 1 and not is_excused
             self._add_entity(mentions)
 
     def _add_entity(self, mentions: list[dict[str, str]]) -> None:

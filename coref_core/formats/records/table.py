@@ -52,6 +52,7 @@ from coref_core.formats.records.table_rows import (
     Header,
     TableRow,
     header_in,
+    key_of,
     numbers_in,
     rows_of,
 )
@@ -126,7 +127,7 @@ def _attributes(row: TableRow) -> Attributes:
 
 def _is_taken(attribute: str) -> bool:
     """Whether a column of that name would be read as one of the table's own."""
-    key = re.sub(r"[\s-]+", "_", attribute.lower())
+    key = key_of(attribute)
     return key in LATE_COLUMNS or attribute in _OWN_COLUMNS or is_link_column(attribute)
 
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from coref_core.data.document import APPOSITION, BRIDGING, COPULA, SPLIT_ANTECEDENT, Document, Spans
 from coref_core.errors import FormatError
 from coref_core.formats.base import TextFile
-from coref_core.formats.records.table_rows import TableRow
+from coref_core.formats.records.table_rows import TableRow, key_of
 from coref_core.formats.standoff.relations import Tie, labels_of, links_of
 
 _ID, _PREFIX = "link_id", "link:"
@@ -21,7 +21,7 @@ _TARGET = re.compile(r"([^\s();]+)(?:\s*\((.*)\))?", re.S)
 
 
 def _is_id(name: str) -> bool:
-    return re.sub(r"[\s-]+", "_", name.lower()) == _ID
+    return key_of(name) == _ID
 
 
 @lru_cache(maxsize=256)  # It is asked for every cell.
@@ -37,7 +37,7 @@ def link_columns(row: TableRow) -> set[str]:
 
 def _kind_in(column: str) -> str:
     name = column[len(_PREFIX) :].strip()
-    key = re.sub(r"[\s-]+", "_", name.lower())
+    key = key_of(name)
     return key if key in (BRIDGING, SPLIT_ANTECEDENT, APPOSITION, COPULA) else name
 
 

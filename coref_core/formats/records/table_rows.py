@@ -68,13 +68,18 @@ def header_in(lines: Sequence[str]) -> Header | None:
     return header_with(lines, needed, _COLUMNS) or header_with(lines, needed, _ALL_COLUMNS)
 
 
+def key_of(column: str) -> str:
+    """What all spellings of a column's name share."""
+    return re.sub(r"[\s-]+", "_", column.lower())
+
+
 def header_with(lines: Sequence[str], needed: set[str], names: Mapping[str, str]) -> Header | None:
     """The first line that has the `needed` columns. `names` gives the column for each spelling."""
     for place, line in enumerate(lines[:_LINES_ABOVE_THE_HEADER]):
         for delimiter in ",;\t|":
             parted = csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)
             cells = [unguarded(cell.strip()) for cell in next(parted, [])]
-            spelled = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
+            spelled = [key_of(cell) for cell in cells]
             columns: list[str] = []
             for cell, key in zip(cells, spelled, strict=True):
                 name = names.get(key, key if key in LATE_COLUMNS else cell)

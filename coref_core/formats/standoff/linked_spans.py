@@ -58,7 +58,7 @@ class LinkedSpans:
         plain = [type for type in identity if not tie_of(Arc(type, "", ""), identity)]
         type = "coref" if "coref" in plain or not plain else plain[0]
         entities: dict[object, list[str]] = {}
-        entity_of = self.document.partition.entity_of if self.document.partition else {}
+        entity_of = self.document.entity_of
         for mention in self.mentions:
             entities.setdefault(entity_of.get(mention.id, mention.id), []).append(mention.id)
         pairs = missing_links(entities.values(), joined)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from coref_core.data.document import Document
+from coref_core.data.document import Document, Mention
 from coref_core.errors import CorefError
 from coref_core.formats import losses
 from coref_core.formats.base import Companion, Format, TextFile
@@ -47,10 +47,9 @@ def _read_back(document: Document, format: Format, text: str, reading: Reading) 
 
 def entities_of(document: Document) -> list[list[str]]:
     """By their letters, so that a text may be spaced and split into tokens differently."""
-    entity_of = document.partition.entity_of if document.partition else {}
-    entities: dict[object, list[str]] = {}
-    for mention in document.mentions:
+
+    def letters(mention: Mention) -> str:
         words = "".join(map(document.span_text, mention.spans))
-        letters = "".join(words.replace("\ufeff", "").split())
-        entities.setdefault(entity_of.get(mention.id, mention.id), []).append(letters)
-    return sorted(map(sorted, entities.values()))
+        return "".join(words.replace("\ufeff", "").split())
+
+    return sorted(sorted(map(letters, group)) for group in document.groups())

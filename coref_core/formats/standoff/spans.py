@@ -84,12 +84,10 @@ def _links_of(document: Document) -> object:
 
 
 def coreference_of(document: Document) -> object:
-    entity_of = document.partition.entity_of if document.partition else {}
-    entities: dict[object, set[object]] = {}
-    for mention in document.mentions:
-        state = mention.spans, frozenset(mention.attributes)
-        entities.setdefault(entity_of.get(mention.id, mention.id), set()).add(state)
-    return frozenset(map(frozenset, entities.values()))
+    return frozenset(
+        frozenset((mention.spans, frozenset(mention.attributes)) for mention in group)
+        for group in document.groups()
+    )
 
 
 def assemble(

@@ -41,7 +41,7 @@ class Succession:
 
     def together(self, first: str, second: str) -> bool:
         """Whether two mentions, by id, are in one entity."""
-        entity_of = self.document.partition.entity_of if self.document.partition else {}
+        entity_of = self.document.entity_of
         return entity_of.get(first, first) == entity_of.get(second, second)
 
     def keeps(self, tie: Tie) -> bool:

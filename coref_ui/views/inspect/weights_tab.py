@@ -33,9 +33,6 @@ class _State:
 
 def show(view: RunView) -> None:
     """The choice between table and heat map, and the one that is chosen."""
-    if not len(view.run.graph.pairs):
-        markup.message("No pair has a score. That takes at least two mentions.")
-        return
     state = session.part(_State)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         state.kind = inputs.segments(
