@@ -13,6 +13,8 @@ from coref_core.explain.recall import Recipe
 from coref_core.explain.references import MentionFinder, Reference
 from coref_core.explain.result import Result, result_of
 from coref_core.formats.text import document_from_text
+from coref_core.lang import language_for
+from coref_core.lang.telling import language_of
 from coref_core.language.parse import document_from_spacy
 from coref_core.pipeline.prepared import prepare
 from coref_core.pipeline.settings import Settings
@@ -37,14 +39,15 @@ def resolve(
     config: str | os.PathLike[str] | None = None,
     must_link: Pairs = (),
     cannot_link: Pairs = (),
+    language: str | None = None,
 ) -> Result:
     """Find the entities of a document, a text or a spaCy `Doc`.
 
     The arguments are those of `corefscope resolve`, and override the settings file `config`.
     `options` are what its `--set` takes. `must_link` and `cannot_link` are pairs of mentions, each
-    given as for `Result.why`, and add to the document's own.
+    given as for `Result.why`, and add to the document's own. `language` is a code such as "fr".
     """
-    document = _document_of(source)
+    document = _document_of(source, "" if language is None else language_for(language).code)
     settings = settings_of(config, model, mentions, solver, rules, time_limit, options)
     prepared = prepare(document, settings)
     finder = MentionFinder(document, prepared.mentions)
@@ -73,21 +76,22 @@ def settings_of(
     )
 
 
-def _document_of(source: "Document | str | Doc") -> Document:
+def _document_of(source: "Document | str | Doc", language: str) -> Document:
     if isinstance(source, str):
-        return document_from_text(source, "text")
+        return document_from_text(source, "text", language=language)
     if isinstance(source, Document):
-        return source
+        return replace(source, language=language) if language else source
     if not type(source).__module__.startswith("spacy.tokens.doc"):
         raise CorefError(
             f"resolve takes one Document, text or spaCy Doc, not {type(source).__name__}. "
             "`read` gives a list of documents: resolve each of them."
         )
-    document = document_from_spacy(source, "text")
+    document = replace(document_from_spacy(source, "text"), language=language)
     if source.has_annotation("SENT_START"):
         return document
     ranges = [(token.start, token.end) for token in document.tokens]
-    return replace(document, sentence_starts=tuple(sentence_starts(document.text, ranges)))
+    starts = sentence_starts(document.text, ranges, language_of(document))
+    return replace(document, sentence_starts=tuple(starts))
 
 
 def _pairs(finder: MentionFinder, argument: str, pairs: Pairs) -> list[Correction]:

@@ -1,16 +1,20 @@
-"""Rules, scorers and solvers of your own. The names in `__all__` are public.
+"""Rules, scorers, solvers and languages of your own. The names in `__all__` are public.
 
 Each decorator registers a function under a name, and gives the function back. The first paragraph
 of its docstring is its help. A name has small letters, digits and hyphens.
 """
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, SupportsFloat, TypeVar
 
 from coref_core.data.document import SCORE_KINDS, Document, Mention
 from coref_core.errors import CorefError
+from coref_core.lang import LANGUAGES
+from coref_core.lang.declaration import declare
+from coref_core.lang.en import ENGLISH
 from coref_core.rules import RULES
 from coref_core.rules.base import MODES, Rule
 from coref_core.scorers.model import SHIPPED
@@ -20,7 +24,7 @@ from coref_core.solvers.plugged import solver_from
 from coref_core.support.plugin_code import NAME, Plugin, load_file, load_installed
 from coref_core.support.registry import Registry
 
-__all__ = ["load", "rule", "scorer", "solver"]
+__all__ = ["language", "load", "rule", "scorer", "solver"]
 
 _Rule = TypeVar("_Rule", bound=Callable[[Document], Iterable[tuple[Mention, Mention, str]]])
 _Scorer = TypeVar(
@@ -85,6 +89,21 @@ def solver(name: str) -> Callable[[_Solver], _Solver]:
         return function
 
     return register
+
+
+def language(code: str, name: str, **parts: Any) -> None:
+    """Declare a language, or replace the declaration of one other than English.
+
+    `code` is its ISO 639-1 code, or three letters if it has none. `parts` are its pronouns, titles,
+    quotation marks, verbs of speech, the rules that it supports and more: see docs/languages.md.
+    """
+    if not isinstance(code, str) or not re.fullmatch("[a-z]{2,3}", code):
+        raise CorefError(
+            f"A language's code has two or three small letters, as sv has, not {code!r}."
+        )
+    if code == ENGLISH.code:
+        raise CorefError("English cannot be declared again, as the models rest on its words.")
+    LANGUAGES.register(declare(code, str(name), **parts), again=True)
 
 
 def load(path: str | os.PathLike[str]) -> None:

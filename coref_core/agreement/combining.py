@@ -108,7 +108,10 @@ def _copied_text(answer: Document) -> Document | None:
     source = answer.source
     if not isinstance(source, AnswerSource) or source.format != LISTS:
         return answer if answer.tokens else None
-    quoted = replace(document_from_text(source.text, answer.name), source=AnswerSource(INLINE))
+    quoted = replace(
+        document_from_text(source.text, answer.name, language=source.language),
+        source=AnswerSource(INLINE),
+    )
     return quoted if quoted.tokens else None
 
 
@@ -130,7 +133,9 @@ def _likeliest_text(copies: list[Document]) -> Document:
         return not letters.endswith(":") and 2 * sum(letters in o for o in others) >= len(others)
 
     lines = list(filter(is_text, re.finditer(r"\S.*", best.text)))
-    return document_from_text(best.text[lines[0].start() : lines[-1].end()], best.name)
+    return document_from_text(
+        best.text[lines[0].start() : lines[-1].end()], best.name, language=best.language
+    )
 
 
 def _with_votes(text: Document, voters: dict[str, Document]) -> Document:

@@ -1,4 +1,4 @@
-"""What every rule, scorer, solver and format must do, as checks that can be run on any of them.
+"""What every rule, scorer, solver, format and language must do, as checks to run on any of them.
 
     contracts.check("solver", "easy-first")
 
@@ -10,11 +10,12 @@ public. The contracts themselves are the functions in the module of each role.
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from coref_core.contracts import formats, rules, samples, scorers, solvers
+from coref_core.contracts import formats, languages, rules, samples, scorers, solvers
 from coref_core.contracts.base import ContractError
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats import FORMATS
+from coref_core.lang import LANGUAGES
 from coref_core.rules import RULES
 from coref_core.scorers.model import SHIPPED
 from coref_core.scorers.plugged import SCORERS
@@ -23,12 +24,18 @@ from coref_core.support.plugin_code import load_installed
 
 __all__ = ["Check", "ContractError", "check", "checks_of", "registered"]
 
-_ROLES = {"rule": rules, "scorer": scorers, "solver": solvers, "format": formats}
+_ROLES = {
+    "rule": rules,
+    "scorer": scorers,
+    "solver": solvers,
+    "format": formats,
+    "language": languages,
+}
 
 
 @dataclass(frozen=True)
 class Check:
-    """One contract for one rule, scorer, solver or format. Calling it raises if that is broken."""
+    """One contract for one thing that is registered. Calling it raises if that is broken."""
 
     role: str
     name: str
@@ -48,18 +55,19 @@ class Check:
 
 
 def registered() -> Mapping[str, list[str]]:
-    """The names of all that is registered, by role: `rule`, `scorer`, `solver` or `format`."""
+    """The names of all that is registered, by role, such as `rule` or `language`."""
     load_installed()
     return {
         "rule": list(RULES),
         "scorer": [*SHIPPED, *SCORERS],
         "solver": list(SOLVERS),
         "format": list(FORMATS),
+        "language": list(LANGUAGES),
     }
 
 
 def checks_of(role: str, name: str, documents: Iterable[Document] = ()) -> list[Check]:
-    """The checks that apply to the rule, scorer, solver or format of this name.
+    """The checks that apply to what is registered under this name. A language goes by its code.
 
     They run on a short annotated story, and on any annotated `documents` that are given.
     """

@@ -9,7 +9,7 @@ Contract = Callable[[str, Sequence[Document]], None]
 
 
 class ContractError(AssertionError):
-    """A rule, scorer, solver or format breaks a contract."""
+    """A rule, scorer, solver, format or language breaks a contract."""
 
 
 def require(condition: object, otherwise: str) -> None:

@@ -8,7 +8,7 @@ from coref_core.data.segmentation import Revisions, revised
 from coref_core.editing.contradictions import ContradictionError, against_links, broken, chain_of
 from coref_core.editing.operations import RefusedError
 from coref_core.layers.layer import Changes, Layer
-from coref_core.workspace import Workspace
+from coref_core.workspace import Entry, Workspace
 from coref_core.workspace.edits import Edit, new_origin
 
 Follower = Callable[[Layer], list[str]]
@@ -47,6 +47,10 @@ class Editor:
         if self._revised[0] != (revisions := self.layer.revisions):
             self._revised = dict(revisions), revised(self.imported, revisions)
         return self._revised[1]
+
+    def is_open_on(self, entry: Entry) -> bool:
+        """Whether this is that layer, in the language that its document now has."""
+        return (self.id, self.imported.language) == (entry.id, entry.language)
 
     def catch_up(self) -> None:
         """Take in the edits that have been saved elsewhere."""

@@ -13,6 +13,7 @@ from coref_core.explain.repairs import repairs
 from coref_core.explain.result_parts import Repair, Violation
 from coref_core.explain.telling import told
 from coref_core.explain.violations import Violations
+from coref_core.lang.telling import language_of
 from coref_core.pipeline.run import Run
 from coref_core.rewriting.pronouns import resolved_text
 
@@ -45,6 +46,11 @@ class Result:
     seconds: Mapping[str, float]
     warnings: tuple[str, ...]
     _recipe: Recipe | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def language(self) -> str:
+        """The code in ISO 639-1 of the language in which the text was read."""
+        return language_of(self.document).code
 
     @property
     def entities(self) -> list[list[str]]:
@@ -156,6 +162,7 @@ def report_entry(result: Result) -> dict[str, Any]:
     return {
         "id": result.document.id,
         "model": result.model,
+        "language": result.language,
         "mentions": len(result.document.mentions),
         "violations_before": result.violations_before,
         "violations_after": result.violations_after,

@@ -182,7 +182,7 @@ def from_bytes(
     origin = Origin(
         name, chosen.name, reading.options, found.encoding, found.byte_order_mark, text_encoding
     )
-    documents = [replace(document, origin=origin) for document in documents]
+    documents = [replace(d, origin=origin, language=reading.language) for d in documents]
     return with_warnings(documents, warnings)
 
 

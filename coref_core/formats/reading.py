@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple, Self
 
 from coref_core.errors import CorefError
+from coref_core.lang import language_for
 
 
 class ReadingOption(NamedTuple):
@@ -17,6 +18,7 @@ class ReadingOption(NamedTuple):
 
 OPTIONS = {
     "encoding": ReadingOption("Encoding", "Such as cp1251 or shift_jis."),
+    "language": ReadingOption("Language", "Its code, such as fr. It decides the tokens too."),
     "layer": ReadingOption("Layer", "Which annotation to read, where a file holds several."),
     "annotator": ReadingOption("Annotator", "Whose work to read from an INCEpTION project."),
     "links": ReadingOption("Links", "The types of link that mean identity, joined by +."),
@@ -59,6 +61,7 @@ class Reading:
     annotator: str = ""
     cells: str = ""
     verbatim: str = ""
+    language: str = ""
 
     @classmethod
     def parse(cls, given: str | None) -> Self:
@@ -75,6 +78,8 @@ class Reading:
             values[name] = value
         if encoding := values.get("encoding"):
             values["encoding"] = _text_encoding(encoding)
+        if language := values.get("language"):
+            values["language"] = language_for(language).code
         return cls(**values)
 
     @property

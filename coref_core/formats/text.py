@@ -9,6 +9,7 @@ from coref_core.data.document import Document, Span, Token
 from coref_core.data.prose import prose_of
 from coref_core.formats import limits
 from coref_core.formats.base import Extractor, Format, Segmentation, TextFile
+from coref_core.lang.telling import language_of_text
 from coref_core.tokenisation.spacing import UNSPACED
 from coref_core.tokenisation.tokeniser import sentence_starts, token_ranges
 from coref_core.tokenisation.turns import speaker_turns
@@ -49,25 +50,37 @@ def speaker_changes(
     return [change for change in changes.items() if change[0] < len(ranges)]
 
 
-def document_from_text(text: str, name: str, *, speakers: bool | None = None) -> Document:
-    """Tokenise plain text. In a dialogue “Name:” starts a turn, unless `speakers` decides."""
-    ranges = token_ranges(text)
+def document_from_text(
+    text: str, name: str, *, speakers: bool | None = None, language: str = ""
+) -> Document:
+    """Tokenise plain text. In a dialogue “Name:” starts a turn, unless `speakers` decides.
+
+    Without the code of a `language`, the text tells it.
+    """
+    ranges = token_ranges(text, language_of_text(text, language))
     prose, in_prose = prose_of(text, ranges)
     changes = speaker_changes(in_prose, speaker_turns(prose, speakers))
-    return _document(name, text, ranges, changes)
+    return _document(name, text, ranges, changes, language)
 
 
-def with_turns(text: str, name: str, turns: Sequence[tuple[int, str | None]]) -> Document:
+def with_turns(
+    text: str, name: str, turns: Sequence[tuple[int, str | None]], language: str
+) -> Document:
     """Tokenise a text whose turns are known, each by its first character and its speaker."""
-    ranges = token_ranges(text)
-    return _document(name, text, ranges, speaker_changes(ranges, turns))
+    ranges = token_ranges(text, language_of_text(text, language))
+    return _document(name, text, ranges, speaker_changes(ranges, turns), language)
 
 
 def _document(
-    name: str, text: str, ranges: Sequence[Span], changes: Sequence[tuple[int, str | None]]
+    name: str,
+    text: str,
+    ranges: Sequence[Span],
+    changes: Sequence[tuple[int, str | None]],
+    language: str,
 ) -> Document:
-    starts = sorted({*sentence_starts(text, ranges), *(position for position, _ in changes)})
-    return segmented(name, text, Segmentation(ranges, starts, changes))
+    guessed = sentence_starts(text, ranges, language_of_text(text, language))
+    starts = sorted({*guessed, *(position for position, _ in changes)})
+    return replace(segmented(name, text, Segmentation(ranges, starts, changes)), language=language)
 
 
 def speakers_option(file: TextFile) -> bool | None:
@@ -78,7 +91,8 @@ def _read(file: TextFile) -> list[Document]:
     if file.stored:
         return [segmented(file.stem, file.text, file.stored[0])]
     check_length(file, file.text)
-    return [document_from_text(file.text, file.stem, speakers=speakers_option(file))]
+    speakers, language = speakers_option(file), file.reading.language
+    return [document_from_text(file.text, file.stem, speakers=speakers, language=language)]
 
 
 FORMAT = Format(

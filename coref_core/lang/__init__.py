@@ -25,15 +25,19 @@ def language_for(code: str) -> Language:
     load_installed()
     plain = str(code).lower().replace("_", "-").partition("-")[0]
     plain = plain if plain in LANGUAGES else ALIASES.get(plain, plain)
-    if plain in LANGUAGES:
-        return LANGUAGES[plain]
-    if plain in NAMES:
-        return _bare(plain)
+    if plain in LANGUAGES or plain in NAMES:
+        return declaration_of(plain)
     meant = [known for known, name in language_names().items() if name.lower() == plain]
     raise CorefError(
         f"There is no language with the code “{code}”. Give its two letters from ISO 639-1, "
         f"such as {meant[0] if meant else 'en, fr or de'}."
     )
+
+
+def declaration_of(code: str) -> Language:
+    """The registered one, or else a bare one, as when a stored document's plug-in is gone."""
+    load_installed()
+    return LANGUAGES.get(code) or _bare(code)
 
 
 def language_names() -> dict[str, str]:
@@ -45,4 +49,4 @@ def language_names() -> dict[str, str]:
 
 @cache
 def _bare(code: str) -> Language:
-    return Language(code=code, name=NAMES[code])
+    return Language(code=code, name=NAMES.get(code, code))

@@ -12,7 +12,7 @@ GERMAN = declare(
     "de",
     "German",
     rules="gender number person names speakers",
-    abbreviations="hr fr frl dr prof st nr bzw ca evtl ggf inkl mio mrd sog vgl str geb",
+    abbreviations="st nr bzw ca evtl ggf inkl sog vgl geb",
     ordinals_take_a_stop=True,
     # "Ihm" and "sein" are neuter too, and "das Mädchen" goes on as "sie". So they state no gender.
     pronouns={
@@ -22,7 +22,7 @@ GERMAN = declare(
         "2 plural": "ihr euch euer eure eurem euren eurer eures",
         "2": f"Sie Ihnen {_declined('Ihr')} Euch Euer Eure Eurem Euren Eurer Eures",
         "3 singular masculine": "er ihn",
-        "3 singular neuter": "es 's",
+        "3 singular neuter": "es",
         "3 singular": f"ihm {_declined('sein')} dessen",
         "3 feminine": f"sie {_declined('ihr')}",
         "3 plural": "ihnen denen",

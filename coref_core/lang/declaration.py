@@ -36,6 +36,8 @@ class Language:
     """Words whose stop ends no sentence, beside those that spaCy knows."""
     capitals: str = "A-ZÀ-Þ"
     """Those with which a label or a signature may open, as a character class."""
+    whole_words: Words = frozenset()
+    """Words that would be cut by mistake, such as "rendez-vous"."""
     ordinals_take_a_stop: bool = False
     hyphenates_pronouns: bool = False
     """As in "dit-il"."""
@@ -159,6 +161,10 @@ class Language:
         )
 
     @cached_property
+    def small_words(self) -> Words:
+        return self.determiners | self.prepositions | self.conjunctions | frozenset(self.pronouns)
+
+    @cached_property
     def verbs_of_tags(self) -> Words:
         return self.speech_verbs | self.weak_speech_verbs | self.thought_verbs
 
@@ -197,7 +203,9 @@ def declare(code: str, name: str, **parts: Any) -> Language:
     kinds = {part.name: part.type for part in fields(Language)}
     for part in parts:
         if part not in kinds or part == "has_parser":
-            raise CorefError(f"A language has no part “{part}”. docs/languages.md lists them.")
+            raise CorefError(
+                f"A language has no part “{part}”. It may have {', '.join(list(kinds)[3:])}."
+            )
     values: dict[str, Any] = {part: _read(part, kinds[part], parts[part]) for part in parts}
     language = Language(code=code, name=name, **values)
     if unknown := sorted(language.rules - WORD_RULES):

@@ -6,7 +6,8 @@ FRENCH = declare(
     "fr",
     "French",
     rules="gender number person names speakers",
-    abbreviations="m mm mme mmes mlle mlles mgr dr pr st ste cf p av bd vol chap env",
+    abbreviations="mm mmes mlles st ste cf av bd chap env",
+    whole_words="rendez-vous chez-soi chez-moi",
     hyphenates_pronouns=True,
     # A possessive has the gender and number of the thing owned, so it states only the owner's.
     pronouns={

@@ -6,7 +6,8 @@ DUTCH = declare(
     "nl",
     "Dutch",
     rules="gender number person names speakers",
-    abbreviations="dhr mevr mw mej dr mr prof ir drs ds st bijv blz nr ca enz",
+    abbreviations="st bijv bv blz nr ca dd mej vgl zgn",
+    hyphenates_pronouns=True,
     # "Zijn" is neuter too, and "het meisje" goes on as "ze". So it states no gender.
     pronouns={
         "1 singular": "ik 'k mij me mijn m'n mijne mijnen mezelf mijzelf",
@@ -14,7 +15,7 @@ DUTCH = declare(
         "2 singular": "jij je jou jouw jezelf",
         "2": "u uw uwe uwen uzelf gij ge",
         "2 plural": "jullie",
-        "3 singular masculine": "hij hem ie -ie 'm hemzelf",
+        "3 singular masculine": "hij hem ie 'm hemzelf",
         "3 singular feminine": "haar d'r hare haarzelf",
         "3 singular neuter": "het 't",
         "3 singular": "zijn z'n zijne zijnen diens",
@@ -25,7 +26,7 @@ DUTCH = declare(
     possessives="mijn m'n mijne mijnen jouw uw uwe uwen zijn z'n zijne zijnen haar d'r hare ons "
     "onze onzen hun hunne diens wiens",
     reflexives="zich zichzelf mezelf mijzelf jezelf uzelf onszelf elkaar elkander",
-    subject_pronouns="ik 'k jij gij ge hij ie -ie zij ze wij we men",
+    subject_pronouns="ik 'k jij gij ge hij ie zij ze wij we men",
     definite_articles="de het 't den der des",
     indefinites="een 'n eene eenen geen elk elke ieder iedere",
     demonstratives="die dat dit deze dien dezen",

@@ -7,7 +7,7 @@ NORWEGIAN = declare(
     "Norwegian",
     rules="gender number person names speakers",
     tokeniser="nb",
-    abbreviations="hr dr prof st nr ca kl jf evt mill mrd",
+    abbreviations="st nr ca kl jf evt pga",
     ordinals_take_a_stop=True,
     # Like the French "son", "sin" and "sitt" agree with the thing owned.
     pronouns={

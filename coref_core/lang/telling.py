@@ -8,7 +8,7 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from coref_core.data.document import Document
-from coref_core.lang import LANGUAGES, language_for, language_names
+from coref_core.lang import LANGUAGES, declaration_of, language_names
 from coref_core.lang.codes import ALIASES
 from coref_core.lang.declaration import Language
 from coref_core.lang.en import ENGLISH
@@ -24,20 +24,20 @@ _LOADING = threading.Lock()
 
 def language_of(document: Document) -> Language:
     """The language that the user gave for a document, or else the one that its text is in."""
-    if document.language:
-        return language_for(document.language)
     pronouns = [
         token.text.lower() in ENGLISH.pronouns
-        for token in (document.tokens if document.tokens and document.tokens[0].syntax else ())[
-            :500
-        ]
+        for token in document.tokens[:_STRETCH_LENGTH]
         if token.syntax and token.syntax.pos == "PRON"
     ]
     # A tagger's pronouns show that even a very short text is not English.
-    return language_of_text(document.text, favours_english=2 * sum(pronouns) >= len(pronouns))
+    favours_english = 2 * sum(pronouns) >= len(pronouns)
+    return language_of_text(document.text, document.language, favours_english=favours_english)
 
 
-def language_of_text(text: str, *, favours_english: bool = True) -> Language:
+def language_of_text(text: str, given: str = "", *, favours_english: bool = True) -> Language:
+    """The language with the `given` code, or else the likeliest one."""
+    if given:
+        return declaration_of(given)
     known = language_names()
     odds = dict.fromkeys(LANGUAGES, _ODDS_OF_A_DECLARED_ONE)
     odds[ENGLISH.code] = _ODDS_OF_ENGLISH if favours_english else 1
@@ -45,7 +45,7 @@ def language_of_text(text: str, *, favours_english: bool = True) -> Language:
     for label, probability in _ranking(text):
         if (code := label if label in known else ALIASES.get(label)) is not None:
             chances[code] += probability * odds.get(code, 1)
-    return language_for(max(chances, key=chances.__getitem__))
+    return declaration_of(max(chances, key=chances.__getitem__))
 
 
 # Keyed by the text's hash, so that no long text is kept alive.

@@ -8,9 +8,9 @@ from coref_core.data.document import Token
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _CLINGS_LEFT = re.compile(
-    r"[.,;:!?،؛؟۔।॥%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-", re.IGNORECASE
+    r"[.,;:!?،؛؟۔।॥%)\]}”’…]+|''|n['’]t|['’](s|m|d|re|ve|ll)|-|-t-", re.IGNORECASE
 )
-_CLINGS_RIGHT = re.compile(r"[(\[{“‘$£¿¡-]|``|\w{1,2}['’]")
+_CLINGS_RIGHT = re.compile(r"[(\[{“‘$£¿¡-]|-t-|``|\w{1,2}['’]")
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese.
 UNSPACED = (
     "[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"

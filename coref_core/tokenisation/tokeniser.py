@@ -5,13 +5,17 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cache
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
 from coref_core.data.document import Span
 from coref_core.data.prose import is_wrapped, prose_of
+from coref_core.lang.declaration import Language
+from coref_core.lang.marks import as_english_marks
 from coref_core.tokenisation.markup import markup_ranges
 from coref_core.tokenisation.spacing import UNSPACED
+from coref_core.tokenisation.stops import with_settled_stops
 
 _STOP = re.compile(r"[.!?…。！？؟۔।॥։።။។]+")
 _UNSPACED_STOPS = "。！？။។"
@@ -31,31 +35,59 @@ _LETTER = re.compile(".(?:[\u0300-\u036f\ufe0f]|\u200d.)*")
 _LOWER_TITLE = re.compile(r"(?:mrs?|ms|dr|prof|st)\.")
 _LOWER_OPENING = re.compile(r"\W*(?:[^\n:]{1,40}: )?[a-z]")
 _LIST_ITEM = re.compile(r"- [A-Z]")
-# spaCy takes these for contractions that lack an apostrophe. Each is a word in some language.
-_WHOLE_WORDS = {"id", "im", "ima", "wed", "hed", "hes", "itd", "cant", "dont", "wont"}
+# spaCy's tokenisers for these need other packages. Their scripts are cut without spaCy anyway.
+_NEED_MORE = ("ja", "ko", "th", "vi", "zh")
 
 
 @cache
-def _tokenizer() -> Any:
-    from spacy.lang.en import English
+def _tokenizer(language: Language) -> Any:
+    from spacy.util import get_lang_class
 
-    tokenizer: Any = English().tokenizer
+    code = language.tokeniser or language.code
+    is_at_hand = code not in _NEED_MORE and find_spec(f"spacy.lang.{code}") is not None
+    tokenizer: Any = get_lang_class(code if is_at_hand else "xx")().tokenizer
     rules = tokenizer.rules.items()
-    tokenizer.rules = {word: rule for word, rule in rules if word.lower() not in _WHOLE_WORDS}
+    tokenizer.rules = {w: rule for w, rule in rules if w.lower() not in language.whole_words}
+    for word in (word for word in (*language.whole_words, *language.pronouns) if "-" in word):
+        for spelling in (word, word.capitalize()):
+            tokenizer.add_special_case(spelling, [{"ORTH": spelling}])
     return tokenizer
 
 
 @cache
-def _split_chunk(chunk: str) -> tuple[str, ...]:
+def _cuts(language: Language) -> re.Pattern[str]:
+    """What always stands alone: quotation marks, dashes, and the hyphen of "dit-il"."""
+    marks = re.escape("".join(set("".join(language.quotation_marks)) - {"’"}))
+    alone = [rf"[{marks}\"…]", r"(?<!\d)–|–(?!\d)", r"^-(?=[^\W\d_])"]
+    if language.hyphenates_pronouns:
+        forms = (re.escape(form).replace("'", "['’]") for form in sorted(language.pronouns))
+        pronoun = rf"(?i:{'|'.join(forms)})"
+        alone.append(rf"(?<=\w)-(?:t-)?(?={pronoun}(?:-{pronoun})*(?:(?<=['’])|(?![\w-])))")
+    return re.compile(f"({'|'.join(alone)})")
+
+
+@cache
+def _split_chunk(chunk: str, language: Language) -> tuple[str, ...]:
+    is_whole = language.has_parser or chunk.strip('.,;:!?()«»“”"').lower() in language.whole_words
+    pieces = [chunk] if is_whole or "://" in chunk else _cuts(language).split(chunk)
+    return tuple(
+        word
+        for place, piece in enumerate(pieces)
+        if piece
+        for word in ((piece,) if place % 2 else _split_by_spacy(piece, language))
+    )
+
+
+def _split_by_spacy(chunk: str, language: Language) -> tuple[str, ...]:
     """spaCy sees only base characters, as an accent stored apart would hide a word's end."""
     letters = _LETTER.findall(chunk)
     if len(letters) == 1 or re.match(UNSPACED, chunk):
         return (chunk,)
-    tokens = _tokenizer()("".join(letter[0] for letter in letters))
+    tokens = _tokenizer(language)("".join(letter[0] for letter in letters))
     return tuple("".join(letters[token.idx : token.idx + len(token)]) for token in tokens)
 
 
-def token_ranges(text: str, kept: Sequence[int] = ()) -> list[Span]:
+def token_ranges(text: str, language: Language, kept: Sequence[int] = ()) -> list[Span]:
     """The tokens. Markup has none, unless it holds one of the ascending offsets `kept`."""
     pieces, joins, shifts, done = [], [0], [0], 0
     for start, end in markup_ranges(text):
@@ -65,14 +97,14 @@ def token_ranges(text: str, kept: Sequence[int] = ()) -> list[Span]:
             shifts.append(shifts[-1] + end - start)
             done = end
     if not pieces:
-        return _word_ranges(text)
+        return _word_ranges(text, language)
     ranges = []
-    for first, last in _word_ranges("".join([*pieces, text[done:]])):
+    for first, last in _word_ranges("".join([*pieces, text[done:]]), language):
         inside = dict.fromkeys(joins[bisect_right(joins, first) : bisect_left(joins, last)])
         for start, end in pairwise([first, *inside, last]):
             shift = shifts[bisect_right(joins, start) - 1]
             ranges.append((start + shift, end + shift))
-    return ranges or _word_ranges(text)
+    return ranges or _word_ranges(text, language)
 
 
 def _is_in_lower_case(text: str) -> bool:
@@ -83,22 +115,23 @@ def _is_in_lower_case(text: str) -> bool:
     return 2 * sum(map(str.islower, openings)) > len(openings)
 
 
-def _word_ranges(text: str) -> list[Span]:
+def _word_ranges(text: str, language: Language) -> list[Span]:
     ranges, is_lower = [], _is_in_lower_case(text)
     for chunk in re.finditer(_CHUNK, text):
         start = chunk.start()
-        is_title = is_lower and _LOWER_TITLE.fullmatch(chunk[0])
-        for word in (chunk[0],) if is_title else _split_chunk(chunk[0]):
+        is_title = is_lower and language.has_parser and _LOWER_TITLE.fullmatch(chunk[0])
+        for word in (chunk[0],) if is_title else _split_chunk(chunk[0], language):
             ranges.append((start, start + len(word)))
             start += len(word)
     _split_chunk.cache_clear()
-    return ranges
+    return ranges if language.has_parser else list(with_settled_stops(text, ranges, language))
 
 
-def sentence_starts(text: str, ranges: Sequence[Span]) -> list[int]:
+def sentence_starts(text: str, ranges: Sequence[Span], language: Language) -> list[int]:
     """The tokens that start sentences, judged by stops, capitals and line breaks."""
     text, ranges = prose_of(text, ranges)
     hard_wrapped, is_lower = is_wrapped(text), _is_in_lower_case(text)
+    marks = as_english_marks([text[start:end] for start, end in ranges], language)
     starts = [0] if ranges else []
     after_stop = unspaced = False
     for position in range(1, len(ranges)):
@@ -108,13 +141,17 @@ def sentence_starts(text: str, ranges: Sequence[Span]) -> list[int]:
             text[gap_start:start],
             text[start : start + 1],
         )
+        previous, first = marks.get(previous, previous), marks.get(first, first)
         if _STOP.fullmatch(previous):
             after_stop, unspaced = True, previous in _UNSPACED_STOPS
         elif previous not in _CLOSERS:
             after_stop = unspaced = False
         opens = not first.islower() and first not in ",;:.!?-—”’)]」』）"
         opens |= is_lower and first.islower() and previous in (".", "!", "?")
-        is_item = "\n" in gap and _LIST_ITEM.match(text, start)
+        is_speech = (
+            language.dashes_open_speech and first in "—–-" and (after_stop or previous == ":")
+        )
+        is_item = "\n" in gap and (is_speech or _LIST_ITEM.match(text, start))
         if (
             is_item
             or _PARAGRAPH_BREAK.search(gap)

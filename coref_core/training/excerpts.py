@@ -65,6 +65,7 @@ def passage(document: Document, start: int, end: int, marks: list[Mark]) -> Docu
             for t in tokens
         ),
         sentence_starts=tuple(s - start for s in document.sentence_starts if start <= s < end),
+        language=document.language,
     )
     return with_marks(
         plain, (Mark(m.entity, tuple((a - start, b - start) for a, b in m.spans)) for m in marks)

@@ -38,6 +38,12 @@ class Entry(NamedTuple):
     declared_finished: bool | None = None
     curated: bool = False
     continues: bool = False
+    language: str = ""
+
+    @property
+    def state(self) -> tuple[int, int, str]:
+        """Equal for as long as the layer gives the same document."""
+        return self.id, self.revision, self.language
 
     @property
     def finished(self) -> bool:
@@ -55,7 +61,7 @@ _ENTRIES = """
 SELECT layers.id, layers.name, documents.id, documents.name, tokens, layers.source, files.name,
     format, layers.mode, layers.model, layers.revision, layers.mentions, layers.reviewed,
     layers.member, layers.adjudicates, layers.chosen, layers.edits, layers.recency,
-    layers.declared_finished, layers.curated, layers.continues
+    layers.declared_finished, layers.curated, layers.continues, documents.language
 FROM layers JOIN documents ON documents.id = layers.document
 JOIN layers AS imported ON imported.id = coalesce(layers.source, layers.id)
 JOIN files ON files.id = imported.file

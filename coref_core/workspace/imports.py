@@ -109,6 +109,10 @@ def _store(
             "ON CONFLICT DO UPDATE SET name = name RETURNING id",
             (owner, document.id, words, len(document.words)),
         ).fetchone()
+        if document.language:
+            database.execute(
+                "UPDATE documents SET language = ? WHERE id = ?", (document.language, id)
+            )
         same_file = database.execute(
             "SELECT layers.id, options FROM layers JOIN files ON files.id = file "
             "WHERE document = ? AND sha256 = ? AND position = ? AND ? IN (layers.name, '') "

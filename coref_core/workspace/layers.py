@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
+from coref_core.lang import language_for
 from coref_core.layers.layer import Layer
 from coref_core.workspace import edits, readings
 from coref_core.workspace.deletion import MAYBE_CACHED, erasing
@@ -76,6 +77,13 @@ class Layers:
             if tx.editable_entry(id).declared_finished is not None:
                 query = "UPDATE layers SET declared_finished = ? WHERE id = ?"
                 tx.database.execute(query, (finished, id))
+
+    def set_language(self, id: int, code: str) -> None:
+        """Give the language of a layer's document. An empty code leaves it to the text again."""
+        code = code and language_for(code).code
+        with self._handle.open(writes=True, leads=True) as tx:
+            query = "UPDATE documents SET language = ? WHERE id = ?"
+            tx.database.execute(query, (code, tx.entry(id).document))
 
     def choose_main(self, document: int, id: int | None) -> None:
         """Make a layer its document's main one. None leaves that to the default again."""

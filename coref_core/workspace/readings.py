@@ -54,12 +54,13 @@ class _StoredSource(Source):
 def imported(handle: Handle, id: int) -> Document:
     """See `Workspace.imported`."""
     with handle.open() as tx:
+        entry = tx.entry(id)
         layer, file, digest = tx.database.execute(
             "SELECT layers.id, file, sha256 FROM layers JOIN files ON files.id = file "
             "WHERE layers.id = ?",
-            (tx.entry(id).source or id,),
+            (entry.source or id,),
         ).fetchone()
-    document: Document = _load(handle.folder, layer, file, digest).value
+    document: Document = _load(handle.folder, layer, file, digest, entry.language).value
     return document if tx.annotator is None else bare(document)
 
 
@@ -81,7 +82,7 @@ def bare(document: Document, *, mentions: bool = False) -> Document:
 
 
 @cached(CACHE, lock=_LOCK)
-def _load(folder: Path, layer: int, file: int, digest: str) -> Cached:
+def _load(folder: Path, layer: int, file: int, digest: str, language: str) -> Cached:
     """An imported layer's document. The file's digest tells it from a replaced workspace's."""
     query = "SELECT content FROM readings WHERE layer = ?"
     with transaction(folder) as database:
@@ -93,7 +94,7 @@ def _load(folder: Path, layer: int, file: int, digest: str) -> Cached:
             found = database.execute(query, (layer,)).fetchone()
     if found is None:
         raise CorefError("That document has just been deleted.")
-    document = unpacked(found[0])
+    document = replace(unpacked(found[0]), language=language)
     if document.source:
         place: dict[str, Any] = {"folder": folder, "file": file, "digest": digest, "layer": layer}
         document = replace(document, source=_StoredSource(**vars(document.source), **place))
@@ -112,7 +113,7 @@ def _reread(folder: Path, file: int, digest: str) -> Cached:
     if original is None:
         return Cached({}, 0)
     name, content = original
-    stored = {position: _load(folder, layer, file, digest).value for layer, position in layers}
+    stored = {position: _load(folder, layer, file, digest, "").value for layer, position in layers}
     origin = next(iter(stored.values())).origin
     assert origin
     segmentations = {

@@ -166,6 +166,11 @@ DROP TABLE unindexed;
 DROP TRIGGER edits_are_never_rewritten;
 """
 
+_VERSION_5 = """
+-- The code of the language that the user gave. If it is empty, the text tells the language.
+ALTER TABLE documents ADD COLUMN language TEXT NOT NULL DEFAULT '';
+"""
+
 
 def _convert_to_version_4(database: Connection) -> None:
     version_4.convert(database)
@@ -175,7 +180,7 @@ def _convert_to_version_4(database: Connection) -> None:
     )
 
 
-MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3, _VERSION_4, _VERSION_5]
 """Script n takes a file from version n to version n + 1. Released scripts never change."""
 CONVERSIONS = {4: _convert_to_version_4}
 """What brings the contents up to a version, if SQL cannot. These run after all the scripts."""

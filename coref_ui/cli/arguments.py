@@ -10,6 +10,7 @@ from coref_core import formats
 from coref_core.data.document import Document
 from coref_core.formats.io.disk import without_companions
 from coref_core.formats.reading import OPTIONS
+from coref_core.lang import language_for
 from coref_ui.cli.terminal import warn
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders or zips.")]
@@ -31,6 +32,14 @@ From = Annotated[
         f"options as in brat,links=Alias or encoding=cp1251: {', '.join(OPTIONS)}.",
     ),
 ]
+Language = Annotated[
+    str | None,
+    Option(
+        "--language",
+        metavar="CODE",
+        help="Such as en, fr or de. By default each document's is told from its text.",
+    ),
+]
 To = Annotated[
     str | None,
     Option(
@@ -47,6 +56,11 @@ WorkspaceFolder = Annotated[
     ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def in_language(format: str | None, language: str | None) -> str | None:
+    """The value of --from, with --language among its options. Plug-ins must be loaded first."""
+    return format if language is None else f"{format or ''},language={language_for(language).code}"
 
 
 def input_files(inputs: Iterable[Path]) -> list[Path]:

@@ -50,6 +50,7 @@ def check(
     config: Config = None,
     time_limit: TimeLimit = None,
     plugins: Plugins = None,
+    language: shared.Language = None,
     from_: shared.From = None,
     to: shared.To = None,
     scheme_name: scheme_check.SchemeName = None,
@@ -61,6 +62,7 @@ def check(
         raise CorefError("--join says how to repair, so it needs --repair.")
     output = Output(out, to)
     load_plugins(plugins, output.guard)
+    from_ = shared.in_language(from_, language)
     settings = settings_from(
         config, assignments, time_limit, output.guard, model=model, rules=rules
     )

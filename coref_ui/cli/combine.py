@@ -36,12 +36,14 @@ def combine(
     time_limit: flags.TimeLimit = None,
     report: Report = None,
     plugins: flags.Plugins = None,
+    language: shared.Language = None,
     from_: shared.From = None,
     to: shared.To = None,
 ) -> None:
     """Let several responses vote on each pair, and make one consistent partition of the votes."""
     output = Output(out, to)
     flags.load_plugins(plugins, output.guard)
+    from_ = shared.in_language(from_, language)
     settings = flags.settings_from(
         config, assignments, time_limit, output.guard, mentions="given", solver=solver, rules=rules
     )

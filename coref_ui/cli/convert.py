@@ -5,10 +5,15 @@ from coref_ui.cli.output import Output
 
 
 def convert(
-    inputs: shared.Inputs, out: shared.Out = None, from_: shared.From = None, to: shared.To = None
+    inputs: shared.Inputs,
+    out: shared.Out = None,
+    language: shared.Language = None,
+    from_: shared.From = None,
+    to: shared.To = None,
 ) -> None:
     """Write documents in another format."""
     output = Output(out, to)
+    from_ = shared.in_language(from_, language)
     documents = shared.read_all(output.input_files(inputs, from_), from_)
     output.check_fits(documents)
     output.write(documents)

@@ -63,11 +63,13 @@ def entities(
     rules: Rules = None,
     assignments: Assignments = None,
     config: Config = None,
+    language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """List the entities, mentions or quotations. A text without entities is resolved first."""
     out, guard = None if str(out) == "-" else out, Guard()
     ending = out.suffix.lower() if out else ".csv"
+    from_ = shared.in_language(from_, language)
     _check_flags(ending, {"--table": table, "--picture": picture, "--link": link})
     if link and picture == "timeline":
         raise CorefError("A timeline has no edges. Use --link with --picture network.")

@@ -67,11 +67,13 @@ def errors(
             metavar="|".join(DIVISIONS), help="What divides the key, for the macro-average."
         ),
     ] = AUTO,
+    language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """Sort a response's errors into kinds, and say what each kind costs."""
     paths = [response, *(against or ())]
     named = _named(paths, names)
+    from_ = shared.in_language(from_, language)
     if html or table:
         guard = Guard()
         guard.add_inputs(shared.input_files([key, *paths]), from_)

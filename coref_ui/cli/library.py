@@ -28,10 +28,12 @@ def import_(
         str, typer.Option(metavar="NAME", help="The name of their annotation. Default: imported.")
     ] = "",
     workspace: shared.WorkspaceFolder = None,
+    language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """Add documents to the workspace."""
     warnings: list[str] = []
+    from_ = shared.in_language(from_, language)
     contents = ((str(file), load(file)) for file in shared.input_files(files))
     store = local_workspace(workspace)
     added, faults = store.add_all(contents, from_, layer.strip(), warnings)

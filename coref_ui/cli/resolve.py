@@ -72,12 +72,14 @@ def resolve(
     report: Report = None,
     cast: CastFile = None,
     plugins: Plugins = None,
+    language: shared.Language = None,
     from_: shared.From = None,
     to: shared.To = None,
 ) -> None:
     """Find the entities of each document."""
     output = Output(out, to)
     load_plugins(plugins, output.guard)
+    from_ = shared.in_language(from_, language)
     settings = settings_from(
         config,
         assignments,

@@ -72,6 +72,7 @@ def train(
             show_default=False,
         ),
     ] = None,
+    language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """Train a model, or adapt one, and compare it with the old on held-back documents."""
@@ -84,6 +85,7 @@ def train(
         require_torch()
     files, dev_files = shared.input_files(corpus), shared.input_files([dev] if dev else [])
     guard = Guard()
+    from_ = shared.in_language(from_, language)
     guard.add_inputs(files + dev_files, from_)
     guard.protect_standard_output()
     guard.claim(out, "the model")

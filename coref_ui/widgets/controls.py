@@ -10,6 +10,8 @@ from coref_core.data.display import counted
 from coref_core.data.document import Document
 from coref_core.editing.assistant import ANNOTATING_DEFAULTS
 from coref_core.errors import CorefError
+from coref_core.language.text import Text
+from coref_core.pipeline.findings import unavailable_rules
 from coref_core.pipeline.settings import ENCODER_LIMIT, THRESHOLD, Settings
 from coref_core.rules import RULES
 from coref_core.rules.base import HARD, OFF, SOFT, Rule
@@ -19,6 +21,7 @@ from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import TRANSITIVITY
 from coref_core.support.options import Option, Value
 from coref_core.workspace import Entry, Workspace
+from coref_ui.server.cache import CACHE
 from coref_ui.server.streamlit_internals import Container
 from coref_ui.shell import inputs, markup, session
 from coref_ui.shell.preferences import Preferences, PreferenceStore, with_entry
@@ -315,14 +318,17 @@ class _Sidebar:
         solver = SOLVERS[self._solver]
         obeys = solver.obeys_rules or solver.is_plugin
         st.caption(title if obeys else f"{title}. The solver {solver.name} ignores them")
-        for rule in RULES.values():
-            if rule.default != OFF:
-                self._rule(rule)
+        unavailable = unavailable_rules(Text(self.opened.document, CACHE))
+        shown = [rule for rule in RULES.values() if rule.default != OFF]
+        for rule in shown:
+            self._rule(rule, unavailable.get(rule.name))
+        for reason in dict.fromkeys(unavailable[r.name] for r in shown if r.name in unavailable):
+            markup.message(f"Greyed out: {reason}.", "quiet")
         # The browser redraws every row at each click on the page, even in a closed fold.
         with (fold := st.expander("More rules", key="more_rules", on_change="rerun")):
             for rule in RULES.values():
                 if rule.default == OFF and fold.open:
-                    self._rule(rule)
+                    self._rule(rule, unavailable.get(rule.name))
 
     def _options(self, file_problem: str) -> None:
         """Draws the threshold, the choice of soft rules, and the other options."""
@@ -356,7 +362,7 @@ class _Sidebar:
     def _set_mode(self, rule: Rule, mode: str) -> None:
         self.store.change(rules=with_entry(self.store.current.rules, rule.name, mode, rule.default))
 
-    def _rule(self, rule: Rule) -> None:
+    def _rule(self, rule: Rule, obstacle: str | None) -> None:
         mode = self.store.current.rules.get(rule.name, rule.default)
         row = self.rule_rows[rule.name] = st.container(
             horizontal=True,
@@ -367,7 +373,9 @@ class _Sidebar:
         )
         with row:
             name, about = inputs.stored(f"rule_{rule.name}"), f"`{rule.name}`: {rule.help}"
-            if not inputs.checkbox(name, rule.label, mode != OFF, help=about):
+            if obstacle:
+                st.checkbox(rule.label, disabled=True, help=f"{about} Unavailable: {obstacle}.")
+            elif not inputs.checkbox(name, rule.label, mode != OFF, help=about):
                 self._set_mode(rule, OFF)
             elif mode == OFF:
                 self._set_mode(rule, SOFT if rule.default == SOFT else HARD)

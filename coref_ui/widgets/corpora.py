@@ -138,7 +138,7 @@ def _of_layer(workspace: Workspace, name: str, entries: Sequence[Entry]) -> Corp
     return Corpus(
         f"Layer “{name}”",
         name,
-        tuple((entry.id, entry.revision) for entry in entries),
+        tuple(entry.state for entry in entries),
         lambda _: [workspace.document(entry.id) for entry in entries],
         lambda place, _: str(entries[place].id),
         frozenset(entry.document_name for entry in entries if entry.source and not entry.member),

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -15,7 +15,7 @@ from coref_core.workspace.main_layer import by_document, main_layer
 from coref_ui.paths import FIRST_DOCUMENT_VARIABLE
 from coref_ui.samples import Sample, samples
 from coref_ui.shell import address, inputs, markup, selection, session
-from coref_ui.widgets import uploads
+from coref_ui.widgets import language_choice, uploads
 
 _UPLOAD = "upload"
 
@@ -37,9 +37,9 @@ class OpenLayer:
 
 @dataclass
 class _State:
-    """The layer that was last read, by id and revision, and what the menu for adding holds."""
+    """The layer that was last read, with its state, and what the menu for adding holds."""
 
-    read: tuple[tuple[int, int], Document] | None = None
+    read: tuple[Hashable, Document] | None = None
     pasted: str = ""
     problems: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -64,6 +64,7 @@ def chosen_key(workspace: Workspace, show_address: Callable[[], None]) -> str:
     key = _select_box(_wanted(entries, leads), entries, layers)
     if key in entries and len(siblings := layers[entries[key].document]) > 1:
         markup.chips("layer_chips", "Layer", {str(e.id): e.name for e in siblings}, key, switch_to)
+    language_choice.select_box(workspace, key, entries.get(key), may_change=leads)
     show_address()
     if leads:
         _add_menu(workspace)
@@ -80,8 +81,8 @@ def opened(workspace: Workspace, key: str) -> OpenLayer:
         return OpenLayer(key, sample.document, sample)
     entry, read = workspace.entry(int(key)), session.part(_State).read
     # Replaying a long history on every click would be slow.
-    if read is None or read[0] != (entry.id, entry.revision):
-        read = session.part(_State).read = (entry.id, entry.revision), workspace.document(entry.id)
+    if read is None or read[0] != entry.state:
+        read = session.part(_State).read = entry.state, workspace.document(entry.id)
     return OpenLayer(key, read[1], None, entry)
 
 

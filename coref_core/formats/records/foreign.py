@@ -17,6 +17,7 @@ from coref_core.formats.records.json_records import (
     records,
     starts_as_json,
 )
+from coref_core.lang.telling import language_of_text
 from coref_core.tokenisation.spacing import lay_out_with_zeros
 from coref_core.tokenisation.tokeniser import sentence_starts
 
@@ -124,7 +125,8 @@ def from_words(
             steps[mark.spans[-1][1]] -= 1
         inside = list(accumulate(steps))
         spoken = [at for at, token in enumerate(tokens) if not token.empty]
-        guessed = sentence_starts(text, [(tokens[at].start, tokens[at].end) for at in spoken])
+        ranges = [(tokens[at].start, tokens[at].end) for at in spoken]
+        guessed = sentence_starts(text, ranges, language_of_text(text, place.file.reading.language))
         starts = [0, *(spoken[at] for at in guessed[1:] if not inside[spoken[at]])]
     document = Document(
         name=name,

@@ -16,6 +16,7 @@ from coref_core.formats.records.json_records import (
     list_at,
     span_at,
 )
+from coref_core.lang.telling import language_of_text
 from coref_core.tokenisation.spacing import lay_out
 from coref_core.tokenisation.tokeniser import sentence_starts
 
@@ -92,7 +93,9 @@ def _speakers(record: Record, key: str, lengths: list[int]) -> list[str]:
 
 def _guessed_starts(words: list[str]) -> list[int]:
     text, tokens = lay_out(words, [None] * len(words))
-    return sentence_starts(text, [(token.start, token.end) for token in tokens])
+    return sentence_starts(
+        text, [(token.start, token.end) for token in tokens], language_of_text(text)
+    )
 
 
 def _changes(numbers: Sequence[int]) -> list[int]:

@@ -54,7 +54,7 @@ def _read(kind: str, file: TextFile) -> list[Document]:
         words = f"{speaker}: {line.words}" if changes else line.words
         pieces += gap, words
         length, before = length + len(words), line
-    document = text.with_turns("".join(pieces), file.stem, turns)
+    document = text.with_turns("".join(pieces), file.stem, turns, file.reading.language)
     unread = sum(bool(re.match(r"\d\S* *-->", line)) for line in lines) - len(captions)
     warning = f"{file.name}: left out {counted(unread, 'cue')} without words or valid times."
     return [replace(document, cues=tuple(cues), warnings=(warning,) if unread > 0 else ())]

@@ -19,6 +19,7 @@ from coref_core.formats.standoff.layer_choice import chosen_layer
 from coref_core.formats.standoff.relations import tie_of
 from coref_core.formats.standoff.token_tables import ReadOnlySource, annotated, part
 from coref_core.formats.standoff.xmi_tree import Element, root_of
+from coref_core.lang.telling import language_of_text
 from coref_core.tokenisation.spacing import lay_out
 from coref_core.tokenisation.tokeniser import sentence_starts
 
@@ -168,7 +169,8 @@ def _text(file: TextFile, words: _Part, levels: Mapping[str, _Level]) -> Documen
     """The document without mentions."""
     forms = [" ".join((word.text or "").split()) or "_" for word in words.elements.values()]
     text, tokens = lay_out(forms, [None] * len(forms))
-    starts = sentence_starts(text, [(token.start, token.end) for token in tokens])
+    language = language_of_text(text, file.reading.language)
+    starts = sentence_starts(text, [(token.start, token.end) for token in tokens], language)
     for name, (markables, *_) in levels.items():
         if name.lower() in ("sentence", "sentences") and markables.elements:
             firsts = (_spans(words, markables, m)[0][0] for m in markables.elements.values())

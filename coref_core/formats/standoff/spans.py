@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from coref_core.formats import limits
 from coref_core.formats import text as plain
 from coref_core.formats.base import Mark, Segmentation, TextFile, with_marks
 from coref_core.formats.standoff.relations import labels_of
+from coref_core.lang.telling import language_of_text
 
 
 class Stretch(NamedTuple):
@@ -113,7 +115,7 @@ def assemble(
     if segmentation is None:
         if not tokens:
             plain.check_length(file, text)
-        segmentation = _segmentation(text, kept, tokens, sentences, turns)
+        segmentation = _segmentation(text, kept, tokens, sentences, turns, file.reading.language)
     starts, ends = ([token[edge] for token in segmentation.tokens] for edge in (0, 1))
 
     def covered(start: int, end: int) -> Span:
@@ -161,13 +163,15 @@ def _segmentation(
     given: Sequence[Span],
     sentences: Sequence[int],
     turns: Sequence[tuple[int, str | None]],
+    given_language: str,
 ) -> Segmentation:
     """Tokens cut at every mention's edges, with the sentences and speakers over them."""
     ranges = [edges for mention in mentions for edges in mention]
     cuts = sorted({edge for edges in ranges for edge in edges})
+    language = partial(language_of_text, text, given_language)
     tokens, reached = [(start, end) for start, end in {*ranges} if start == end], 0
     outermost = sorted({at for start, end in ranges if start < end for at in (start, end - 1)})
-    for start, end in sorted(given) or plain.token_ranges(text, outermost):
+    for start, end in sorted(given) or plain.token_ranges(text, language(), outermost):
         if reached <= start < end:
             edges = [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
             tokens += filter(None, (trimmed(text, *piece) for piece in pairwise(edges)))
@@ -178,7 +182,7 @@ def _segmentation(
     else:
         # Where the rules see a sentence end inside a mention, the annotator knew better.
         extents = sorted((min(mention)[0], max(mention)[1]) for mention in mentions if mention)
-        starts = set(_outside(plain.sentence_starts(text, tokens), tokens, extents))
+        starts = set(_outside(plain.sentence_starts(text, tokens, language()), tokens, extents))
     changes = plain.speaker_changes(tokens, turns)
     starts |= {position for position, _ in changes}
     return Segmentation(tokens, sorted(starts - {len(tokens)}), changes)

@@ -9,6 +9,8 @@ ENGLISH = Language(
     name="English",
     has_parser=True,
     rules=WORD_RULES,
+    # spaCy takes these for contractions that lack an apostrophe.
+    whole_words=word_set("id im ima wed hed hes itd cant dont wont"),
     capitals="A-Z",
     pronouns=words.PRONOUNS,
     singular_they=True,

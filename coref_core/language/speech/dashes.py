@@ -79,7 +79,7 @@ def tag_verb(parse: Parse, start: int) -> int | None:
 
 def _has_a_subject(parse: Parse, verb: int) -> bool:
     """Whether what follows a verb may be its subject, unlike in "…, dit qu'il viendra"."""
-    at = verb + 1 + (parse.word[verb + 1 : verb + 2] == ["-"])
+    at = verb + 1 + (parse.word[verb + 1 : verb + 2] in (["-"], ["-t-"]))
     if at >= len(parse) or parse.pos[at] in ("PUNCT", "CCONJ"):
         return False
     word, language = parse.lower[at], parse.language

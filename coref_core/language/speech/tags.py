@@ -95,7 +95,7 @@ def _inverted_tag(layout: Layout, start: int, depth: int) -> Tag | None:
     if not may_be_a_verb or (speaker := _subject_after(layout, start, depth)) is None:
         return None
     traits, mention = layout.traits[speaker], layout.mentions[speaker]
-    is_next = mention.start == start + 1 or parse.word[mention.start - 1] == "-"
+    is_next = mention.start == start + 1 or parse.word[mention.start - 1].endswith("-")
     is_last = parse.word[mention.end : mention.end + 1] in ([","], ["."])
     is_tag = is_next and is_last and (traits.pronoun or traits.name)
     return _tag(layout, speaker, start, AFTER) if is_tag else None

@@ -39,7 +39,7 @@ class _State:
 def session_for(workspace: Workspace, entry: Entry) -> EditorSession:
     """The layer's editor session, with the sidebar's controls for its mode and queue."""
     editing = session.part(_State).editor
-    if editing is None or editing.editor.id != entry.id:
+    if editing is None or not editing.editor.is_open_on(entry):
         editing = session.part(_State).editor = EditorSession(Editor(workspace, entry.id))
     layers = {str(e.id) for e in workspace.layers_of(entry.document)}
     editing.cursor = selection.remembered(layers) or editing.cursor

@@ -38,7 +38,7 @@ def open_layer(workspace: Workspace, key: str) -> tuple[OpenLayer, Editing | Non
     entry, state = None if key in samples() else workspace.entry(int(key)), session.part(_State)
     if entry is None or not workspace.can_edit(entry):
         return documents.opened(workspace, key), None
-    if state.editing is None or state.editing.editor.id != entry.id:
+    if state.editing is None or not state.editing.editor.is_open_on(entry):
         state.editing = Editing(Editor(workspace, entry.id))
     editing = state.editing
     editing.entry, editing.assisted = entry, False
@@ -98,7 +98,7 @@ def read_only(workspace: Workspace, opened: OpenLayer, settings: Settings) -> Re
         analysed = preparing.whole_document(document, layer, settings, job)
         return Reading(opened.key, layer, analysed, settings if resolves else None)
 
-    key = opened.key, opened.entry and opened.entry.revision, settings
+    key = opened.key, opened.entry and opened.entry.state, settings
     with st.container(key="warnings"):
         reading = jobs.result_of("entities", key, work)
         _show_warnings(reading.current_cast().analysed)

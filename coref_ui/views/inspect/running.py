@@ -65,7 +65,7 @@ def current_view(
     """The document solved under the settings and the user's corrections."""
     previous = session.part(State).view
     corrections = correcting.stored(workspace, opened.key)
-    inputs = opened.key, opened.entry and opened.entry.revision, settings, repairs
+    inputs = opened.key, opened.entry and opened.entry.state, settings, repairs
 
     def show_new_text() -> None:
         if previous is None or previous.opened.key != opened.key:
