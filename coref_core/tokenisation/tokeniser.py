@@ -48,9 +48,10 @@ def _tokenizer(language: Language) -> Any:
     tokenizer: Any = get_lang_class(code if is_at_hand else "xx")().tokenizer
     rules = tokenizer.rules.items()
     tokenizer.rules = {w: rule for w, rule in rules if w.lower() not in language.whole_words}
-    for word in (word for word in (*language.whole_words, *language.pronouns) if "-" in word):
-        for spelling in (word, word.capitalize()):
-            tokenizer.add_special_case(spelling, [{"ORTH": spelling}])
+    for word in () if language.has_parser else (*language.whole_words, *language.pronouns):
+        if not word.rstrip("'").isalpha():  # As "celui-là" and "'k".
+            for spelling in (word, word.capitalize(), word.replace("'", "’")):
+                tokenizer.add_special_case(spelling, [{"ORTH": spelling}])
     return tokenizer
 
 
