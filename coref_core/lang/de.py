@@ -38,7 +38,7 @@ GERMAN = declare(
     demonstratives="dieser diese dieses diesen diesem jener jene jenes jenen jenem",
     plural_determiners="beide beiden viele mehrere einige zwei drei vier fünf sechs",
     prepositions="von zu in an auf aus bei mit nach für gegen ohne um durch über unter vor hinter "
-    "neben zwischen seit",
+    "neben zwischen seit wegen während trotz bis",
     locatives="in nach aus",
     conjunctions="und",
     relatives="der die das den dem dessen deren welcher welche welches",
@@ -90,7 +90,7 @@ GERMAN = declare(
     speech_verbs="sagte sagt sagten fragte fragt antwortete antwortet rief ruft erwiderte erwidert "
     "entgegnete entgegnet meinte meint sprach spricht flüsterte flüstert murmelte murmelt schrie "
     "schreit erklärte erklärt erzählte erzählt berichtete berichtet betonte betont versetzte "
-    "wiederholte bemerkte ergänzte ergänzt bat versprach",
+    "wiederholte bemerkte ergänzte ergänzt bat versprach gestand",
     weak_speech_verbs="fuhr fügte begann lachte seufzte brummte stammelte unterbrach schreibt "
     "schrieb warnte warnt versicherte",
     thought_verbs="dachte denkt überlegte",

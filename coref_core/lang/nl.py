@@ -32,7 +32,7 @@ DUTCH = declare(
     demonstratives="die dat dit deze dien dezen",
     plural_determiners="beide vele enkele sommige twee drie vier vijf zes",
     prepositions="van in op aan met voor naar bij uit over onder door tegen tot om zonder achter "
-    "naast tussen tusschen te",
+    "naast tussen tusschen te na sinds rond binnen buiten",
     locatives="in te uit",
     conjunctions="en",
     relatives="die dat wie welke waar wiens",

@@ -31,7 +31,8 @@ NORWEGIAN = declare(
     indefinites="en ei et ein eit ingen hver kvar",
     demonstratives="denne dette disse desse",
     plural_determiners="de dei disse desse mange flere fleire begge to tre fire fem seks",
-    prepositions="i på av til fra frå for med om ved hos mot under over etter mellom uten utan",
+    prepositions="i på av til fra frå for med om ved hos mot under over etter mellom uten utan "
+    "rundt forbi før gjennom blant innen bak foran utenfor",
     locatives="i",
     conjunctions="og",
     relatives="som",
@@ -75,9 +76,10 @@ NORWEGIAN = declare(
     quotation_marks="«» “” „“ ””",
     speech_verbs="sa sier seier spurte spør spurde svarte svarer svarar svara ropte roper ropar "
     "hvisket kviskra mumlet fortalte forteller fortel forklarte forklarer forklarar mente mener "
-    "meiner meinte uttalte uttaler hevder hevdet hevdar påpeker understreker understrekar",
+    "meiner meinte uttalte uttaler hevder hevdet hevdar påpeker understreker understrekar "
+    "innrømmer innrømmet vedgår fastslår fastslo opplyser konstaterer bekrefter stadfestar",
     weak_speech_verbs="legger la fortsatte fortsetter lo ler smiler sukket skriver skrev skriv",
-    thought_verbs="tenkte tenker tenkjer",
+    thought_verbs="tenkte tenker tenkjer tror trur",
     before_addressees="til",
     vocative_nouns="mor far mamma pappa bestemor bestefar venn vennen gutt gutten jente jenta "
     "kjære onkel tante doktor",

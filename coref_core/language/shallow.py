@@ -15,6 +15,7 @@ from coref_core.language.clauses import Position, Role
 from coref_core.language.parse import Parse, flat_parse
 
 CONTENT = ("NOUN", "PROPN", "X", "VERB")
+_LONGEST_DESCRIPTION = 2
 _LONGEST_PRONOUN = 6  # In letters, where a language lists none.
 
 
@@ -187,6 +188,24 @@ def has_conjuncts(parse: Parse, positions: Sequence[int]) -> bool:
     if len(rest) < 2 or parse.pos[rest[0]] != "CCONJ":
         return False
     return parse.pos[rest[0] - 1] in ("NOUN", "PROPN", "PRON") or parse.pos[rest[1]] != "X"
+
+
+def is_all_about(parse: Parse, mention: Mention, name: Span) -> bool:
+    """Whether a name stands for its whole mention, unlike that in "la famille Roux".
+
+    Only a description may come before it, and only an aside after it.
+    """
+    language, (start, end) = parse.language, name
+    before, after = range(mention.start, start), range(end, mention.end)
+    words = [at for at in before if parse.pos[at] in CONTENT]
+    is_described = len(words) <= _LONGEST_DESCRIPTION and not any(
+        parse.lower[at] in language.group_nouns for at in words
+    )
+    tail = [parse.pos[at] for at in after if parse.pos[at] != "PUNCT"]
+    is_an_aside = (
+        not tail or parse.word[end] in (",", "(") or parse.lower[end] in language.relatives
+    )
+    return is_described and is_an_aside and "CCONJ" not in tail
 
 
 def position_by_word_order(parse: Parse, mention: Mention) -> Position:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_core.language.analysis import Analysis
+from coref_core.language.names.bearers import THING
 from coref_core.rules.base import HARD, Finding, Rule, needs_words, quoted
 from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values
@@ -42,6 +43,10 @@ def _certainty(analysis: Analysis, place: int) -> float:
 def _stands_alone(analysis: Analysis, place: int) -> bool:
     """Whether a name is surely a whole mention, unlike Irène in "[their daughter [Irène]]"."""
     bearer, around = analysis.bearer_at[place], set(analysis.containers[place]) - analysis.unsure
+    if bearer.kind == THING and not analysis.parse.has_trees:  # "Old Amsterdam" may be a cheese.
+        start = (analysis.traits[place].name_span or (0, 0))[0]
+        if not set(analysis.parse.pos[analysis.mentions[place].start : start]) <= {"DET"}:
+            return False
     return place not in analysis.unsure and bearer not in map(analysis.bearer_at.get, around)
 
 

@@ -38,6 +38,14 @@ def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
         yield from ((Tie(places[0], place, certainty), False) for place in places[1:])
 
 
+def _rests_on_a_guess(utterance: Utterance, tie: Tie) -> bool:
+    """Whether the course of the conversation alone chose the anchor. That needs trees to go by."""
+    party = utterance.speaker if tie.other in utterance.selves else utterance.addressee
+    if utterance.kind != QUOTATION or party is None or party.place != tie.anchor:
+        return False
+    return party.grounds not in (grounds.TAG, grounds.LABEL, grounds.TOLD)
+
+
 def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
     """The pairs that part an utterance's speaker from its addressee, and from whom it answers."""
     selves, speaker = utterance.selves[:1], utterance.speaker
@@ -52,6 +60,8 @@ def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
 
 def _spoken_of(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, int]]:
     """Its stated speaker, and the other of two voices, against each "he" and "she" in it."""
+    if utterance.kind == LABELLED and not analysis.parse.has_trees:
+        return  # A play's directions speak of the speaker, and stand within the turn.
     speaker, addressee = utterance.speaker, utterance.addressee
     parties = [speaker.place] if speaker and _is_given(speaker) else []
     if addressee and utterance.kind == LABELLED and addressee.probability >= OF_TWO:
@@ -133,6 +143,7 @@ def _find(analysis: Analysis, options: Values) -> Finding:
         for tie, is_guess in _ties(utterance)
         if tie.anchor != tie.other
         and (is_guess or tie.probability >= options["least_certainty"])
+        and (is_guess or analysis.parse.has_trees or not _rests_on_a_guess(utterance, tie))
         and not any(_is_an_echo(analysis, utterance, place) for place in tie[:2])
     ]
     ties = [tie for tie, is_guess in found if not is_guess]

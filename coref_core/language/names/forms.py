@@ -8,6 +8,7 @@ from coref_core.data.document import Mention, Span
 from coref_core.data.paragraphs import ends_a_line_early
 from coref_core.lang.declaration import Language
 from coref_core.language.parse import Parse, per_parse
+from coref_core.language.shallow import is_all_about
 
 _NEVER_IN_A_NAME = ("DET", "PRON", "ADP", "CCONJ", "SCONJ", "PUNCT", "PART", "AUX")
 
@@ -64,8 +65,9 @@ def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
     ):
         return Name(language, "", tuple(words[1:]))  # Manager Steve Tolan.
     has_article = parse.lower[mention.start] in language.definite_articles
+    is_an_address = any(w in language.forms_of_address or w in language.all_titles for w in words)
     # Whom "Mother", "Sir" or "Doctor" means depends on who says it.
-    if len(words) == 1 and words[0] in language.forms_of_address and not has_article:
+    if len(words) == 1 and is_an_address and not has_article:
         return None
     return Name(language, "", tuple(words), has_article and span[0] == mention.start + 1)
 
@@ -114,6 +116,8 @@ def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
     while (further := _end_after_of(parse, end, mention.end)) is not None:
         end = further
     is_numbered = end < mention.end and parse.word[end].isdecimal()  # Apollo 11.
+    if not parse.has_trees and not is_all_about(parse, mention, (start, end + is_numbered)):
+        return None
     return None if parse.name_type[at] == "DATE" else (start, end + is_numbered)
 
 

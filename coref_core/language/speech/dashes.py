@@ -1,7 +1,7 @@
 """Speech that no mark closes: after a dash, and around a tag that stands within the marks."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from coref_core.data.document import Span
 from coref_core.language.parse import Parse
@@ -19,11 +19,30 @@ def dashed_speech(parse: Parse) -> list[Span]:
     has_lines = "\n" in parse.document.text and not any(t.speaker for t in parse.document.tokens)
     found = list(_paragraphs(parse) if has_lines else _sentences(parse))
     is_dialogue = any(next(inner_tags(parse, span), None) for span in found)
+    return [(start, end) for start, end in found if is_dialogue or parse.word[start] != "-"]
+
+
+def unmarked_speech(parse: Parse) -> list[Span]:
+    """The sentences that only a tag shows to be speech, as in "Jeg kommer, sier hun"."""
+    if not parse.language.dashes_open_speech:
+        return []
     return [
         (start, end)
-        for start, end in found
-        if is_dialogue or (has_lines and parse.word[start] != "-")
+        for start, end in _stretches(parse.sentence)
+        if '"' not in parse.word[start:end] and next(inner_tags(parse, (start, end)), None)
     ]
+
+
+def replies_in(parse: Parse, span: Span) -> list[Span]:
+    """A stretch of speech, cut where a dash gives the word to another, as it does in French."""
+    start, end = span
+    cuts = [
+        at
+        for at in range(start + 2, end - 1)
+        if parse.word[at] in DASHES and parse.word[at - 1][-1:] in ".!?…"
+        if parse.word[at + 1][:1].isupper()
+    ]
+    return list(pairwise([start, *cuts, end])) if parse.language.tags_inside_marks else [span]
 
 
 def _stretches(numbers: list[int]) -> list[Span]:

@@ -70,15 +70,17 @@ def labelled_turns(parse: Parse) -> list[Labelled]:
 
 def _in_capitals(parse: Parse) -> list[Labelled]:
     """A play's turns in a file without lines, where a name in capitals opens a sentence."""
-    labels = []
+    openings, apart = [], set()
     for start, end in () if parse.has_trees else parse.document.sentences:
         stop = start
         while stop < end and parse.word[stop].isupper() and len(parse.word[stop]) > 1:
             stop += 1
         label = " ".join(parse.lower[start:stop]).rstrip(".")
-        stands_apart = stop == end or parse.word[stop] in (".", ":", ",", "(")
-        if label and stands_apart and not _is_a_heading(label, parse.language):
-            labels.append(((start, stop), label))
+        if label and not _is_a_heading(label, parse.language):
+            openings.append(((start, stop), label))
+            if stop == end or parse.word[stop] in (".", ":"):
+                apart.add(label)
+    labels = [(span, label) for span, label in openings if label in apart]
     voices = len({label for _, label in labels})
     if voices < 2 or len(labels) < 2 * voices:
         return []

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from coref_core.lang.en.speech import ELISIONS
 from coref_core.lang.marks import as_english_marks
 from coref_core.language.parse import Parse, per_parse
-from coref_core.language.speech.dashes import dashed_speech, without_tags
+from coref_core.language.speech.dashes import (
+    dashed_speech,
+    replies_in,
+    unmarked_speech,
+    without_tags,
+)
 
 PAUSES = frozenset(",;:.!?—…()\"'") | {"--", "...", "-"}
 _LONGEST_TERM = 7
@@ -74,18 +79,19 @@ def spoken_quotations(parse: Parse) -> list[Quotation]:
     found = [quotation for quotation in find_quotations(parse) if _is_speech(parse, quotation)]
     if parse.language.tags_inside_marks:
         found = [piece for quotation in found for piece in _pieces(parse, quotation)]
-    if not (dashed := dashed_speech(parse)):
-        return sorted(found)
-    outermost = {at for start, end, depth, *_ in found if not depth for at in range(start, end)}
-    whole = (Quotation(start, end, 0, True) for start, end in dashed if start not in outermost)
-    return sorted([*found, *(piece for quotation in whole for piece in _pieces(parse, quotation))])
+    for spans in (dashed_speech(parse), unmarked_speech(parse)):
+        taken = {at for start, end, *_ in (found if spans else ()) for at in range(start, end)}
+        whole = (Quotation(start, end, 0, True) for start, end in spans if start not in taken)
+        found += [piece for quotation in whole for piece in _pieces(parse, quotation)]
+    return sorted(found)
 
 
 def _pieces(parse: Parse, quotation: Quotation) -> Iterator[Quotation]:
-    """A quotation, less the tags that stand within it."""
-    for start, end in without_tags(parse, quotation[:2]):
-        closed = quotation.closed or end < quotation.end
-        yield Quotation(start, end, quotation.depth, closed, start > quotation.start)
+    """A quotation's replies, less the tags that stand within them."""
+    for reply in replies_in(parse, quotation[:2]):
+        for start, end in without_tags(parse, reply):
+            closed = quotation.closed or end < quotation.end
+            yield Quotation(start, end, quotation.depth, closed, start > reply[0])
 
 
 @per_parse

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from coref_core.data.document import Span
 from coref_core.language.speech import tags
+from coref_core.language.speech.dashes import DASHES
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.quotations import Quotation
 from coref_core.language.speech.tags import Tag
@@ -73,6 +74,8 @@ def _goes_on(
     """Whether a quotation with this tag belongs to the turn that ended with `previous`."""
     if quotation.resumes:
         return True
+    if layout.parse.word[quotation.start] in DASHES:
+        return False
     between = quotation.start - previous.end
     if not between:
         return not previous.closed

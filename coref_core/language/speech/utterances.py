@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from coref_core.data.document import Span
+from coref_core.lang.grammar import Number
 from coref_core.language.names.bearers import THING
 from coref_core.language.speech.conversation import STATED, Conversation, Party, likeliest
 from coref_core.language.speech.grounds import LABEL, OTHER_VOICE, TOLD, VOCATIVE
@@ -84,14 +85,14 @@ class Speech:
             for place in layout.places_in((0, length), 0)
             if place not in taken and not layout.is_after_a_dash(place)
         ]
+        if not layout.parse.has_trees:
+            rest = _surely_narrated(layout, rest)
         found = [Utterance(NARRATION, [(0, length)], rest), *labelled, *quotations]
         for utterance in found:
             utterance.selves = sorted(_pronouns(layout.traits, utterance, "i") + utterance.selves)
             # Where it calls several people by name, "you" may be any of them.
             if len({self._people.named.get(place) for place in utterance.vocatives} - {None}) <= 1:
-                utterance.hearers = (
-                    _pronouns(layout.traits, utterance, "you", "thou") + utterance.vocatives
-                )
+                utterance.hearers = _addressing(layout, utterance) + utterance.vocatives
         return found
 
     def revised(
@@ -178,6 +179,24 @@ def _quoted_labels(layout: Layout, turns: Sequence[Labelled]) -> dict[int, str]:
         return {}
     quoted = (turn for turn in given if all(layout.depths[slice(*turn.span)][1:-1]))
     return {turn.span[0]: turn.label for turn in quoted if layout.depths[turn.span[0]]}
+
+
+def _surely_narrated(layout: Layout, places: list[int]) -> list[int]:
+    """Less those in sentences that ask, exclaim or say "you", as speech without marks does."""
+    parse = layout.parse
+    spoken = {parse.sentence[at] for at, word in enumerate(parse.word) if word in ("?", "!")}
+    spoken |= {parse.sentence[t.head] for t in layout.traits if t.pronoun and t.pronoun.person == 2}
+    return [place for place in places if parse.sentence[layout.traits[place].head] not in spoken]
+
+
+def _addressing(layout: Layout, utterance: Utterance) -> list[int]:
+    """Its pronouns for one addressee. Beside "tu", "vous" takes in others."""
+    if layout.parse.language.has_parser:
+        return _pronouns(layout.traits, utterance, "you", "thou")
+    polite = _pronouns(layout.traits, utterance, "you")
+    return _pronouns(layout.traits, utterance, "thou") or [
+        place for place in polite if layout.traits[place].number != Number.PLURAL
+    ]
 
 
 def _pronouns(traits: Sequence[Traits], utterance: Utterance, *families: str) -> list[int]:
