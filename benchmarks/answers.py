@@ -11,13 +11,13 @@ from coref_core import Document, read, resolve, score
 from coref_core.agreement.combining import voted
 from coref_core.data.display import nested_runs
 from coref_core.evaluation.uncertainty import difference
-from coref_ui.paths import SAMPLES
 from coref_ui.render.scores import span_of
+from harness.helpers import english_samples
 
 
 def batch(size: int) -> tuple[list[Document], str]:
     """Distinct keys, and a batch of answers without their names: half marked, half listed."""
-    samples = [d for d in read(SAMPLES) if d.partition and not d.scores]
+    samples = [read(path)[0] for path in english_samples()]
     dice, keys, lines = random.Random(1), [], []
     for number in range(size):
         sample = samples[number % len(samples)]

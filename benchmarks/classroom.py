@@ -42,7 +42,7 @@ async def paste(tab: Tab, chance: random.Random, words: int) -> float:
 
 async def visit(url: str, number: int, ready: asyncio.Barrier) -> tuple[list[float], list[str]]:
     chance, kind, times = random.Random(number), number % 3, []
-    query = "lesson=sandbox" if kind == 2 else f"document={chance.choice(list(samples())[:-1])}"
+    query = "lesson=sandbox" if kind == 2 else f"document={chance.choice(list(samples())[:-3])}"
     await asyncio.sleep(number / 2)
     async with Tab(url, "Learn" if kind == 2 else "Inspect", query) as tab:
         if kind == 1:

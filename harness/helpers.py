@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from coref_core import read
 from coref_core.data.graph import Graph, as_pairs
 from coref_core.formats import from_bytes
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
+from coref_core.lang.telling import language_of
 from coref_core.language.text import Text
 from coref_core.pipeline.choice import annotation_scorer, scorer_for
 from coref_core.pipeline.settings import Settings
@@ -17,6 +19,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_core.solvers import SOLVERS
 from coref_core.solvers.problem import NOMINAL, Problem
 from coref_core.support.job import Job
+from coref_ui.paths import SAMPLES
 
 CAR = {
     "doc_key": "car",
@@ -101,3 +104,9 @@ def groups(labels):
 STORY = marked(
     "[Maria|m] runs [a bakery|b]. [She|m] opened [it|b] in May, and [[her|m] brother] helps."
 )
+
+
+def english_samples():
+    """The files of the app's English samples, less the one that brings its own scores."""
+    files = sorted(SAMPLES.glob("*.conllu"))
+    return [file for file in files if language_of(read(file)[0]).code == "en"]

@@ -11,7 +11,6 @@ from coref_core.data.document import NONREFERRING, Document, Mention
 from coref_core.data.graph import Flags
 from coref_core.editing.operations import new_entity
 from coref_core.errors import CorefError
-from coref_core.lang.en.words import PRONOUNS
 from coref_core.lang.telling import language_of
 from coref_core.language.text import Text
 from coref_core.layers.layer import Layer, MentionState
@@ -129,7 +128,7 @@ class Assistant:
         for id in (*reversed(order[:first]), *order[last:]):
             entity, (start, _) = layer.mentions[id].entity, layer.mentions[id].spans[0]
             if entity in wanted and entity not in named:
-                if self._source.tokens[start].text.lower() not in PRONOUNS:
+                if self._source.tokens[start].text.lower() not in self._text.language.pronouns:
                     named.add(entity)
                     standing[entity] = id
                 standing.setdefault(entity, id)

@@ -6,6 +6,7 @@ cast file lists it.
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import partial
 
 from coref_core.data.display import counted, shortened
 from coref_core.data.document import SPEAKER
@@ -64,11 +65,12 @@ class CastOperations:
         found = [
             f for f in rest if len(f.ids) <= counts.get(bearer(f.ids), 0) and f.key not in held
         ]
-        staying = {word for form in rest if form not in found for word in name_words(form)}
-        staying.difference_update(*map(name_words, leaving))
+        words_of = partial(name_words, language=self._analysed.language)
+        staying = {word for form in rest if form not in found for word in words_of(form)}
+        staying.difference_update(*map(words_of, leaving))
         if len(found) == len(rest):
             return []
-        return [form for form in found if staying.isdisjoint(name_words(form))]
+        return [form for form in found if staying.isdisjoint(words_of(form))]
 
     def merge(self, source: int, target: int) -> str:
         said = f"merged {self._quoted(source)} into {self._quoted(target)}"

@@ -11,7 +11,7 @@ from coref_core.data.graph import Ints
 from coref_core.data.kinds import Kind
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.entities.quotations import Quotation, Voice, quotations_of
-from coref_core.lang.en.names import TITLES
+from coref_core.lang.declaration import Language
 from coref_core.language.labels import Form, forms_of
 from coref_core.layers.layer import Layer
 from coref_core.support.lazy import cached_property
@@ -31,10 +31,10 @@ class Profile:
         return [form for form in self.forms if form.kind == kind]
 
 
-def name_words(form: Form) -> set[str]:
+def name_words(form: Form, language: Language) -> set[str]:
     """The words of a name without its title, unless that is all it has."""
-    words = set(form.key.split()) - {"of", "the"}
-    return words - TITLES or words
+    words = set(form.key.split()) - language.name_links - language.definite_articles
+    return words - language.all_titles or words
 
 
 def profile_of(layer: Layer, analysed: LayerAnalysis, number: int) -> Profile:

@@ -8,12 +8,16 @@ from typing import NamedTuple
 from coref_core.data.display import shortened
 from coref_core.data.document import Document
 
-_WORDS = "chapter|part|book|act|stave|kapitel|chapitre|capítulo|capitolo|hoofdstuk|глава|rozdział"
+_WORDS = (
+    "chapter|part|book|act|stave|kapitel|kapittel|chapitre|capítulo|capitolo"
+    "|hoofdstuk|глава|rozdział"
+)
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|[a-z]+ty"
 _NUMERAL = r"[IVXLC]{1,9}|\d{1,3}"
 _HEADING = re.compile(
     rf"(?:\A|\n[ \t\r]*\n)[ \t#]*((?=[^\W_])(?![a-z])(?i:{_WORDS}) (?:{_NUMERAL}|(?i:{_NUMBERS}))\b"
-    rf"[^\r\n]{{0,70}}|(?:{_NUMERAL})\.?(?=[ \t\r]*\n[ \t\r]*\n))[ \t\r]*$",
+    r"[^\r\n]{0,70}|(?i:\w+ (?:kapitel|hoofdstuk)|chapitre premier)\.?"
+    rf"|(?:{_NUMERAL})\.?(?=[ \t\r]*\n[ \t\r]*\n))[ \t\r]*$",
     re.MULTILINE,
 )
 _SHORTEST = 50  # Tokens. A heading with fewer under it is in a table of contents, or over another.

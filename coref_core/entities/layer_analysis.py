@@ -12,6 +12,7 @@ from coref_core.data.paragraphs import paragraph_starts
 from coref_core.entities import types
 from coref_core.entities.chapters import Chapter, chapters_of, stretches_of
 from coref_core.entities.corrections import attributions_of
+from coref_core.lang.declaration import Language
 from coref_core.language.analysis import Analysis
 from coref_core.language.names.bearers import Bearer
 from coref_core.language.text import Text
@@ -82,7 +83,9 @@ class LayerAnalysis:
 
     def _take(self, prepared: Prepared) -> None:
         table, analysis = prepared.scored.table, prepared.analysis
-        if table is None and analysis is None and self._parses:
+        if not self.language.has_parser:  # A model may read it as another language.
+            table = None
+        if table is None and analysis is None and (self._parses or not self.language.has_parser):
             analysis = analysis_of(prepared.text, prepared.scored, prepared.options)
         self.prepared = prepared
         self._show(prepared.mentions, analysis if table is None else table.analysis)
@@ -94,9 +97,13 @@ class LayerAnalysis:
         self._wordings, self._votes = {}, {}
 
     @property
-    def english(self) -> Analysis | None:
-        """The analysis, if it knows names, speakers and types."""
-        return self.analysis if self.analysis and self.analysis.parse.language.has_parser else None
+    def informed(self) -> Analysis | None:
+        """The analysis, if its language declares the words that show names, speakers and types."""
+        return self.analysis if self.analysis and self.analysis.parse.language.pronouns else None
+
+    @property
+    def language(self) -> Language:
+        return self._text.language
 
     def place_of(self, layer: Layer, id: str) -> int | None:
         """A mention's place in the analysis, or None if it is new or resized."""
@@ -120,23 +127,25 @@ class LayerAnalysis:
         return list(zip(found.mentions, wordings, strict=True))
 
     def bearer_of(self, ids: Iterable[str]) -> Bearer | None:
-        """The bearer of the first of these mentions that is an English name."""
-        known = self.english.bearer_at if self.english else {}
+        """The bearer of the first of these mentions that is a name."""
+        known = self.informed.bearer_at if self.informed else {}
         return next((known[p] for id in ids if (p := self.places.get(id, -1)) in known), None)
 
     def predicted_type(self, ids: Iterable[str]) -> str:
-        """The predicted type of the entity with these mentions. Empty unless in English."""
+        """The predicted type of the entity with these mentions. It may be empty."""
         places = [self.places[id] for id in ids if id in self.places]
-        if not (analysis := self.english) or not places:
+        if not (analysis := self.informed) or not places:
             return ""
+        if not self.language.has_parser:
+            return types.listed_type(analysis, places)
         for place in places:
             if place not in self._votes:
                 self._votes[place] = types.votes_of(analysis, place)
         return types.TYPES[np.sum([self._votes[place] for place in places], axis=0).argmax()]
 
     def knowing_speakers(self, layer: Layer) -> Analysis | None:
-        """The English analysis, with the speakers and addressees that the user has named."""
-        if not (analysis := self.english):
+        """The `informed` analysis, with the speakers and addressees that the user has named."""
+        if not (analysis := self.informed):
             return None
         named = attributions_of(layer, analysis)
         speakers, addressees = (

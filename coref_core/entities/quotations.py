@@ -71,7 +71,7 @@ def _is_one(a: Voice, b: Voice) -> bool:
 
 
 def quotations_of(layer: Layer, analysed: LayerAnalysis) -> list[Quotation]:
-    """A layer's quotations in reading order. There are none unless the text is English."""
+    """A layer's quotations in reading order. There are none in an undeclared language."""
     if not (analysis := analysed.knowing_speakers(layer)):
         return []
     depths = analysis.speech.depths

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from coref_core.data.graph import rank_within
 from coref_core.data.kinds import Kind
 from coref_core.entities.cast import Cast, Profile, name_words
 from coref_core.entities.quotations import Quotation
-from coref_core.lang.en.words import PRONOUNS
+from coref_core.lang.declaration import Language
 from coref_core.language.labels import Form
 from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.speech.conversation import STATED
@@ -46,7 +47,8 @@ class Advice:
     """The suggestions for a cast, and the candidates that they offer."""
 
     def __init__(self, cast: Cast) -> None:
-        self._cast, self._layer, self._analysis = cast, cast.layer, cast.analysed.english
+        self._cast, self._layer, self._analysis = cast, cast.layer, cast.analysed.informed
+        self._words = partial(name_words, language=cast.analysed.language)
 
     @cached_property
     def suggestions(self) -> list[Suggestion]:
@@ -75,7 +77,9 @@ class Advice:
         """One for each name beside the main one, with all its forms."""
         groups: dict[Hashable, list[Form]] = {}
         for form in profile.of_kind(Kind.NAME):
-            akin = (key for key, forms in groups.items() if name_words(forms[0]) & name_words(form))
+            akin = (
+                key for key, forms in groups.items() if self._words(forms[0]) & self._words(form)
+            )
             groups.setdefault(self._bearer(form) or next(akin, form.key), []).append(form)
         named = _size(profile.of_kind(Kind.NAME))
         held = self._layer.entities[profile.number].forms
@@ -83,7 +87,7 @@ class Advice:
         for forms in rest:
             if forms[0].key not in held or main[0].key not in held:
                 share = _size(forms) / named
-                is_akin = name_words(main[0]) & name_words(forms[0])
+                is_akin = self._words(main[0]) & self._words(forms[0])
                 chance = 0.9 if self._differ(main[0], forms[0]) else 0.2 if is_akin else 0.5
                 keys = tuple(form.key for form in forms)
                 yield Suggestion(TWO_NAMES, chance * share * len(profile.ids), profile.number, keys)
@@ -102,7 +106,7 @@ class Advice:
         }
         for number in list(names)[:_MOST_COMPARED]:
             for form in names[number]:
-                for word in name_words(form):
+                for word in self._words(form):
                     by_word[word].setdefault(number, form)
         pairs = {pair for sharing in by_word.values() for pair in combinations(sharing, 2)}
         for larger, smaller in sorted(pairs):
@@ -121,9 +125,9 @@ class Advice:
         if bearers[0] and bearers[0] is bearers[1]:
             return 0.8
         is_a_thing = any(bearer and bearer.kind == THING for bearer in bearers)
-        if self._differ(a, b) or (is_a_thing and not name_words(b) <= name_words(a)):
+        if self._differ(a, b) or (is_a_thing and not self._words(b) <= self._words(a)):
             return 0
-        return 0.4 if any(name_words(form) & name_words(b) for form in larger) else 0.2
+        return 0.4 if any(self._words(form) & self._words(b) for form in larger) else 0.2
 
     def _genders(self, profile: Profile) -> Iterator[Suggestion]:
         he, she = (self._pronouns(profile, family) for family in ("he", "she"))
@@ -135,10 +139,11 @@ class Advice:
 
     def _pronouns(self, profile: Profile, *families: str) -> list[Form]:
         forms = profile.of_kind(Kind.PRONOUN) if self._analysis else []
-        return [f for f in forms if f.key in PRONOUNS and PRONOUNS[f.key].family in families]
+        pronouns = self._cast.analysed.language.pronouns
+        return [f for f in forms if f.key in pronouns and pronouns[f.key].family in families]
 
     def _no_name(self, profile: Profile) -> Iterator[Suggestion]:
-        """A "they" or an "it" often has none, so in English only single persons count."""
+        """A "they" or an "it" often has none, so only single persons count."""
         if len(profile.ids) < _LARGE or self._cast.is_named(profile.number):
             return
         if self._analysis:
@@ -229,10 +234,10 @@ class Advice:
         return ranked[:_CANDIDATES]
 
 
-def names_alike(first: Profile, second: Profile) -> tuple[Form, Form]:
+def names_alike(first: Profile, second: Profile, language: Language) -> tuple[Form, Form]:
     """The commonest names with a word in common, of two entities that have such."""
     pairs = product(first.of_kind(Kind.NAME), second.of_kind(Kind.NAME))
-    return next((a, b) for a, b in pairs if name_words(a) & name_words(b))
+    return next((a, b) for a, b in pairs if name_words(a, language) & name_words(b, language))
 
 
 def _size(forms: list[Form]) -> int:

@@ -25,7 +25,7 @@ def _entities(cast: Cast) -> Iterator[Cells]:
             len(profile.ids),
             _counts(profile.of_kind(Kind.NAME)),
             *(_counts(profile.of_kind(kind)[:_COMMONEST]) for kind in (Kind.NOMINAL, Kind.PRONOUN)),
-            cast.spoken[number] if cast.analysed.english else "",
+            cast.spoken[number] if cast.analysed.informed else "",
         ]
 
 

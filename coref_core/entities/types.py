@@ -1,14 +1,17 @@
 """Predicting an entity's type: a linear model over the mean of its mentions' features."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from coref_core.data.graph import Floats
+from coref_core.data.kinds import Kind
 from coref_core.language.analysis import Analysis
+from coref_core.language.traits import SemanticClass
 
 PATH = Path(__file__).parents[1] / "models" / "types.json"
 TYPES = (
@@ -16,6 +19,32 @@ TYPES = (
     *("plant", "substance", "event", "time", "abstract"),
 )
 """GUM's."""
+_BY_CLASS = {
+    SemanticClass.PERSON: "person",
+    SemanticClass.GROUP: "organization",
+    SemanticClass.PLACE: "place",
+    SemanticClass.VEHICLE: "object",
+    SemanticClass.TIME: "time",
+}
+
+
+def listed_type(analysis: Analysis, places: Iterable[int]) -> str:
+    """Without a parser: the type that the word lists give most of an entity's mentions, or "".
+
+    "Il" and "sie" stand for things too, so they show a person only beside a name of no known kind.
+    """
+    mentions = [analysis.traits[place] for place in places]
+    classes = Counter(
+        traits.semantic_class
+        for traits in mentions
+        if traits.semantic_class in _BY_CLASS
+        and not (traits.pronoun and traits.pronoun.person == 3)
+    )
+    if classes:
+        return _BY_CLASS[classes.most_common(1)[0][0]]
+    kinds = {traits.kind for traits in mentions}
+    has_gender = any(traits.semantic_class == SemanticClass.PERSON for traits in mentions)
+    return "person" if has_gender and Kind.NAME in kinds and Kind.NOMINAL not in kinds else ""
 
 
 def features_of(analysis: Analysis, place: int) -> Iterator[str]:

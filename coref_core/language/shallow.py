@@ -205,6 +205,9 @@ def is_all_about(parse: Parse, mention: Mention, name: Span) -> bool:
     is_an_aside = (
         not tail or parse.word[end] in (",", "(") or parse.lower[end] in language.relatives
     )
+    is_many = parse.lower[mention.start] in language.plural_determiners and bool(before)
+    if is_many and parse.name_type[start] != "GPE":  # "les Roux"
+        return False
     return is_described and is_an_aside and "CCONJ" not in tail
 
 

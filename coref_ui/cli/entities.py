@@ -129,8 +129,9 @@ def _cast_of(
         missing.append(set(edits.missing(names)))
         if len(missing[-1]) < len({name for group in names.values() for name in group}):
             edits.load(names, [])
-    if not analysed.english:
-        warn([f"{document.id}: quotations and predicted types are found only in English."])
+    if not analysed.informed:
+        lacking = f"no words are declared for {analysed.language.name}"
+        warn([f"{document.id}: there are no quotations or predicted types, as {lacking}."])
     return Cast(layer, analysed)
 
 

@@ -10,6 +10,8 @@ from coref_core.data.display import shortened
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.formats.io.archive import members
+from coref_core.lang.en import ENGLISH
+from coref_core.lang.telling import language_of
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.lazy import cached_property
@@ -146,7 +148,9 @@ def _of_layer(workspace: Workspace, name: str, entries: Sequence[Entry]) -> Corp
 
 
 def _annotated_samples() -> list[str]:
-    return [name for name, sample in samples().items() if sample.document.partition]
+    """The English ones, as a corpus is in one language."""
+    annotated = {name: s.document for name, s in samples().items() if s.document.partition}
+    return [name for name, document in annotated.items() if language_of(document) is ENGLISH]
 
 
 def _resolved_by(model: str) -> Corpus:

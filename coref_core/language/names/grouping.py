@@ -118,7 +118,8 @@ def _is_clearly(short: Bearer, fuller: Bearer, family: Sequence[Bearer]) -> bool
     # "Mrs Elliot" may be the mother of "Anne Elliot".
     titled = [other for other in others if other.titles]
     has_rival = any(not other.first_name and _fits(other, fuller) for other in titled)
-    return not has_rival and (not titled or not short.gender or short.gender == fuller.gender)
+    is_the_only_one = not titled and short.language.has_parser  # Its list of first names is long.
+    return not has_rival and (is_the_only_one or not short.gender or short.gender == fuller.gender)
 
 
 def _is_shared(short: Bearer, fitting: Sequence[Bearer]) -> bool:

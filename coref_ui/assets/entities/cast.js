@@ -19,7 +19,7 @@ export function castTab(page) {
       sort.set(SORTS, view.sort);
       const heads = ["Entity", "Type", "Mentions", "Speaks", "Where it appears"].map((label) => element("th", "", label));
       const table = element("table", "cast", element("thead", "", element("tr", "", ...heads)), element("tbody", "", ...content.rows.map((profile) => row(page, profile))));
-      const nothing = store.entities.size ? "No entity matches." : `There are no entities. ${store.isEnglish ? "" : "The models find them only in English. "}You can mark them in Annotate.`;
+      const nothing = store.entities.size ? "No entity matches." : "There are no entities. You can mark them in Annotate.";
       list.replaceChildren(content.rows.length ? table : element("p", "", nothing), more(page, content));
       aside.replaceChildren(...suggestionList(page, content));
     },

@@ -95,7 +95,7 @@ export function networkTab(page) {
     update(content) {
       const { store, view } = page;
       update(content);
-      link.set([["appears", "Appears with"], ...(store.isEnglish ? [["speaks", "Speaks to"]] : [])], view.link);
+      link.set([["appears", "Appears with"], ...(store.hasSpeech ? [["speaks", "Speaks to"]] : [])], view.link);
       edges.set([["strongest", "Each one's three strongest"], ["all", "All edges"]], view.edges);
       const listed = content.edges.toSorted((a, b) => b.width - a.width).map(({ id, from, to }) => [id, `${store.labelOf(from)} ${view.link === "speaks" ? "→" : "–"} ${store.labelOf(to)}`]);
       const picked = listed.find(([id]) => id === view.picked?.join(" "))?.[0];

@@ -89,7 +89,7 @@ export function quotationsTab(page) {
       at = Math.max(0, Math.min(at, rows.length - 1));
       order.set(ORDERS, view.order);
       speaker.set([["", "All speakers"], ...content.speakers.map((entity) => [entity, `${shortened(store.labelOf(entity))} (entity ${entity})`])], content.speakers.includes(view.speaker) ? view.speaker : "");
-      const nothing = store.isEnglish ? "No quotation was found." : "Quotations and their speakers are found only in English, and need the parser.";
+      const nothing = store.hasSpeech ? "No quotation was found." : "Quotations and their speakers are found only in a language whose words are declared. English needs the parser too.";
       list.replaceChildren(...rows.map(row), rows.length ? more(page, content) : element("p", "", nothing));
     },
     onKey({ key, code }) {

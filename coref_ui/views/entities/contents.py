@@ -58,7 +58,7 @@ class Contents:
             "knownTypes": TYPES,
             "mentions": len(cast.layer.mentions),
             "quotations": len(cast.quotations),
-            "isEnglish": cast.analysed.english is not None,
+            "hasSpeech": cast.analysed.informed is not None,
             "isParsed": cast.analysed.analysis is not None,
             "isScored": cast.analysed.prepared is not None,
             "palette": PALETTE,
@@ -156,7 +156,9 @@ class Contents:
         assert suggestion.entity
         if suggestion.kind == ONE_NAME:
             alike = names_alike(
-                cast.profiles[suggestion.entity], cast.profiles[suggestion.others[0]]
+                cast.profiles[suggestion.entity],
+                cast.profiles[suggestion.others[0]],
+                cast.analysed.language,
             )
             example = lines.line(cast, min(alike, key=lambda form: len(form.ids)).ids[0])
             return card | {"words": [shortened(form.text) for form in alike], "example": example}

@@ -9,6 +9,7 @@ from coref_core.entities import network, tables
 from coref_core.entities.cast import Cast
 from coref_core.entities.cast_file import cast_file_of
 from coref_core.formats.io.output import file_stem, to_bytes
+from coref_core.lang.en import ENGLISH
 from coref_ui.render.resolved import RESOLVED
 from coref_ui.views.entities.sessions import Editing, Reading
 
@@ -30,11 +31,12 @@ def show(shown: Editing | Reading) -> None:
 
     with st.expander("Download", expanded=True), st.container(gap=None, key="take_away"):
         for name in tables.TABLES:
-            if name != "quotations" or cast.analysed.english:
+            if name != "quotations" or cast.analysed.informed:
                 offer(f"Table of {name} (CSV)", f"{name}.csv", partial(_table, name))
         offer("Who appears with whom (GEXF)", "appears.gexf", partial(_network, network.APPEARS))
-        if cast.analysed.english:
+        if cast.analysed.informed:
             offer("Who speaks to whom (GEXF)", "speaks.gexf", partial(_network, network.SPEAKS))
+        if cast.analysed.informed and cast.analysed.language is ENGLISH:
             offer("Resolved text", "resolved.txt", _resolved, "With names for its pronouns.")
         if isinstance(shown, Editing):
             about = "The names that you have split off, merged, renamed or confirmed."

@@ -45,6 +45,7 @@ class Shared:
     name: str = ""
     format: str = ""
     content: str = ""
+    language: str = ""
 
     def __post_init__(self) -> None:
         if len(self.corrections) > _MOST_CORRECTIONS:
@@ -67,7 +68,10 @@ class Shared:
                 Settings.from_bytes(data["settings"].encode(), "The link's settings"),
                 bool(data.get("repairs")),
                 tuple(map(ListedCorrection.from_data, data.get("corrections", ()))),
-                *(str(data.get(name, "")) for name in ("sample", "name", "format", "content")),
+                *(
+                    str(data.get(name, ""))
+                    for name in ("sample", "name", "format", "content", "language")
+                ),
             )
 
 
@@ -92,7 +96,8 @@ def shared(view: RunView) -> tuple[Shared, Mapping[str, str], list[str]]:
         if len(carried) < len(given):
             left_out.append("the layer's speakers, other links and non-referring mentions")
     made = tuple(_renamed(one, ids) for one in made)
-    return replace(link, corrections=made, name=name, format=format, content=content), ids, left_out
+    link = replace(link, corrections=made, language=opened.document.language)
+    return replace(link, name=name, format=format, content=content), ids, left_out
 
 
 def _as_file(document: Document) -> tuple[str, str, str, Document]:
@@ -106,7 +111,8 @@ def _as_file(document: Document) -> tuple[str, str, str, Document]:
         if name != "text":
             content = to_bytes([replace(document, origin=None)], format)[0].decode()
         file = f"{document.id}{format.extensions[0]}"
-        arrives = formats.from_bytes(content.encode(errors="replace"), file, name)[0]
+        reading = f"{name},language={document.language}" if document.language else name
+        arrives = formats.from_bytes(content.encode(errors="replace"), file, reading)[0]
         if name == "text" and arrives.text_digest != document.text_digest:
             continue
         if arrives.words == document.words:

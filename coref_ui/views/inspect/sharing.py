@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from coref_core.errors import CorefError
+from coref_core.lang import language_for
 from coref_core.pipeline.settings import Settings
 from coref_core.workspace import Workspace
 from coref_ui.samples import samples
@@ -92,7 +93,8 @@ def _stored(workspace: Workspace, shared: Shared) -> str:
     if not workspace.leads():
         raise CorefError("The link brings a text, and on this server only the lead can add one.")
     content = shared.content.encode(errors="replace")
-    return str(workspace.add(PurePath(shared.name).name, content, shared.format)[0])
+    language = shared.language and f",language={language_for(shared.language).code}"
+    return str(workspace.add(PurePath(shared.name).name, content, shared.format + language)[0])
 
 
 def borrow_settings(workspace: Workspace, opened: OpenLayer) -> None:

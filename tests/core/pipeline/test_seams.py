@@ -19,8 +19,7 @@ from coref_core.scorers.protocol import Scored
 from coref_core.solvers import SOLVERS
 from coref_core.support.cache import StageCache
 from coref_core.support.options import Option
-from coref_ui.samples import samples
-from harness.helpers import STORY, from_json, marked
+from harness.helpers import STORY, english_samples, from_json, marked
 
 LIMIT = Option(name="furthest", label="Furthest", help="", default=1, minimum=0, maximum=9)
 NEAR = Rule(
@@ -102,7 +101,7 @@ def test_the_cache_drops_the_oldest_text_unless_a_run_still_holds_it():
 @pytest.mark.slow
 def test_the_cache_counts_about_the_bytes_that_it_holds(model):
     settings, cache = Settings(model=model), StageCache()
-    text = " ".join(sample.document.text for sample in samples().values())
+    text = " ".join(read(path)[0].text for path in english_samples())
     run_pipeline(marked(text), settings)  # Loads the models, and teaches spaCy the words.
     gc.collect()
     tracemalloc.start()

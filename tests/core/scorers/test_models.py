@@ -23,14 +23,14 @@ from coref_core.support.job import Job
 from coref_core.training import classic, soon
 from coref_core.training.relaxcor import generalised
 from coref_core.training.tree_rules import Evidence
-from harness.helpers import STORY, marked, run
+from harness.helpers import STORY, english_samples, marked, run
 
 ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture(scope="module")
 def samples():
-    return [read(path)[0] for path in sorted(ROOT.glob("sample_docs/*.conllu"))]
+    return [read(path)[0] for path in english_samples()]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,5 @@
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +12,7 @@ from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError
 from coref_core.training import learning
 from coref_core.training.held_back import hold_back
-from harness.helpers import STORY, conllu, marked
+from harness.helpers import STORY, conllu, english_samples, marked
 
 pytestmark = pytest.mark.slow
 
@@ -83,7 +82,7 @@ def test_adapting_takes_over_singletons_and_boundaries(tmp_path):
             marks[end] = mark._replace(entity=entity, spans=((end - 1, end),), head=None)
         return with_marks(document, marks.values())
 
-    files = sorted(Path(__file__).parents[3].glob("sample_docs/*.conllu"))
+    files = english_samples()
     learned, held_back = hold_back([own_way(read(file)[0]) for file in files])
     steps = []
     outcome = learning.learn(learned, held_back, Job(lambda s, _: steps.append(s)), base="general")

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from coref_core import read, write
-from coref_ui.paths import SAMPLES
-from harness.helpers import CAR, marked
+from harness.helpers import CAR, english_samples, marked
 
 WRONG = marked("[Ann|a] came. [She|a] sat. [He|a] left. [She|a] read.", "wrong")
 
@@ -138,7 +137,7 @@ def test_a_repair_leaves_gold_apart_on_a_guessed_speaker_unless_it_may_join(core
 
 
 def test_train_reports_on_dev(corefscope):
-    files = sorted(map(str, SAMPLES.glob("*.conllu")))
+    files = list(map(str, english_samples()))
     write([read(file)[0] for file in files[:2]], "train.conllu")
     write(read(files[2]), "dev.conllu")
     status, output, _ = corefscope("train train.conllu -o m.model --kind tree --dev dev.conllu")
