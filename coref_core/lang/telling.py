@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -16,8 +17,9 @@ from coref_core.lang.en import ENGLISH
 # How many times likelier than an undeclared language each is taken to be. A few words that fit
 # many languages then stay English, and a German sentence is not taken for Luxembourgish.
 _ODDS_OF_ENGLISH, _ODDS_OF_A_DECLARED_ONE = 20, 2
-_STRETCHES, _STRETCH_LENGTH = 8, 500
+_STRETCHES, _STRETCH_LENGTH = 7, 500
 _LONGEST_OPENER = 4
+_FEW_WORDS = 4
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
 _LOADING = threading.Lock()
 
@@ -38,26 +40,32 @@ def language_of_text(text: str, given: str = "", *, favours_english: bool = True
     """The language with the `given` code, or else the likeliest one."""
     if given:
         return declaration_of(given)
-    known = language_names()
-    odds = dict.fromkeys(LANGUAGES, _ODDS_OF_A_DECLARED_ONE)
-    odds[ENGLISH.code] = _ODDS_OF_ENGLISH if favours_english else 1
-    chances = dict.fromkeys(known, 0.0)
-    for label, probability in _ranking(text):
-        if (code := label if label in known else ALIASES.get(label)) is not None:
-            chances[code] += probability * odds.get(code, 1)
-    return declaration_of(max(chances, key=chances.__getitem__))
+    odds = dict.fromkeys(language_names(), 1.0) | dict.fromkeys(LANGUAGES, _ODDS_OF_A_DECLARED_ONE)
+    votes = Counter[str]()
+    for words, ranking in _rankings(text):
+        odds[ENGLISH.code] = _odds_of_english(words) if favours_english else 1
+        chances = dict.fromkeys(odds, 0.0)
+        for label, probability in ranking:
+            if code := label if label in odds else ALIASES.get(label):
+                chances[code] += probability * odds[code]
+        votes[max(chances, key=chances.__getitem__)] += words
+    return declaration_of(max(votes, key=votes.__getitem__, default=ENGLISH.code))
+
+
+def _odds_of_english(words: int) -> float:
+    return _ODDS_OF_ENGLISH * (_ODDS_OF_ENGLISH if words < _FEW_WORDS else 1)
 
 
 # Keyed by the text's hash, so that no long text is kept alive.
-@cached(LRUCache(256), lambda text: (len(text), hash(text)), threading.Lock())
-def _ranking(text: str) -> list[tuple[str, float]]:
-    """Each language's probability. Empty for a text without words."""
-    if not (words := _telling_words(_sample(text))):
+@cached(LRUCache(128), lambda text: (len(text), hash(text)), threading.Lock())
+def _rankings(text: str) -> list[tuple[int, list[tuple[str, float]]]]:
+    """For each stretch that has words: how many, and each language's probability."""
+    stretches = [words for stretch in _stretches(text) if (words := _telling_words(stretch))]
+    if not stretches:
         return []
     with _LOADING:
         identifier = _identifier()
-    ranking: list[tuple[str, float]] = identifier.rank(" ".join(words))
-    return ranking
+    return [(len(words), identifier.rank(" ".join(words))) for words in stretches]
 
 
 @cache
@@ -67,13 +75,15 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def _sample(text: str) -> str:
-    """Stretches from all over the text, as a book may open with a notice in another language."""
+def _stretches(text: str) -> list[str]:
+    """Some from all over the text, as a book may open with a notice in another language."""
     text = _NOT_PROSE.sub(" ", text)
-    step = max(len(text) // _STRETCHES, _STRETCH_LENGTH)
-    if step == _STRETCH_LENGTH:
-        return text
-    return " ".join(text[at : at + _STRETCH_LENGTH] for at in range(0, len(text), step))
+    count = min(_STRETCHES, len(text) // _STRETCH_LENGTH)
+    if count < 3:
+        return [text]
+    return [text[at : at + _STRETCH_LENGTH] for at in range(0, len(text), len(text) // count)][
+        :count
+    ]
 
 
 def _telling_words(text: str) -> list[str]:

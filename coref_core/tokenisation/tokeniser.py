@@ -52,6 +52,7 @@ def _tokenizer(language: Language) -> Any:
         if not word.rstrip("'").isalpha():  # As "celui-là" and "'k".
             for spelling in (word, word.capitalize(), word.replace("'", "’")):
                 tokenizer.add_special_case(spelling, [{"ORTH": spelling}])
+                tokenizer.add_special_case(f"{spelling}.", [{"ORTH": spelling}, {"ORTH": "."}])
     return tokenizer
 
 

@@ -107,8 +107,9 @@ def name_span(parse: Parse, mention: Mention, head: int) -> Span | None:
     if (is_modifier or parse.dep[at] == "acomp") and not has_article:
         return None
     start, end = _run_around(parse, at)
-    if not parse.has_trees and start == mention.start - 1 and parse.needs_a_capital[start]:
-        start += parse.lower[start].rstrip(".") not in language.all_titles  # "Soudain Marie"
+    if not parse.has_trees:  # Two names may stand side by side, as in "dass Anna Paul liebt".
+        is_titled = parse.lower[start].rstrip(".") in language.all_titles
+        start, end = start if is_titled else max(start, mention.start), min(end, mention.end)
     # Only its title may lie outside the mention, as corpora differ on that.
     left_out = {word.rstrip(".") for word in parse.lower[start : mention.start]} - {""}
     if end > mention.end or not left_out <= language.all_titles:

@@ -11,6 +11,7 @@ import pytest
 from coref_core import CorefError, contracts, plugins, resolve
 from coref_core.contracts import samples
 from coref_core.formats import FORMATS
+from coref_core.lang import LANGUAGES
 from coref_core.rules import RULES
 from coref_core.scorers.plugged import SCORERS
 from coref_core.solvers import SOLVERS
@@ -28,7 +29,7 @@ CALLS = itertools.count()
 
 @pytest.fixture
 def own_registries(monkeypatch):
-    for registry in (RULES, SOLVERS, SCORERS, FORMATS):
+    for registry in (RULES, SOLVERS, SCORERS, FORMATS, LANGUAGES):
         monkeypatch.setattr(registry, "_declarations", dict(registry))
     monkeypatch.setattr(plugin_code, "_loaded", set())
     monkeypatch.setattr(plugins, "_authors", {})
