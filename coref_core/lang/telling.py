@@ -20,6 +20,7 @@ _ODDS_OF_ENGLISH, _ODDS_OF_A_DECLARED_ONE = 20, 2
 _STRETCHES, _STRETCH_LENGTH = 7, 500
 _LONGEST_OPENER = 4
 _FEW_WORDS = 4
+_LAST_LATIN_LETTER = "\u024f"
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
 _LOADING = threading.Lock()
 
@@ -42,30 +43,37 @@ def language_of_text(text: str, given: str = "", *, favours_english: bool = True
         return declaration_of(given)
     odds = dict.fromkeys(language_names(), 1.0) | dict.fromkeys(LANGUAGES, _ODDS_OF_A_DECLARED_ONE)
     votes = Counter[str]()
-    for words, ranking in _rankings(text):
-        odds[ENGLISH.code] = _odds_of_english(words) if favours_english else 1
+    for of_english, ranking in _rankings(text):
+        odds[ENGLISH.code] = of_english if favours_english else min(of_english, 1)
         chances = dict.fromkeys(odds, 0.0)
         for label, probability in ranking:
             if code := label if label in odds else ALIASES.get(label):
                 chances[code] += probability * odds[code]
-        votes[max(chances, key=chances.__getitem__)] += words
+        votes[max(chances, key=chances.__getitem__)] += 1
     return declaration_of(max(votes, key=votes.__getitem__, default=ENGLISH.code))
 
 
-def _odds_of_english(words: int) -> float:
-    return _ODDS_OF_ENGLISH * (_ODDS_OF_ENGLISH if words < _FEW_WORDS else 1)
+def _odds_of_english(words: list[str]) -> float:
+    if _is_in_another_script(words):
+        return 0
+    return _ODDS_OF_ENGLISH * (_ODDS_OF_ENGLISH if len(words) < _FEW_WORDS else 1)
+
+
+def _is_in_another_script(words: list[str]) -> bool:
+    letters = list(filter(str.isalpha, "".join(words)))
+    return 2 * sum(letter > _LAST_LATIN_LETTER for letter in letters) > len(letters)
 
 
 # Keyed by the text's hash, so that no long text is kept alive.
 @cached(LRUCache(128), lambda text: (len(text), hash(text)), threading.Lock())
-def _rankings(text: str) -> list[tuple[int, list[tuple[str, float]]]]:
-    """For each stretch that has words: how many, and each language's probability."""
+def _rankings(text: str) -> list[tuple[float, list[tuple[str, float]]]]:
+    """For each stretch that has words: the odds of English, and each language's probability."""
     stretches = [words for stretch in _stretches(text) if (words := _telling_words(stretch))]
     if not stretches:
         return []
     with _LOADING:
         identifier = _identifier()
-    return [(len(words), identifier.rank(" ".join(words))) for words in stretches]
+    return [(_odds_of_english(words), identifier.rank(" ".join(words))) for words in stretches]
 
 
 @cache
@@ -87,12 +95,13 @@ def _stretches(text: str) -> list[str]:
 
 
 def _telling_words(text: str) -> list[str]:
-    """The words, less those with a capital, which may be names from anywhere.
+    """Each word once, less those with a capital, which may be names from anywhere.
 
     A short one that opens a sentence stays, as it is mostly a pronoun or an article.
     """
-    words = (text.lower() if text.isupper() else text).split()
-    return [
+    keeps_all = text.isupper() or _is_in_another_script([text])
+    words = (text.lower() if keeps_all else text).split()
+    telling = (
         word
         for before, word in zip([".", *words], words, strict=False)
         if (letters := "".join(filter(str.isalpha, word)))
@@ -101,4 +110,5 @@ def _telling_words(text: str) -> list[str]:
             or len(letters) > 20  # A script without spaces, after a name in Latin letters.
             or (len(letters) <= _LONGEST_OPENER and before[-1] in ".!?")
         )
-    ]
+    )
+    return list(dict.fromkeys(telling))

@@ -65,6 +65,7 @@ def test_a_text_with_a_long_address_is_resolved():
         ("pl", "My i oni idziemy do domu, a Anna zostaje."),
         ("pt", "A Maria viu o João. Ela sorriu e ele não disse nada."),
         ("ru", "Анна увидела брата. Она ушла."),
+        ("el", "Η Μαρία"),
         ("zh", "她给了他一个链接，他打开了。"),
     ],
     ids=lambda value: value[:30],

@@ -59,7 +59,7 @@ def test_every_field_of_a_document_is_stored():
         origin=Origin("a.jsonl", "jsonl", "ends=excluded", "utf-8", b"\xef\xbb\xbf", "cp1252"),
     )
     unset = [f.name for f in fields(Document) if getattr(document, f.name) == f.default]
-    assert unset == ["is_edited"]
+    assert unset == ["language", "is_edited"]  # The workspace has columns for these.
     assert asdict(unpacked(packed(document))) == asdict(document)
 
 

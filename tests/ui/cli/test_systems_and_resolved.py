@@ -76,7 +76,7 @@ def test_an_annotation_can_be_written_as_resolved_text(corefscope):
     write([STORY, marked("[Anna|a] ist nicht mit ihm, und [sie|a] kam her.", "de")], "in.conllu")
     status, out, errors = corefscope("convert in.conllu --to resolved")
     assert (status, out) == (0, f"{RESOLVED}\nAnna ist nicht mit ihm, und sie kam her.\n")
-    assert "de: the text does not look like English" in errors
+    assert "de: the text is in German" in errors
     corefscope("convert in.conllu -o all.resolved.txt")
     assert Path("all.resolved.txt").read_text() == out
     corefscope("convert in.conllu -o all.zip --to resolved")
