@@ -19,7 +19,7 @@ from coref_core.lang.en import ENGLISH
 _ODDS_OF_ENGLISH, _ODDS_OF_A_DECLARED_ONE = 20, 2
 _STRETCHES, _STRETCH_LENGTH = 7, 500
 _LONGEST_OPENER = 4
-_FEW_WORDS = 4
+_FEW_WORDS = 3
 _LAST_LATIN_LETTER = "\u024f"
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
 _LOADING = threading.Lock()

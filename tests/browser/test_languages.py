@@ -1,7 +1,7 @@
 """A document's language: told from its text, overridden in the sidebar, and kept on every page."""
 
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server, settle
+from harness.browser import FIRST_VIEW_MS, expect, new_page, pick, server, settle
 
 # It brings its scores, so that no model has to load.
 TEXT = """{"doc_key": "conte", "mentions": [[0, 0], [6, 6]], "scores": [[0, 1, 0.9]],
@@ -19,11 +19,12 @@ def test_a_given_language_changes_the_rules_and_is_kept(browser, tmp_path):
         expect(sidebar).to_contain_text("French has no parser")
         expect(sidebar.locator(".st-key-row_of_rule_clause input")).to_be_disabled()
 
-        choose(page, "Language", "Polish")
+        box = page.get_by_role("combobox", name="Language")
+        pick(box, page.get_by_role("option", name="Polish"), "Polish")
         expect(sidebar).to_contain_text("no words are declared for Polish")
         expect(gender.locator(".cs-count")).to_have_count(0)
 
         page.goto(f"{url}/Entities?document={layer}")
         settle(page)
-        expect(page.get_by_role("combobox", name="Language")).to_have_value("Polish")
+        expect(box).to_have_value("Polish")
         page.context.close()
