@@ -1,9 +1,10 @@
-"""The rules of each declared language against gold: python -m benchmarks.language_rules [SPLIT]
+"""The rules of each declared language: python -m benchmarks.language_rules [f1] [train]
 
-Each is applied to the gold mentions, whether or not the language ships it. Which ones it ships is
-decided on train; the default split is dev.
+By default, the pairs that each rule forbids or ties among the gold mentions, and the share that
+gold contradicts. With `f1`, each rule's effect on the model's result. Rules are chosen on train.
 """
 
+import random
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -11,21 +12,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.common import print_table
-from coref_core import Document, read
+from benchmarks.multilingual import PIECE, SINGLETONS, documents_of, pieces
+from coref_core import Document, score
 from coref_core.data.graph import Ints, together
 from coref_core.lang import LANGUAGES
 from coref_core.lang.declaration import WORD_RULES
 from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
+from coref_core.pipeline.stages import run_pipeline
 from coref_core.rules import RULES
 from coref_core.rules.base import Finding
-from harness.corpora import DATA
+from coref_core.scorers.model import MULTILINGUAL
+from coref_core.support.cache import StageCache
 
-CODES = ("fr", "de", "nl", "no")
-
-
-def documents_in(code: str, split: str) -> list[Document]:
-    return read(DATA / "languages" / code / split, format=f"language={code}")
+PIECES = 6
 
 
 def gold_labels(document: Document) -> Ints:
@@ -51,7 +51,7 @@ def _counts(finding: Finding, gold: Ints) -> Iterator[tuple[str, int, int]]:
 
 def measure(code: str, split: str) -> dict[str, str]:
     options, tried, wrong = Settings().values({}), Counter[str](), Counter[str]()
-    for document in (document for document in documents_in(code, split) if document.mentions):
+    for document in documents_of(code, split):
         text, gold = Text(document), gold_labels(document)
         analysis = text.analysis(text.plain_parse, document.mentions)
         for name in (name for name in RULES if name in WORD_RULES):
@@ -61,8 +61,28 @@ def measure(code: str, split: str) -> dict[str, str]:
     return {row: f"{wrong[row] / count:.1%} of {count:,}" for row, count in tried.items() if count}
 
 
+def effects(code: str, split: str) -> dict[str, str]:
+    """CoNLL F1 without rules, and what each adds, on some pieces of 2,000 tokens."""
+    every, cache = pieces(documents_of(code, split)), StageCache(2**31)
+    keys, size = [], 0
+    for piece in random.Random(0).sample(every, len(every)):
+        if (size := size + len(piece.tokens)) <= PIECES * PIECE:
+            keys.append(piece)
+
+    def conll(rules: str) -> float:
+        settings = Settings(model=MULTILINGUAL).updated(rules=rules)
+        found = [run_pipeline(key, settings, cache).document() for key in keys]
+        return 100 * score(keys, found, singletons=SINGLETONS[code]).conll
+
+    without, rules = conll("none"), [name for name in RULES if name in LANGUAGES[code].rules]
+    gains = {f"`{name}`": f"{conll(name) - without:+.1f}" for name in rules}
+    return {"No rule": f"{without:.1f}", **gains, "All": f"{conll('default') - without:+.1f}"}
+
+
 if __name__ == "__main__":
-    columns = {LANGUAGES[code].name: measure(code, [*sys.argv[1:], "dev"][0]) for code in CODES}
+    split = "train" if "train" in sys.argv else "dev"
+    title, column_of = ("CoNLL F1", effects) if "f1" in sys.argv else ("Gold contradicts", measure)
+    columns = {LANGUAGES[code].name: column_of(code, split) for code in SINGLETONS}
     names = dict.fromkeys(row for column in columns.values() for row in column)
-    rows = ([name, *(column.get(name, "none") for column in columns.values())] for name in names)
-    print_table(["Gold contradicts", *columns], rows)
+    rows = ([name, *(column.get(name, "off") for column in columns.values())] for name in names)
+    print_table([title, *columns], rows)

@@ -109,7 +109,7 @@ def _copied_text(answer: Document) -> Document | None:
     if not isinstance(source, AnswerSource) or source.format != LISTS:
         return answer if answer.tokens else None
     quoted = replace(
-        document_from_text(source.text, answer.name, language=source.language),
+        document_from_text(source.text, answer.name, language=answer.language),
         source=AnswerSource(INLINE),
     )
     return quoted if quoted.tokens else None

@@ -17,7 +17,7 @@ def as_english_marks(words: Sequence[str], language: Language) -> dict[str, str]
     meanings: dict[str, str] = {}
     present = dict.fromkeys(word for word in words if word in declared)
     for mark in present:
-        closers = [closer for opener, closer in language.quotation_marks if opener == mark]
+        closers = [pair[1] for pair in language.quotation_marks if pair[0] == mark]
         if mark in meanings or not closers:
             continue
         opening, closing, straight = _SINGLE if mark in _SINGLE_OPENERS else _DOUBLE
