@@ -109,11 +109,13 @@ def _voice(analysis: Analysis, traits: Traits) -> object:
     """A key that is equal for mentions in one voice, within which person must agree.
 
     A voice is one quotation, up to any mark within it, as a speaker may quote another. Outside
-    quotation marks a voice may change at any time, so there it is one sentence.
+    quotation marks a voice may change at any time, so there it is one sentence. So it is without
+    trees and paragraphs, where a stray mark may run far.
     """
     head, parse = traits.head, analysis.parse
     quotation = quotation_numbers(parse)[head]
-    sentence = parse.sentence[head] if quotation < 0 else -1
+    is_bounded = quotation >= 0 and (parse.has_trees or parse.paragraph[-1] > 0)
+    sentence = -1 if is_bounded else parse.sentence[head]
     return quotation, sentence, marks_so_far(parse)[head], parse.document.tokens[head].speaker
 
 

@@ -46,12 +46,14 @@ def _rests_on_a_guess(utterance: Utterance, tie: Tie) -> bool:
     return party.grounds not in (grounds.TAG, grounds.LABEL, grounds.TOLD)
 
 
-def _forbidden(utterance: Utterance) -> Iterator[tuple[int, int]]:
+def _forbidden(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, int]]:
     """The pairs that part an utterance's speaker from its addressee, and from whom it answers."""
-    selves, speaker = utterance.selves[:1], utterance.speaker
-    if speaker and _is_given(speaker):
-        selves.append(speaker.place)
-    hearers = {*utterance.hearers[:1], *utterance.vocatives}
+    speaker = utterance.speaker
+    given = [speaker.place] if speaker and _is_given(speaker) else []
+    selves, hearers = utterance.selves[:1] + given, {*utterance.hearers[:1], *utterance.vocatives}
+    if utterance.kind == QUOTATION and not analysis.parse.has_trees:
+        # Word order alone takes too many appositions for vocatives, and misses inner quotations.
+        selves, hearers = given, hearers - {*utterance.vocatives}
     if speaker and utterance.answers:
         yield speaker.place, utterance.answers.place
     if utterance.kind != NARRATION and not utterance.to_self:
@@ -152,7 +154,11 @@ def _find(analysis: Analysis, options: Values) -> Finding:
     ties, stated = ties + called, stated + [True] * len(called)
     pairs = as_pairs(
         [
-            *(pair for utterance in analysis.utterances for pair in _forbidden(utterance)),
+            *(
+                pair
+                for utterance in analysis.utterances
+                for pair in _forbidden(analysis, utterance)
+            ),
             *(
                 pair
                 for utterance in analysis.utterances
@@ -201,7 +207,7 @@ def _reason(analysis: Analysis, i: int, j: int) -> str:
     for hearer, speaker in ((j, i), (i, j)):
         utterance = analysis.utterance_at.get(hearer)
         is_called = utterance and hearer in (*utterance.hearers, *utterance.vocatives)
-        if utterance and is_called and (speaker, hearer) in _forbidden(utterance):
+        if utterance and is_called and (speaker, hearer) in _forbidden(analysis, utterance):
             break
     else:
         return f"{quoted(analysis, i)} and {quoted(analysis, j)} are two speakers who take turns."
