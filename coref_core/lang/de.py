@@ -11,7 +11,7 @@ def _declined(stems: str) -> str:
 GERMAN = declare(
     "de",
     "German",
-    rules="gender number person names speakers",
+    rules="noun-phrase gender number person names speakers",
     abbreviations="st nr bzw ca evtl ggf inkl sog vgl geb",
     ordinals_take_a_stop=True,
     # "Ihm" and "sein" are neuter too, and "das Mädchen" goes on as "sie". So they state no gender.
@@ -52,6 +52,7 @@ GERMAN = declare(
     person_nouns="mensch person leute kind kinder mädchen freund freunde nachbar eltern gast arzt "
     "ärztin lehrer lehrerin schüler schülerin diener soldat präsident präsidentin minister "
     "ministerin bürgermeister bürgermeisterin kunde kundin fremde männer frauen",
+    selves="person majestät hoheit exzellenz gnaden durchlaucht wenigkeit",
     group_nouns="familie paar gruppe volk mannschaft heer regierung rat gesellschaft firma polizei",
     place_nouns="haus zimmer saal küche wohnung schloss schloß kirche schule hotel bahnhof garten "
     "straße platz stadt dorf land welt erde insel meer see fluss wald berg markt hafen laden",

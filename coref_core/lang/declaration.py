@@ -11,7 +11,7 @@ from coref_core.support.lazy import cached_property
 Words = frozenset[str]
 
 COMMON_QUOTATION_MARKS = ("„“", "„”", "«»", "»«", "“”", "””", "‚‘", "‹›", "›‹", "「」", "『』")
-WORD_RULES = frozenset(("gender", "number", "person", "names", "speakers"))
+WORD_RULES = frozenset(("noun-phrase", "gender", "number", "person", "names", "speakers"))
 """The rules that a language's words can support, without a tree."""
 
 
@@ -69,6 +69,8 @@ class Language:
     feminine_nouns: Words = frozenset()
     """Singular nouns for a woman, whatever their grammatical gender."""
     person_nouns: Words = frozenset()
+    selves: Words = frozenset()
+    """Nouns that can stand for their owner, as in "his person" and "Her Majesty"."""
     group_nouns: Words = frozenset()
     place_nouns: Words = frozenset()
     vehicle_nouns: Words = frozenset()

@@ -5,7 +5,7 @@ from coref_core.lang.declaration import declare
 FRENCH = declare(
     "fr",
     "French",
-    rules="gender number person names speakers",
+    rules="noun-phrase gender number person names speakers",
     abbreviations="mm mmes mlles st ste cf av bd chap env",
     whole_words="rendez-vous chez-soi chez-moi",
     hyphenates_pronouns=True,
@@ -49,6 +49,7 @@ FRENCH = declare(
     person_nouns="personne gens enfant enfants fils ami amis voisin parents hommes femmes médecin "
     "docteur maître soldat officier capitaine président ministre maire professeur élève client "
     "cliente étranger inconnu inconnue domestique facteur boulanger boulangère",
+    selves="personne majesté altesse excellence éminence grâce seigneurie",
     group_nouns="famille couple foule groupe équipe armée gouvernement conseil société police",
     place_nouns="maison chambre salle salon cuisine château église école hôtel gare jardin rue "
     "route place ville village pays monde terre île mer lac rivière forêt montagne marché port",

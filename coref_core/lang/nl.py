@@ -5,7 +5,7 @@ from coref_core.lang.declaration import declare
 DUTCH = declare(
     "nl",
     "Dutch",
-    rules="gender number person names speakers",
+    rules="noun-phrase gender number person names speakers",
     abbreviations="st bijv bv blz nr ca dd mej vgl zgn",
     hyphenates_pronouns=True,
     # "Zijn" is neuter too, and "het meisje" goes on as "ze". So it states no gender.
@@ -43,6 +43,7 @@ DUTCH = declare(
     person_nouns="mens mensch mensen menschen persoon kind kinderen meisje vriend vrienden buurman "
     "ouders gast dokter arts leraar leerling knecht soldaat president minister burgemeester klant "
     "mannen vrouwen",
+    selves="persoon majesteit hoogheid excellentie genade",
     group_nouns="familie gezin paar groep volk ploeg leger regering raad bedrijf politie",
     place_nouns="huis kamer zaal keuken kasteel kerk school hotel station tuin straat weg plein "
     "stad dorp land wereld aarde eiland zee rivier bos bosch berg markt haven winkel kantoor",

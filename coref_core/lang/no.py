@@ -5,7 +5,7 @@ from coref_core.lang.declaration import declare
 NORWEGIAN = declare(
     "no",
     "Norwegian",
-    rules="gender number person names speakers",
+    rules="noun-phrase gender number person names speakers",
     tokeniser="nb",
     abbreviations="st nr ca kl jf evt pga",
     ordinals_take_a_stop=True,
@@ -44,6 +44,7 @@ NORWEGIAN = declare(
     person_nouns="menneske person personen folk barn barnet barna venn vennen nabo naboen foreldre "
     "foreldrene lege legen lærer læreren elev eleven leder lederen leiar leiaren sjef sjefen "
     "presidenten statsministeren ministeren ordføreren",
+    selves="person majestet høyhet eksellense",
     group_nouns="familie familien gruppe gruppen lag laget regjering regjeringen regjeringa parti "
     "partiet selskap selskapet politiet",
     place_nouns="hus huset rom rommet kirke kirken skole skolen hotell hotellet hage hagen gate "

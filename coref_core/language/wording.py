@@ -48,7 +48,8 @@ class Wordings:
         else:
             kind, text = self._guessed(mention)
         is_i = text == "i" and self._language.has_parser
-        return Wording(kind, "I" if is_i else text, key_of(text))
+        is_polite = kind == Kind.PRONOUN and text.istitle() and text in self._language.pronouns
+        return Wording(kind, "I" if is_i else text, text if is_polite else key_of(text))
 
     def guess(self, mention: Mention) -> Guess:
         words = [self._document.words[at] for at in mention.positions]
@@ -57,8 +58,9 @@ class Wordings:
     def _parsed(self, mention: Mention, traits: Traits) -> tuple[Kind, str]:
         if traits.pronoun:
             word = self._document.words[traits.head]
-            is_polite = traits.pronoun.person == 2 and word in self._language.pronouns
-            return Kind.PRONOUN, word if is_polite else word.lower()
+            pronouns = self._language.pronouns
+            may_be_polite = word in pronouns and traits.pronoun != pronouns.get(word.lower())
+            return Kind.PRONOUN, word if may_be_polite else word.lower()
         if traits.name and traits.name_span:
             name, last = self._name(mention, *traits.name_span), traits.name.words[-1]
             for ending in self._language.genitive_endings:

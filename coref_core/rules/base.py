@@ -52,7 +52,9 @@ class Finding:
 
 def needs_trees(parse: Parse) -> str | None:
     return (
-        None if parse.has_trees else f"{parse.language.name} has no parser, and the file no trees"
+        None
+        if parse.has_trees
+        else f"there is no parser for {parse.language.name}, and the file has no trees"
     )
 
 
@@ -62,7 +64,7 @@ def needs_words(name: str, parse: Parse) -> str | None:
     if name in language.rules:
         return None
     if language.pronouns:
-        return f"it does not hold in {language.name}"
+        return f"the declaration of {language.name} leaves it off"
     return f"no words are declared for {language.name}"
 
 

@@ -2,17 +2,11 @@
 
 from coref_core.data.graph import as_pairs
 from coref_core.data.kinds import Kind
-from coref_core.lang.grammar import word_set
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
 from coref_core.language.parse import Parse
-from coref_core.rules.base import HARD, Finding, Rule, quoted
+from coref_core.rules.base import HARD, Finding, Rule, needs_words, quoted
 from coref_core.support.options import Values
-
-# Nouns that can stand for their owner, as in "his person" and "Her Majesty".
-_SELVES = word_set(
-    "self person body soul majesty highness excellency grace lordship ladyship honour honor worship"
-)
 
 
 def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
@@ -21,9 +15,12 @@ def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
         return False
     if whole.head == part.head:
         return whole.coordinated and not part.coordinated
+    if not parse.has_trees:  # Word order shows only the owner in "sa mère".
+        opens = analysis.mentions[inner].start == analysis.mentions[outer].start
+        return opens and part.possessive and parse.lower[whole.head] not in parse.language.selves
     if part.position.role == Role.APPOSITION:
         return False
-    if part.possessive and parse.lower[whole.head] in _SELVES:
+    if part.possessive and parse.lower[whole.head] in parse.language.selves:
         return False
     opens = analysis.mentions[inner].start == analysis.mentions[outer].start
     if part.pronoun and opens and not (part.possessive or whole.coordinated):
@@ -76,4 +73,5 @@ RULE = Rule(
     default=HARD,
     find=_find,
     reason=_reason,
+    obstacle=lambda parse: None if parse.has_trees else needs_words("noun-phrase", parse),
 )

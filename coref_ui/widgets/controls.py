@@ -323,7 +323,7 @@ class _Sidebar:
         for rule in shown:
             self._rule(rule, unavailable.get(rule.name))
         for reason in dict.fromkeys(unavailable[r.name] for r in shown if r.name in unavailable):
-            markup.message(f"Greyed out: {reason}.", "quiet")
+            st.caption(f"Greyed out because {reason}.")
         # The browser redraws every row at each click on the page, even in a closed fold.
         with (fold := st.expander("More rules", key="more_rules", on_change="rerun")):
             for rule in RULES.values():

@@ -16,7 +16,7 @@ def test_a_given_language_changes_the_rules_and_is_kept(browser, tmp_path):
         sidebar = page.get_by_test_id("stSidebar")
         gender = sidebar.locator(".st-key-row_of_rule_gender")
         expect(gender.locator(".cs-count")).to_have_text("1", timeout=FIRST_VIEW_MS)
-        expect(sidebar).to_contain_text("French has no parser")
+        expect(sidebar).to_contain_text("no parser for French")
         expect(sidebar.locator(".st-key-row_of_rule_clause input")).to_be_disabled()
 
         box = page.get_by_role("combobox", name="Language")

@@ -27,6 +27,7 @@ ENGLISH = Language(
     masculine_nouns=words.MASCULINE_NOUNS,
     feminine_nouns=words.FEMININE_NOUNS,
     person_nouns=words.PERSON_NOUNS,
+    selves=words.SELVES,
     group_nouns=words.GROUP_NOUNS,
     place_nouns=words.PLACE_NOUNS,
     vehicle_nouns=words.VEHICLE_NOUNS,

@@ -66,6 +66,9 @@ PERSON_NOUNS = (
         "comrade gardener waiter baker mechanic analyst accountant developer designer librarian"
     )
 )
+SELVES = word_set(
+    "self person body soul majesty highness excellency grace lordship ladyship honour honor worship"
+)
 GROUP_NOUNS = word_set(
     "family couple pair crowd group party company team crew staff army regiment band committee "
     "council government board jury court audience public police class community congregation "

@@ -9,6 +9,7 @@ from coref_core import CorefError, Document, contracts, plugins, read, resolve
 from coref_core.contracts.samples import chained
 from coref_core.entities.cast import Cast
 from coref_core.entities.layer_analysis import LayerAnalysis
+from coref_core.entities.suggestions import Advice
 from coref_core.formats.base import Mark, with_marks
 from coref_core.formats.text import document_from_text
 from coref_core.lang import LANGUAGES
@@ -123,6 +124,8 @@ def test_a_list_is_no_dialogue():
         ("fr", "person", "[Je] [le] vois.", True),
         ("de", "person", "[Ich] sehe [Sie].", True),
         ("de", "person", "Kommt [ihr], wenn [du] willst?", False),
+        ("fr", "noun-phrase", "[[Sa] mère] entre.", True),
+        ("de", "noun-phrase", "Da kommt [[Seine] Majestät].", False),
         ("fr", "names", "[M. Roux] voit [Mme Roux].", True),
         ("de", "names", "Da sieht [Anna Alt] [Paul Alt].", True),
         ("nl", "names", "[Jan Bos] komt. [Bos] lacht.", False),
@@ -148,10 +151,10 @@ def test_what_names_tie(code, markup, entities):
 
 def test_rules_that_need_trees_warn_only_whoever_chose_them():
     document = chained(marked_in("fr", "[Il] [la] voit."))
-    assert "French has no parser" in unavailable_rules(Text(document))["clause"]
+    assert "no parser for French" in unavailable_rules(Text(document))["clause"]
     assert resolve(document).warnings == ()
-    (warning,) = resolve(document, rules="clause,noun-phrase,gender").warnings
-    assert "the rules clause, noun-phrase cannot apply: French has no parser" in warning
+    (warning,) = resolve(document, rules="clause,needs-anchor,gender").warnings
+    assert "the rules clause, needs-anchor cannot apply: there is no parser for French" in warning
 
 
 @pytest.mark.parametrize(
@@ -172,6 +175,7 @@ def test_a_samples_cast(sample, people, speakers):
     cast = Cast(layer, analysed)
     assert {p.label for n, p in cast.profiles.items() if cast.type_of(n) == "person"} == set(people)
     assert [cast.label_of(quotation.speaker) for quotation in cast.quotations] == speakers
+    assert Advice(cast).suggestions == []
 
 
 @pytest.fixture

@@ -153,7 +153,7 @@ def test_a_rule_says_when_it_cannot_apply(no_parser):
         "ud: the rule bridging cannot apply: the file marks no bridging links.",
     )
     greek = from_json(sentences=[["Ο", "άνδρας", "πούλησε", "σε", "αυτόν", "κάτι", "."]])
-    assert "no built-in rule can apply: Greek has no parser" in run(greek).warnings[0]
+    assert "no built-in rule can apply: there is no parser for Greek" in run(greek).warnings[0]
 
 
 def test_bridging_links_come_from_the_file(no_parser):
