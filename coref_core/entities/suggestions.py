@@ -151,6 +151,9 @@ class Advice:
                 _size(self._pronouns(profile, *some)) for some in (_PERSONAL, _PLURAL)
             )
             is_asked = single > plural
+            if not self._cast.analysed.language.has_parser:  # "Elle" may be a watch.
+                is_described = bool(profile.of_kind(Kind.NOMINAL))
+                is_asked &= not is_described or self._cast.type_of(profile.number) == "person"
         else:  # In a script without capitals, any description may be a name.
             is_cased = all(f.text.lower() != f.text.upper() for f in profile.of_kind(Kind.NOMINAL))
             is_asked = is_cased and bool(profile.of_kind(Kind.PRONOUN))

@@ -62,8 +62,8 @@ def _forbidden(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, 
 
 def _spoken_of(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, int]]:
     """Its stated speaker, and the other of two voices, against each "he" and "she" in it."""
-    if utterance.kind == LABELLED and not analysis.parse.has_trees:
-        return  # A play's directions speak of the speaker, and stand within the turn.
+    if not analysis.parse.has_trees:
+        return  # A play's directions, and narration after a dash, may stand within the turn.
     speaker, addressee = utterance.speaker, utterance.addressee
     parties = [speaker.place] if speaker and _is_given(speaker) else []
     if addressee and utterance.kind == LABELLED and addressee.probability >= OF_TWO:

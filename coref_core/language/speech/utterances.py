@@ -8,6 +8,7 @@ from coref_core.data.document import Span
 from coref_core.lang.grammar import Number
 from coref_core.language.names.bearers import THING
 from coref_core.language.speech.conversation import STATED, Conversation, Party, likeliest
+from coref_core.language.speech.dashes import dashed_speech
 from coref_core.language.speech.grounds import LABEL, OTHER_VOICE, TOLD, VOCATIVE
 from coref_core.language.speech.labels import COLUMN, MESSAGE, Labelled, labelled_turns
 from coref_core.language.speech.layout import Layout
@@ -184,6 +185,8 @@ def _quoted_labels(layout: Layout, turns: Sequence[Labelled]) -> dict[int, str]:
 def _surely_narrated(layout: Layout, places: list[int]) -> list[int]:
     """Less those in sentences that ask, exclaim or say "you", as speech without marks does."""
     parse = layout.parse
+    if places and not parse.paragraph[-1] and dashed_speech(parse):  # Its end cannot be seen.
+        return []
     spoken = {parse.sentence[at] for at, word in enumerate(parse.word) if word in ("?", "!")}
     spoken |= {parse.sentence[t.head] for t in layout.traits if t.pronoun and t.pronoun.person == 2}
     return [place for place in places if parse.sentence[layout.traits[place].head] not in spoken]

@@ -175,7 +175,8 @@ def test_a_samples_cast(sample, people, speakers):
     cast = Cast(layer, analysed)
     assert {p.label for n, p in cast.profiles.items() if cast.type_of(n) == "person"} == set(people)
     assert [cast.label_of(quotation.speaker) for quotation in cast.quotations] == speakers
-    assert Advice(cast).suggestions == []
+    asked = [cast.profiles[suggestion.entity].label for suggestion in Advice(cast).suggestions]
+    assert asked == (["mon père"] if sample == "horloger" else [])
 
 
 @pytest.fixture
