@@ -97,6 +97,11 @@ class Model:
             self.network.convention(language.code).singletons if self.network else self.singletons
         )
 
+    def defaults_for(self, language: Language) -> Mapping[str, Any]:
+        if not self.network:
+            return self.defaults
+        return {**self.defaults, "threshold": self.network.convention(language.code).threshold}
+
     @property
     def needs_encoder(self) -> bool:
         return self.classifier.needs_encoder
@@ -118,7 +123,7 @@ def multilingual_model(
         lexicon=Lexicon({}),
         classifier=MultilingualClassifier(network),
         singletons=network.conventions[OTHER].singletons,
-        defaults=defaults,
+        defaults={**defaults, "threshold": network.conventions[OTHER].threshold},
         about=about,
     )
 

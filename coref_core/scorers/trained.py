@@ -129,7 +129,7 @@ class ModelScorer:
             graph=graph,
             key=key,
             weighing=classifier,
-            defaults=model.defaults,
+            defaults=model.defaults_for(text.language),
             drops_singletons=drops_singletons,
             kept_alone=_people(table.analysis) if drops_singletons and self.keeps_people else (),
             table=table,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
+from coref_core.lang.telling import language_of
 from coref_core.pipeline.settings import ENCODER_LIMIT, GENERAL_OPTIONS, THRESHOLD, Settings
 from coref_core.rules import RULES
 from coref_core.rules.base import OFF
@@ -49,7 +50,7 @@ class Subject:
         else:
             limit = int(value_of(preferences, ENCODER_LIMIT, ENCODER_LIMIT.default))
             serving, _ = model_for(self.model, self.document, limit, None)
-            tuned = load_model(serving).defaults
+            tuned = load_model(serving).defaults_for(language_of(self.document))
         return Settings().values(tuned) | fixed_options() | dict(self.page_defaults)
 
 

@@ -27,7 +27,7 @@ class MultilingualDetector:
     def detect(self, parse: Parse, job: Job, encoding: Encoding | None = None) -> Detection:
         assert encoding is not None
         document, network = parse.document, self.network
-        corpora, _, threshold = network.convention(parse.language.code)
+        corpora, _, least_confidence, _ = network.convention(parse.language.code)
         is_word = np.array([not token.empty for token in document.tokens], dtype=bool)
         likely: dict[Span, float] = {}
         for start in range(0, len(parse), _TOKENS_AT_ONCE):
@@ -39,7 +39,7 @@ class MultilingualDetector:
             states = Value(network.scale.states(encoding, slice(start, stop)))
             outputs = spans.outputs(Tape(network.heads), states, found - start, corpora)
             probabilities = expit(outputs.data @ spans.mixing(corpora))
-            for row in np.flatnonzero(probabilities >= threshold):
+            for row in np.flatnonzero(probabilities >= least_confidence):
                 likely[int(found[row, 0]), int(found[row, 1])] = float(probabilities[row])
         best_first = sorted(likely, key=likely.__getitem__, reverse=True)
         return Detection.of(

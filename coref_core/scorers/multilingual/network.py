@@ -21,14 +21,16 @@ OTHER = ""
 
 
 class Convention(NamedTuple):
-    """What counts as a mention in a language.
+    """What counts as a mention, and as a link, in a language.
 
     `corpora` weighs the corpora that the model has learned from. A span is a mention if its
-    probability reaches the `threshold` and, without `singletons`, if it gets linked.
+    probability reaches `least_confidence` and, without `singletons`, if it gets linked.
+    `threshold` is the default of that option.
     """
 
     corpora: tuple[float, ...]
     singletons: bool
+    least_confidence: float
     threshold: float
 
 
@@ -67,13 +69,14 @@ class Network:
             str(code): Convention(
                 tuple(map(float, given["corpora"])),
                 bool(given["singletons"]),
+                float(given["least_confidence"]),
                 float(given["threshold"]),
             )
             for code, given in dict(header["conventions"]).items()
         }
-        for corpora, _, threshold in (conventions[OTHER], *conventions.values()):
+        for corpora, _, *limits in (conventions[OTHER], *conventions.values()):
             is_sound = len(corpora) == spans.CORPORA and np.isfinite(corpora).all()
-            if not (is_sound and 0.01 <= threshold < 1):
+            if not (is_sound and all(0.01 <= limit < 1 for limit in limits)):
                 raise ValueError("conventions")
         return cls(
             read_weights(array, "adapters", adapters.SHAPES),

@@ -19,7 +19,7 @@ from coref_core.language.encoder.multilingual import states_of
 from coref_core.language.encoder.pieces import Window, windows_of
 from coref_core.language.encoder.pretrained import WEIGHTS, XLM_ROBERTA
 from coref_core.scorers.model import Model, multilingual_model
-from coref_core.scorers.multilingual.network import OTHER, Convention, Network
+from coref_core.scorers.multilingual.network import OTHER, Network
 from coref_core.scorers.neural.states import stored
 from coref_core.scorers.neural.tape import Array, Weights
 from coref_core.support.job import Job
@@ -28,8 +28,6 @@ from coref_core.training.multilingual.checkpoints import Checkpoint, Checkpoints
 from coref_core.training.multilingual.course import WINDOWS_A_STEP, Corpus, Plan, descend
 from coref_core.training.multilingual.losses import AnnotatedText
 
-# Without singletons, a span that is no mention mostly stays unlinked, and is dropped then.
-THRESHOLDS = {True: 0.4, False: 0.2}
 _PASSES, _LEAST_STEPS = 8, 30
 _HEADS_RATE, _ADAPTERS_RATE = 4e-4, 3e-4
 _SECONDS_BETWEEN_CHECKPOINTS = 60
@@ -55,15 +53,15 @@ def adapted(base: Model, documents: Sequence[Document], job: Job, tuning: Tuning
     by_language: dict[str, list[Document]] = {}
     for document in documents:
         by_language.setdefault(language_of(document).code, []).append(document)
-    conventions = {}
-    for code, own in by_language.items():
-        singletons = texts.marks_singletons(own)
-        corpora = base.network.convention(code).corpora
-        conventions[code] = Convention(corpora, singletons, THRESHOLDS[singletons])
+    conventions = {
+        code: base.network.convention(code)._replace(singletons=texts.marks_singletons(own))
+        for code, own in by_language.items()
+    }
 
     encoder = load_encoder(job, base.network.recipe)
     ready = {
-        c: annotated_texts(own, conventions[c], encoder, job) for c, own in by_language.items()
+        c: annotated_texts(own, conventions[c].corpora, encoder, job)
+        for c, own in by_language.items()
     }
     windows = {code: sum(len(text.windows) for text in own) for code, own in ready.items()}
     conventions[OTHER] = conventions[max(windows, key=windows.__getitem__)]
@@ -79,13 +77,13 @@ def adapted(base: Model, documents: Sequence[Document], job: Job, tuning: Tuning
 
 
 def annotated_texts(
-    documents: Sequence[Document], convention: Convention, encoder: Encoder, job: Job
+    documents: Sequence[Document], corpora: Sequence[float], encoder: Encoder, job: Job
 ) -> list[AnnotatedText]:
     ready: list[AnnotatedText] = []
     for document in documents:
         job.checkpoint("Reading the corpus", len(ready) / len(documents))
         windows = windows_of(document, encoder.tokenizer)
-        ready.append(AnnotatedText(document, windows, convention.corpora))
+        ready.append(AnnotatedText(document, windows, corpora))
     return ready
 
 

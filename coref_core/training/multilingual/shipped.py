@@ -23,49 +23,54 @@ from coref_core.support.files import write_folder
 from coref_core.support.job import Job
 from coref_core.training.multilingual.checkpoints import remove_checkpoints
 from coref_core.training.multilingual.course import Corpus, Plan
-from coref_core.training.multilingual.fitting import THRESHOLDS, annotated_texts, tuned
+from coref_core.training.multilingual.fitting import annotated_texts, tuned
 from coref_core.training.neural.descent import initial
 from coref_core.training.tuning import NEURAL_OPTIONS
 
 LEFT_OUT = "nl"
-DEFAULTS = {"threshold": 0.45, "pruning": 4, "reorder": False, **NEURAL_OPTIONS}
+DEFAULTS = {"pruning": 4, "reorder": False, **NEURAL_OPTIONS}
 
 
 class Source(NamedTuple):
-    """A corpus, the language that gets its conventions, and its share in each of the `PLANS`."""
+    """A corpus, the language that it brings, and its share of windows in each of the `PLANS`."""
 
     folder: str
-    code: str | None
-    singletons: bool
+    code: str
     shares: tuple[int, int]
 
 
 SOURCES = (
-    Source("languages/fr", "fr", True, (26, 24)),
-    Source("languages/de", "de", False, (26, 26)),
-    Source("languages/no", "no", False, (22, 19)),
-    Source("languages/nl", "nl", True, (0, 17)),
-    Source("litbank", None, True, (14, 8)),
-    Source("ontogum", "en", False, (12, 6)),
+    Source("languages/fr", "fr", (26, 24)),
+    Source("languages/de", "de", (26, 26)),
+    Source("languages/no", "no", (22, 19)),
+    Source("languages/nl", "nl", (0, 17)),
+    Source("litbank", "en", (14, 8)),
+    Source("ontogum", "en", (12, 6)),
 )
 PLANS = Plan(2900, 1e-3, 6e-4), Plan(4500, 7e-4, 5e-4, seed=1)
-# For other languages, every phrase that is referred to again: the mean of the corpora that mark so.
-_FOR_OTHERS = ("languages/no", "ontogum")
 
 
-def convention_of(*folders: str) -> Convention:
-    chosen = [source for source in SOURCES if source.folder in folders]
-    corpora = [(source in chosen) / len(chosen) for source in SOURCES]
-    singletons = all(source.singletons for source in chosen)
-    return Convention(
-        (*corpora, *[0.0] * (CORPORA - len(corpora))), singletons, THRESHOLDS[singletons]
-    )
+def mixture(*folders: str) -> tuple[float, ...]:
+    """Equal weights for some corpora."""
+    weights = [(source.folder in folders) / len(folders) for source in SOURCES]
+    return (*weights, *[0.0] * (CORPORA - len(weights)))
+
+
+# The two limits were chosen on the dev sets: for other languages on Dutch, while it was left out.
+CONVENTIONS = {
+    "fr": Convention(mixture("languages/fr"), True, 0.15, 0.2),
+    "de": Convention(mixture("languages/de"), False, 0.15, 0.2),
+    "no": Convention(mixture("languages/no"), False, 0.2, 0.45),
+    "nl": Convention(mixture("languages/nl"), True, 0.4, 0.35),
+    "en": Convention(mixture("ontogum"), False, 0.2, 0.45),
+    OTHER: Convention(mixture("languages/no", "ontogum"), False, 0.2, 0.35),
+}
 
 
 def conventions(course: int) -> Mapping[str, Convention]:
     """Those of the model after a course."""
-    learned = {s.code: convention_of(s.folder) for s in SOURCES if s.code and s.shares[course]}
-    return learned | {OTHER: convention_of(*_FOR_OTHERS)}
+    codes = {source.code for source in SOURCES if source.shares[course]}
+    return {code: CONVENTIONS[code] for code in (*sorted(codes), OTHER)}
 
 
 def untrained() -> Network:
@@ -95,7 +100,7 @@ def main() -> None:
     texts = {
         source: annotated_texts(
             [d for d in read(arguments.data / source.folder / "train") if d.partition],
-            convention_of(source.folder),
+            mixture(source.folder),
             encoder,
             job,
         )

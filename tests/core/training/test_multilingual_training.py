@@ -115,4 +115,4 @@ class TestWithTorch:
 def test_the_shipped_model_has_the_conventions_and_defaults_of_its_recipe():
     model = load_model("multilingual")
     assert model.network.conventions == shipped.conventions(len(shipped.PLANS) - 1)
-    assert model.defaults == shipped.DEFAULTS
+    assert model.defaults.items() > shipped.DEFAULTS.items()
