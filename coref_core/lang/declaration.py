@@ -145,7 +145,7 @@ class Language:
     @cached_property
     def nouns(self) -> Words:
         things = self.group_nouns | self.place_nouns | self.vehicle_nouns | self.time_nouns
-        return self.nouns_for_people | things
+        return self.nouns_for_people | self.selves | things
 
     @cached_property
     def object_pronouns(self) -> Words:

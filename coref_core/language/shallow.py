@@ -99,7 +99,8 @@ def _names_among_nouns(parse: Parse) -> Iterator[int]:
         before = lower[at - 1].rstrip(".") if at else ""
         is_free = lower[at] not in small and not determined[lower[at]]
         if parse.needs_a_capital[at] and before not in language.abbreviated_titles:
-            return is_free and (pos[at + 1 : at + 2] == ["VERB"] or words[at].isupper())
+            is_a_label = words[at].isupper() and lower[at] not in small
+            return is_a_label or (is_free and pos[at + 1 : at + 2] == ["VERB"])
         if before in language.first_names or (
             before in language.all_titles and words[at - 1] != before
         ):
@@ -111,7 +112,10 @@ def _names_among_nouns(parse: Parse) -> Iterator[int]:
         return is_free and (is_paired or is_marked or bare[lower[at]] > 1)
 
     names = {lower[at] for at in nouns if is_shown(at)}
-    return (at for at in nouns if lower[at] in names or _is_a_genitive_of(parse, at, names))
+    owned = {
+        at for at in nouns if at and lower[at - 1] in language.possessives and not is_shown(at)
+    }
+    return (at for at in nouns - owned if lower[at] in names or _is_a_genitive_of(parse, at, names))
 
 
 def _is_determined(parse: Parse, noun: int) -> bool:
