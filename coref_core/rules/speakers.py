@@ -21,14 +21,17 @@ _ONE_I, _ONE_YOU, _NARRATOR = 0.98, 0.93, 0.9
 _CALLED = 0.95
 
 
-def _ties(utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
+def _ties(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
     """An utterance's ties, each with whether it is a guess that follows from a correction.
 
     The first "I" or "you" is tied to the speaker or addressee, and the others to the first.
     """
     selves, hearers = utterance.selves, utterance.hearers
     if utterance.kind == NARRATION:
-        yield from ((Tie(selves[0], place, _NARRATOR), False) for place in selves[1:])
+        # Without trees each follows the last, so that one low score can part two narrators.
+        anchors = selves[:1] * len(selves) if analysis.parse.has_trees else selves
+        for anchor, place in zip(anchors, selves[1:], strict=False):
+            yield Tie(anchor, place, _NARRATOR), False
         return
     speaker, addressee = utterance.speaker, utterance.addressee
     one_you = _ONE_YOU if utterance.kind == QUOTATION else addressee.probability if addressee else 0
@@ -142,7 +145,7 @@ def _find(analysis: Analysis, options: Values) -> Finding:
     found = [
         (tie, is_guess)
         for utterance in analysis.utterances
-        for tie, is_guess in _ties(utterance)
+        for tie, is_guess in _ties(analysis, utterance)
         if tie.anchor != tie.other
         and (is_guess or tie.probability >= options["least_certainty"])
         and (is_guess or analysis.parse.has_trees or not _rests_on_a_guess(utterance, tie))

@@ -172,7 +172,10 @@ class _Marks:
         is_last = not after or parse.sentence[at + 1] != parse.sentence[at]
         free_before, free_after = self._spaced(at)
         if style == _SINGLE:
-            is_elided = parse.language.has_parser and after in ELISIONS
+            if parse.language.has_parser:
+                is_elided = after in ELISIONS
+            else:  # As in "'s ist", where a file of tokens has set the apostrophe apart.
+                is_elided = not parse.has_trees and not is_open and 0 < len(after) <= 2
             if (is_elided and parse.word[at + 1].islower()) or after[:1].isdigit():
                 return None
             if word in _OPENING:
