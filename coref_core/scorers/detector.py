@@ -10,7 +10,7 @@ from coref_core.data.document import Mention, Span, reading_order, span_id
 from coref_core.data.graph import Floats
 from coref_core.language.encoder.encoding import Encoding
 from coref_core.language.parse import Parse
-from coref_core.language.speech.labels import labelled_turns
+from coref_core.language.speech.labels import CAPITALS, labelled_turns
 from coref_core.scorers.span_features import (
     Candidates,
     context_features,
@@ -40,10 +40,12 @@ class Detection:
         return frozenset(np.flatnonzero(self.confidence < 0.5).tolist())
 
     def with_labels(self, parse: Parse) -> Self:
-        """With the names that label a chat's turns or head an e-mail, which few corpora mark."""
-        labels = {
-            span for turn in labelled_turns(parse) for span in (*turn.signed, *turn.addressed)
-        }
+        """With the names that label a chat's turns or head an e-mail, which few corpora mark.
+
+        Mere capitals in a file of tokens are left to the detector.
+        """
+        turns = (turn for turn in labelled_turns(parse) if turn.source != CAPITALS)
+        labels = {span for turn in turns for span in (*turn.signed, *turn.addressed)}
         if not labels:
             return self
         in_a_label = {token for span in labels for token in range(*span)}

@@ -12,7 +12,7 @@ from coref_core.data.document import Document, Span
 from coref_core.lang.declaration import Language
 from coref_core.language.parse import Parse, per_parse
 
-COLUMN, LINE, MESSAGE = "column", "line", "message"
+COLUMN, LINE, CAPITALS, MESSAGE = "column", "line", "capitals", "message"
 
 _WORD = r"[^\W\d_][\w.'’-]*"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,3}}"
@@ -35,7 +35,7 @@ _ADDRESS_NAME = re.compile(rf"\"?({_NAME})\"?\s*(?:[<(\[]\S+[>)\]])?|(\S+@[\w.-]
 
 
 class Labelled(NamedTuple):
-    """A stretch of tokens with its speaker's label. `source` is COLUMN, LINE or MESSAGE.
+    """A stretch of tokens with its speaker's label. `source` is what shows it, such as LINE.
 
     `signed` and `addressed` are the places where the text itself names its speaker and addressee.
     """
@@ -86,7 +86,7 @@ def _in_capitals(parse: Parse) -> list[Labelled]:
         return []
     ends = [*(span[0] for span, _ in labels[1:]), len(parse)]
     return [
-        Labelled((span[0], end), label, LINE, (span,))
+        Labelled((span[0], end), label, CAPITALS, (span,))
         for (span, label), end in zip(labels, ends, strict=True)
     ]
 
