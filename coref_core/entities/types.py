@@ -31,7 +31,7 @@ _BY_CLASS = {
 def listed_type(analysis: Analysis, places: Iterable[int]) -> str:
     """Without a parser: the type that the word lists give most of an entity's mentions, or "".
 
-    "Il" and "sie" stand for things too, so they show a person only beside a name of no known kind.
+    "Il" and "sie" stand for things too, so they show a person only if it mostly goes by a name.
     """
     mentions = [analysis.traits[place] for place in places]
     classes = Counter(
@@ -42,9 +42,9 @@ def listed_type(analysis: Analysis, places: Iterable[int]) -> str:
     )
     if classes:
         return _BY_CLASS[classes.most_common(1)[0][0]]
-    kinds = {traits.kind for traits in mentions}
+    kinds = Counter(traits.kind for traits in mentions)
     has_gender = any(traits.semantic_class == SemanticClass.PERSON for traits in mentions)
-    return "person" if has_gender and Kind.NAME in kinds and Kind.NOMINAL not in kinds else ""
+    return "person" if has_gender and kinds[Kind.NAME] > kinds[Kind.NOMINAL] else ""
 
 
 def features_of(analysis: Analysis, place: int) -> Iterator[str]:
