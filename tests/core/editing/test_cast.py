@@ -414,7 +414,11 @@ def test_another_language_has_a_cast_without_a_model(tmp_path):
     text += " und {C2 die alte Frau}."
     story = Story(story_editor(tmp_path, text=text), scored=False)
     anna, woman = rows(tables.table_of([story.cast], "entities"))
-    assert (anna["names"], anna["pronouns"], anna["type"]) == ("Anna (2); Paul (1)", "sie (1)", "")
+    assert (anna["names"], anna["pronouns"], anna["type"]) == (
+        "Anna (2); Paul (1)",
+        "sie (1)",
+        "person",
+    )
     assert woman["descriptions"] == "die alte Frau (1)"
     assert story.suggested() == [(kinds.TWO_NAMES, 1, ("paul",))]
     story.do("split", 1, ["paul"])

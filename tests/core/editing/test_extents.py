@@ -28,11 +28,11 @@ def letters(document, id):
 
 
 def test_a_date_is_mended_with_its_mentions_in_place():
-    text = marked("[Sie|a] kam am 3. [Mai] nach [Köln]. [Sie|a] blieb.")
+    text = marked("[She|a] came on 3. [May] to [Köln]. [She|a] stayed.")
     assert len(text.sentences) == 3
     stop = text.words.index(".")
     mended = edit(text, (extents.toggle_break, text, stop + 1), (extents.join_tokens, text, stop))
-    assert sentences(mended) == ["Sie kam am 3. Mai nach Köln .", "Sie blieb ."]
+    assert sentences(mended) == ["She came on 3. May to Köln .", "She stayed ."]
     assert mended.entities == text.entities
 
 

@@ -208,10 +208,6 @@ def test_supplied_scores_are_solved_in_any_script(no_parser):
     assert resolve(load(json.dumps(record))).document.entities == [["רות", "אותה"], ["她"]]
 
 
-def test_an_english_model_warns_of_another_language():
-    assert "not look like English" in " ".join(resolve("Анна увидела брата. Она ушла.").warnings)
-
-
 def test_word_pieces_of_other_tokenizers():
     for pieces in (["▁Zo", "ë", "▁left"], ["ĠZo", "Ã«", "Ġleft"]):
         record = {"sentences": [pieces], "subtoken_map": [0, 0, 1], "clusters": [[[0, 1]]]}

@@ -100,16 +100,16 @@ def test_little_or_nothing_to_resolve(text, solver):
 
 
 @pytest.mark.parametrize(
-    ("text", "warns"),
+    ("text", "language", "model"),
     [
-        ("Она увидела его. Он ушёл.", True),
-        ("Anna sah ihren Bruder in der Stadt.", True),
-        ("Marie a vu son frère et elle est partie.", True),
-        ("Leonardo da Vinci never saw Los Angeles.", False),
+        ("Она увидела его. Он ушёл.", "ru", "multilingual"),
+        ("Anna sah ihren Bruder in der Stadt.", "de", "multilingual"),
+        ("Leonardo da Vinci never saw Los Angeles.", "en", "general"),
     ],
 )
-def test_another_language_gets_a_warning(text, warns):
-    assert ("does not look like English" in " ".join(resolve(text).warnings)) == warns
+def test_the_model_follows_the_language(text, language, model):
+    result = resolve(text)
+    assert (result.language, result.model) == (language, model)
 
 
 def test_a_change_reruns_only_the_later_stages():

@@ -158,10 +158,10 @@ def test_bracketed_text_needs_no_model(no_parser):
     assert "set them yourself" in remark
 
 
-def test_another_language_is_left_for_the_user_to_score():
-    toy, remark = scored_toy("[Anna] sah [ihren Bruder].", Settings(), StageCache(), Job())
+def test_an_undeclared_language_is_left_for_the_user_to_score():
+    toy, remark = scored_toy("[Анна] увидела [брата].", Settings(), StageCache(), Job())
     assert toy.scores == {}
-    assert "only English" in remark
+    assert "set the scores yourself" in remark
 
 
 def test_the_svg_holds_the_words_as_text():
