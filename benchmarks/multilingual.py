@@ -10,10 +10,10 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from benchmarks.common import corpus, print_table, timed
+from benchmarks.common import Result, corpus, print_table, timed
 from coref_core import Document, read, resolve, score, training
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
@@ -60,6 +60,13 @@ def as_typed(document: Document) -> Document:
     return Document.from_text(text, filter(None, spans), id=document.id)
 
 
+def on_the_processor(work: Callable[[], Result]) -> tuple[float, Result]:
+    """The processor's seconds, which depend little on what else the machine is doing."""
+    started = time.process_time()
+    result = work()
+    return time.process_time() - started, result
+
+
 def accuracy_rows() -> Iterator[list[object]]:
     for code, singletons in SINGLETONS.items():
         documents, cache = documents_of(code), StageCache(2**31)
@@ -82,13 +89,10 @@ def accuracy_rows() -> Iterator[list[object]]:
 
 
 def speed_rows() -> Iterator[list[object]]:
-    """The processor's seconds, which do not depend on what else the machine is doing."""
-
     def seconds(texts: Sequence[str]) -> float:
         resolve(texts[0][:500])
-        started = time.process_time()
-        tokens = sum(len(resolve(text).document.tokens) for text in texts)
-        return (time.process_time() - started) * PIECE / tokens
+        took, results = on_the_processor(lambda: list(map(resolve, texts)))
+        return took * PIECE / sum(len(result.document.tokens) for result in results)
 
     english = seconds([document.text for document in corpus("litbank")[:3]])
     yield ["English", f"{english:.2f}", "1"]
@@ -121,10 +125,12 @@ def left_out_rows(path: str) -> Iterator[list[object]]:
 
     yield [0, *conll(base), ""]
     for size in SIZES:
-        took, model = timed(lambda size=size: training.adapt(base, drawn[:size], Job()))
+        took, model = on_the_processor(lambda size=size: training.adapt(base, drawn[:size], Job()))
         yield [size, *conll(model), round(took)]
     with tempfile.TemporaryDirectory() as folder:
-        took, model = timed(lambda: training.adapt(base, drawn, Job(), Tuning(Path(folder))))
+        took, model = on_the_processor(
+            lambda: training.adapt(base, drawn, Job(), Tuning(Path(folder)))
+        )
     yield [f"{len(drawn)}, with the encoder tuned", *conll(model), round(took)]
 
 

@@ -19,7 +19,7 @@ from coref_core.language.encoder.multilingual import states_of
 from coref_core.language.encoder.pieces import Window, windows_of
 from coref_core.language.encoder.pretrained import WEIGHTS, XLM_ROBERTA
 from coref_core.scorers.model import Model, multilingual_model
-from coref_core.scorers.multilingual.network import OTHER, Network
+from coref_core.scorers.multilingual.network import OTHER, Convention, Network
 from coref_core.scorers.neural.states import stored
 from coref_core.scorers.neural.tape import Array, Weights
 from coref_core.support.job import Job
@@ -28,6 +28,8 @@ from coref_core.training.multilingual.checkpoints import Checkpoint, Checkpoints
 from coref_core.training.multilingual.course import WINDOWS_A_STEP, Corpus, Plan, descend
 from coref_core.training.multilingual.losses import AnnotatedText
 
+# Without singletons, a span that is no mention mostly stays unlinked, and is dropped then.
+_LEAST_CONFIDENCE = {True: 0.3, False: 0.1}
 _PASSES, _LEAST_STEPS = 8, 30
 _HEADS_RATE, _ADAPTERS_RATE = 4e-4, 3e-4
 _SECONDS_BETWEEN_CHECKPOINTS = 60
@@ -54,7 +56,7 @@ def adapted(base: Model, documents: Sequence[Document], job: Job, tuning: Tuning
     for document in documents:
         by_language.setdefault(language_of(document).code, []).append(document)
     conventions = {
-        code: base.network.convention(code)._replace(singletons=texts.marks_singletons(own))
+        code: _convention_of(own, base.network.convention(code))
         for code, own in by_language.items()
     }
 
@@ -74,6 +76,13 @@ def adapted(base: Model, documents: Sequence[Document], job: Job, tuning: Tuning
         network = _with_new_heads(base.network, course, plan, encoder, job)
     about = texts.summary(documents) | {"kind": "multilingual", "adapted": True}
     return multilingual_model(replace(network, conventions=conventions), base.defaults, about)
+
+
+def _convention_of(documents: Sequence[Document], old: Convention) -> Convention:
+    singletons = texts.marks_singletons(documents)
+    if singletons == old.singletons:
+        return old
+    return old._replace(singletons=singletons, least_confidence=_LEAST_CONFIDENCE[singletons])
 
 
 def annotated_texts(

@@ -63,7 +63,7 @@ CONVENTIONS = {
     "no": Convention(mixture("languages/no"), False, 0.2, 0.45),
     "nl": Convention(mixture("languages/nl"), True, 0.4, 0.35),
     "en": Convention(mixture("ontogum"), False, 0.2, 0.45),
-    OTHER: Convention(mixture("languages/no", "ontogum"), False, 0.2, 0.35),
+    OTHER: Convention(mixture("languages/de", "languages/no"), False, 0.1, 0.4),
 }
 
 
