@@ -13,22 +13,16 @@ MASCULINE = ("he", "him", "his")
 def decisions(row: dict[str, str]) -> Iterator[tuple[bool, bool]]:
     """For each name, whether it is the pronoun's by the model and by the key.
 
-    A mention stands for a name if it ends in it, or the name holds it.
+    A mention stands for a name if its head is in it.
     """
     document = resolve(row["Text"]).document
     assert document.partition
-    offsets = {
-        mention.id: (document.tokens[mention.start].start, document.tokens[mention.end - 1].end)
-        for mention in document.mentions
-    }
-    at = int(row["Pronoun-offset"])
-    pronoun = at, at + len(row["Pronoun"])
-    entities = ([offsets[id] for id in entity] for entity in document.partition.entities)
-    entity = next((spans for spans in entities if pronoun in spans), [])
+    heads = {mention.id: document.tokens[mention.head].start for mention in document.mentions}
+    entities = ([heads[id] for id in entity] for entity in document.partition.entities)
+    entity = next((own for own in entities if int(row["Pronoun-offset"]) in own), [])
     for side in "AB":
-        first = int(row[f"{side}-offset"])
-        last = first + len(row[side])
-        found = any(first < end <= last + len("'s") for start, end in entity if start < last)
+        start = int(row[f"{side}-offset"])
+        found = any(start <= head < start + len(row[side]) for head in entity)
         yield found, row[f"{side}-coref"] == "TRUE"
 
 
