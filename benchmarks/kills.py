@@ -1,5 +1,6 @@
 """Kill the real server at 50 random moments during edits: python -m benchmarks.kills"""
 
+import os
 import random
 import sqlite3
 import tempfile
@@ -24,7 +25,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         folder = Path(scratch)
         workspace = Workspace(folder / "workspace")
-        # Not English, so that no parser has to load fifty times.
+        # Not English and without the encoder, so that no model has to load fifty times.
+        os.environ["COREFSCOPE_ENCODER"] = "none"
         (source,) = workspace.add(
             "a.jsonl", '{"sentences": [["Он"]], "clusters": [[[0, 0]]]}'.encode()
         )

@@ -8,8 +8,17 @@ from coref_core.workspace import Workspace
 from harness.browser import expect, free_port, new_page, server, wait_until_saved
 from harness.editing import entities, export, press, put_in_background, second_tab, token
 
-# Not English, so that no model has to load.
+# Not English, so that no parser has to load.
 TEXT = '{"doc_key": "d", "sentences": [["Он", "её", "ему"]], "clusters": [[[0, 0]], [[1, 1]]]}'
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory, browser):
+    folder = tmp_path_factory.mktemp("server")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("COREFSCOPE_ENCODER", "none")
+        with server(folder) as url:
+            yield url, folder / "server.log"
 
 
 def new_layer(folder):

@@ -163,7 +163,7 @@ def test_what_is_approximate_is_said_and_trees_need_no_model(shared_data, no_par
     gum, german = read(shared_data / "gum/dev")[0], read(shared_data / "parallel")[0]
     assert describers([gum], "auto", Job())[1] == []
     assert genre_of(gum) == gum.name.split("_")[1]
-    assert "not English" in describers([german], "auto", Job())[1][0]
+    assert "in German have no trees" in describers([german], "auto", Job())[1][0]
     assert "guessed" in describers([marked("[She] saw the dog.")], "auto", Job())[1][0]
 
 

@@ -75,13 +75,13 @@ def test_another_annotation_of_a_document_becomes_a_layer_and_replaces_nothing(t
 
 
 def test_a_plain_text_keeps_the_tokens_that_it_was_first_given(tmp_path, monkeypatch):
-    (id,) = Workspace(tmp_path).add("note.txt", "She didn't. 她走了。".encode())
+    (id,) = Workspace(tmp_path).add("note.txt", "She didn't wait for them. 她走了。".encode())
     monkeypatch.setattr("coref_core.tokenisation.tokeniser._CHUNK", None)
     assert [token.text for token in Workspace(tmp_path).document(id).tokens] == [
         "She",
         "did",
         "n't",
-        ".",
+        *("wait", "for", "them", "."),
         *"她走了。",
     ]
 

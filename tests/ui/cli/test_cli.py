@@ -18,6 +18,7 @@ def test_resolve_writes_clusters_and_a_report(corefscope, no_parser):
     assert entry == {
         "id": "car",
         "model": None,
+        "language": "en",
         "mentions": 3,
         "violations_before": 1,
         "violations_after": 0,
