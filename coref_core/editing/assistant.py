@@ -69,16 +69,18 @@ class Assistant:
         self._run: Run | None = None
         self._text = Text(source, cache)  # While this is held, the cache keeps the parse.
         self.window = 0, len(source.tokens)
+        self.warnings: tuple[str, ...] = ()
 
     def with_settings(self, settings: Settings) -> "Assistant":
         return self if settings == self.settings else Assistant(self._source, settings, self._cache)
 
     def prepare(self, job: Job) -> None:
-        """Do the slow part, the parse, while there is a progress bar."""
+        """Do the slow part, the parse, while there is a progress bar. It sets the `warnings`."""
         self._text = Text(self._source, self._cache, job)
         layer = Layer()
         layer.put_mention("0-0", MentionState(((0, 1),), new_entity(layer)))
-        self.look(layer, 0, job)
+        of_scoring = self.look(layer, 0, job).prepared.text.warnings
+        self.warnings = tuple(dict.fromkeys([*self._text.warnings, *of_scoring]))
         self._run = None
 
     def look(self, layer: Layer, position: int, job: Job | None = None) -> Run:

@@ -61,10 +61,11 @@ def language_obstacle(model: Model, document: Document) -> str:
 
 
 def _untested(network: Network, language: Language) -> str:
-    known = sorted(language_names().get(code, code) for code in network.conventions if code)
+    *others, last = sorted(language_names().get(code, code) for code in network.conventions if code)
+    known = f"{', '.join(others)} and {last}" if others else last
     return (
         f"the suggestions are untested: the text is {language.name}, and the model was trained "
-        f"for {', '.join(known)}."
+        f"for {known}."
     )
 
 

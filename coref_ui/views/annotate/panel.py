@@ -12,10 +12,10 @@ from coref_core.editing.editor import Editor
 from coref_core.editing.rereading import Helpers
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.explain.sentences import capitalised
 from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.schemes.scheme import Scheme
-from coref_core.scorers.model import model_for
 from coref_core.support.job import Job, StoppedError
 from coref_core.workspace import Entry, Workspace
 from coref_core.workspace.main_layer import by_document, main_layer
@@ -110,8 +110,7 @@ def _assistant(entry: Entry, source: Document, settings: Settings) -> tuple[Assi
         return None, f"There are no scores or rule warnings. {error}"
     if not assistant.scored or source.scores is not None:
         return assistant, ""
-    _, notice = model_for(settings.model, source, settings.values({})["encoder_limit"], None)
-    return assistant, notice[:1].upper() + notice[1:]
+    return assistant, " ".join(map(capitalised, assistant.warnings))
 
 
 def _whole_document(

@@ -8,6 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from coref_core import resolve
+from coref_core.workspace import Workspace
 from coref_ui.paths import SITE
 from harness.story import story_editor
 
@@ -47,3 +48,13 @@ def test_a_cast_that_is_only_read():
 def test_errors():
     named = re.search(r"Response: Corefscope \((.*?), ", shown_on("4_Errors.py"))[1]
     assert set(named.split(" and ")) == {"general-light", "fiction-light"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["2_Annotate.py", "7_Entities.py"])
+def test_an_edited_layers_suggestions_are_called_untested(tmp_path, monkeypatch, file):
+    monkeypatch.delenv("COREFSCOPE_ENCODER")
+    workspace = Workspace(tmp_path)
+    (source,) = workspace.add("pl.txt", "Anna spotkała Piotra i zapytała go o drogę.".encode())
+    layer = workspace.start_layer(source, workspace.document(source), mode="assisted")
+    assert "untested: the text is Polish" in shown_on(file, document=str(layer))
