@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 
 from coref_core.data.document import Document
 from coref_core.diagnosis import blame
@@ -212,7 +213,7 @@ def _described(response: Response, models: Sequence[str]) -> str:
         return response.name
     fixed = fixed_options()
     parts = [
-        " and ".join(models) or "the files' scores",
+        " and ".join(PurePath(model).stem for model in models) or "the files' scores",
         f"{'given' if settings.mentions == 'given' else 'detected'} mentions",
         settings.solver,
         *(
