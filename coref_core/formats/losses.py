@@ -9,6 +9,7 @@ from coref_core.data.display import counted, shortened
 from coref_core.data.document import CONFIRMED_NAME, Document, Mention, spans_of
 from coref_core.formats.base import NAME, NOTE, TYPE, UNSURE, Mark
 from coref_core.formats.standoff.spans import StandoffSource, has_edited_heads
+from coref_core.lang.telling import language_of_text
 from coref_core.tokenisation.spacing import lay_out
 
 SPEAKERS, HEADS, SCORES = "speakers", "mention heads", "pair scores and constraints"
@@ -66,6 +67,8 @@ def note_rest(
     }
     lost += [name for name, test in has.items() if name not in holds and test()]
     lost += ["the subtitles' times"] if document.cues else []
+    if document.language and language_of_text(document.text).code != document.language:
+        lost.append(f"the language that you gave ({document.language})")
     if not links:
         lost += named("links", (link.kind for link in document.links))
     if attributes is not None:

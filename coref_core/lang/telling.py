@@ -22,6 +22,10 @@ _LONGEST_OPENER = 4
 _FEW_WORDS = 3
 _LAST_LATIN_LETTER = "\u024f"
 _NOT_PROSE = re.compile(r"(?:https?://|www\.)[^\s，。、]+|[!-~]{50,}")
+_PARTICLES = (
+    "al bin da das de degli dei del della den der des di do dos du el la le ten ter van von y"
+)
+_WITHIN_A_NAME = re.compile(rf"(?<!\S)(\w\S*)(?: (?:{'|'.join(_PARTICLES.split())}))+ (?=(\w))")
 _LOADING = threading.Lock()
 
 
@@ -94,13 +98,18 @@ def _stretches(text: str) -> list[str]:
     ]
 
 
+def _less_particles(found: re.Match[str]) -> str:
+    """Those of "Mies van der Rohe" belong to the name, and say nothing of the text."""
+    return f"{found[1]} " if found[1][0].isupper() and found[2].isupper() else found[0]
+
+
 def _telling_words(text: str) -> list[str]:
     """Each word once, less those with a capital, which may be names from anywhere.
 
     A short one that opens a sentence stays, as it is mostly a pronoun or an article.
     """
     keeps_all = text.isupper() or _is_in_another_script([text])
-    words = (text.lower() if keeps_all else text).split()
+    words = (text.lower() if keeps_all else _WITHIN_A_NAME.sub(_less_particles, text)).split()
     telling = (
         word
         for before, word in zip([".", *words], words, strict=False)

@@ -4,6 +4,7 @@ import pytest
 
 from coref_core import CorefError, Document, read, resolve
 from coref_core.contracts.samples import chained
+from coref_core.formats import WRITABLE
 from coref_core.formats.text import document_from_text
 from coref_core.lang import language_for
 from coref_core.lang.telling import language_of
@@ -53,6 +54,8 @@ def test_a_text_with_a_long_address_is_resolved():
         ("en", "Jean-Pierre Dupont met François Lefèvre in Aix-en-Provence."),
         ("en", "Angela Merkel met Gerhard Schröder in Düsseldorf. She smiled."),
         ("en", "Zbigniew Brzeziński and Lech Wałęsa visited Łódź, Kraków and Gdańsk."),
+        ("en", "Jean-Luc de la Fontaine met Ludwig van der Rohe in São Paulo. He thanked him."),
+        ("nl", "De broer van Jan lacht."),
         ("en", "Dr. Müller examined Señor García."),
         ("de", "Anna sah ihren Bruder. Sie lachte."),
         ("de", "ANNA SAH IHREN BRUDER UND SIE LACHTE."),
@@ -101,3 +104,10 @@ def test_a_workspace_keeps_a_given_language_for_all_layers(tmp_path):
     assert language_of(workspace.document(source)).code == "de"
     workspace.layers.set_language(layer, "")
     assert language_of(workspace.document(layer)).code == "en"
+
+
+@pytest.mark.parametrize(("code", "is_lost"), [("nl", True), ("en", False)])
+def test_an_export_says_that_it_loses_a_language_that_the_text_does_not_tell(code, is_lost):
+    warnings = []
+    WRITABLE["conllu"].write([document_from_text("Ann met Ben.", "text", language=code)], warnings)
+    assert (f"the language that you gave ({code})" in "".join(warnings)) is is_lost
