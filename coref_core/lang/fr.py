@@ -7,7 +7,7 @@ FRENCH = declare(
     "French",
     rules="noun-phrase gender number person names speakers",
     abbreviations="mm mmes mlles st ste cf av bd chap env",
-    whole_words="rendez-vous chez-soi chez-moi",
+    whole_words="rendez-vous chez-soi chez-moi c'est-à-dire là-bas quelqu'un",
     hyphenates_pronouns=True,
     # A possessive has the gender and number of the thing owned, so it states only the owner's.
     pronouns={
@@ -92,7 +92,9 @@ FRENCH = declare(
     "murmurait continua continue poursuivit poursuit répliqua réplique répéta répète répétait "
     "déclara déclare déclaré expliqua explique expliqué affirma affirme affirmé exclama exclame "
     "interrompit observa remarqua soupira chuchota balbutia annonça annonce précise précisé "
-    "raconte raconta conclut insista insiste souligne assure estime confie avoua protesta",
+    "raconte raconta conclut insista insiste souligne assure estime confie avoua protesta "
+    "indique indiqué souligné assuré estimé confié annoncé raconté poursuivi conclu insisté écrié "
+    "écriée exclamé exclamée murmuré",
     weak_speech_verbs="fit fis lança souffla grommela gémit hurla riposta repartit objecta",
     thought_verbs="pensa pensai pensait pense songea songeait",
     before_addressees="à",

@@ -78,7 +78,11 @@ def _capitalised(parse: Parse) -> Iterator[int]:
         elif lower[at] in language.first_names:
             is_name = not inside[lower[at]]
         else:
-            is_common = parse.pos[at] == "NOUN" or following.lower() in language.first_names
+            is_common = (
+                parse.pos[at] == "NOUN"
+                or following.lower() in language.first_names
+                or (following.istitle() and language.title_of(following.lower().rstrip(".")) != "")
+            )
             may_be_a_pronoun = not language.pronouns and len(word) <= _LONGEST_PRONOUN // 2
             is_name = not (is_common or may_be_a_pronoun or inside[lower[at]])
         if is_name:
@@ -95,6 +99,8 @@ def _names_among_nouns(parse: Parse) -> Iterator[int]:
 
     def is_shown(at: int) -> bool:
         if lower[at] in language.first_names or _is_a_genitive_of(parse, at, language.first_names):
+            return True
+        if words[at] == parse.document.tokens[at].speaker:
             return True
         before = lower[at - 1].rstrip(".") if at else ""
         is_free = lower[at] not in small and not determined[lower[at]]

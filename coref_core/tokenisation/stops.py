@@ -9,12 +9,14 @@ from coref_core.data.document import Span
 from coref_core.lang.declaration import Language
 
 _LONGEST_ORDINAL = 3
+_TITLES_OF_MANY_LANGUAGES = frozenset(("dr", "prof"))
 
 
 def with_settled_stops(text: str, ranges: Sequence[Span], language: Language) -> Iterator[Span]:
     """The tokens, with a stop as part of its word only where it ends no sentence."""
     words = [text[start:end] for start, end in ranges]
     vocabulary = {*words, *language.small_words, *language.nouns}
+    abbreviations = language.abbreviations | language.abbreviated_titles | _TITLES_OF_MANY_LANGUAGES
     joined = False
     for at, ((start, end), word) in enumerate(zip(ranges, words, strict=True)):
         if joined:
@@ -32,7 +34,7 @@ def with_settled_stops(text: str, ranges: Sequence[Span], language: Language) ->
         )
         if stem.isdecimal():
             keeps = _is_an_ordinal(language, before, stem, after)
-        elif stem.lower() in language.abbreviations | language.abbreviated_titles:
+        elif stem.lower() in abbreviations:
             keeps = True
         else:
             keeps = has_stop and not _ends_a_sentence(language, stem, after, vocabulary)

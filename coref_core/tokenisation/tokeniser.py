@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from coref_core.data.document import Span
@@ -50,7 +50,8 @@ def _tokenizer(language: Language) -> Any:
     tokenizer.rules = {w: rule for w, rule in rules if w.lower() not in language.whole_words}
     for word in () if language.has_parser else (*language.whole_words, *language.pronouns):
         if not word.rstrip("'").isalpha():  # As "celui-là" and "'k".
-            for spelling in (word, word.capitalize(), word.replace("'", "’")):
+            for cased, apostrophe in product((word, word.capitalize()), "'’"):
+                spelling = cased.replace("'", apostrophe)
                 tokenizer.add_special_case(spelling, [{"ORTH": spelling}])
                 tokenizer.add_special_case(f"{spelling}.", [{"ORTH": spelling}, {"ORTH": "."}])
     return tokenizer

@@ -28,6 +28,7 @@ class Differences:
         self._exchanges = Counter(map(frozenset, exchanges))
         self._meetings = _meetings(parse, traits, bearers)
         self._sorts = {bearer: _sort_of(parse, traits, bearer) for bearer in bearers}
+        self._described = {bearer for bearer in bearers if _may_be_described(parse, traits, bearer)}
 
     def between(self, a: Bearer, b: Bearer) -> str:
         """What suggests that the two are different, as a clause. Empty if nothing does."""
@@ -45,6 +46,8 @@ class Differences:
                 return _by_gender(a, b) or self._by_use(a, b)
             if self._sorts[word] == "an organisation" and self.between(a, b):
                 return "they have no word in common"  # The parser takes many a person for a firm.
+        if not self._described.isdisjoint((a, b)):
+            return self.between(a, b)
         return self.between(a, b) or _as_relatives(a, b) or _as_relatives(b, a)
 
     def _by_name(self, a: Bearer, b: Bearer) -> str:
@@ -54,7 +57,8 @@ class Differences:
             return difference
         if a.has_alias or b.has_alias or ROLE in (a.kind, b.kind):
             return ""
-        if not first_names_fit(a.language, a.first_name, b.first_name):
+        may_be_a_noun = a.surname == b.surname and not self._described.isdisjoint((a, b))
+        if not (may_be_a_noun or first_names_fit(a.language, a.first_name, b.first_name)):
             return "the first names differ"
         if a.surname and b.surname and a.surname != b.surname and not _may_have_married(a, b):
             return "the surnames differ"
@@ -74,6 +78,16 @@ class Differences:
         if met + answered < max(_LEAST_MEETINGS, _LEAST_SHARE * min(len(a.places), len(b.places))):
             return ""
         return f"they stand in one sentence, or answer each other, {met + answered} times"
+
+
+def _may_be_described(parse: Parse, traits: Sequence[Traits], bearer: Bearer) -> bool:
+    """Whether the first name may be a noun, as in "Trainer Weber", where no tagger tells."""
+    first = bearer.first_name or bearer.forms[0].words[0]
+    if parse.has_trees or first in parse.language.first_names or bearer.surname == first:
+        return False
+    spans = filter(None, (traits[place].name_span for place in bearer.places))
+    tokens = (at for span in spans for at in range(*span) if parse.lower[at] == first)
+    return parse.language.capitalises_nouns or all(parse.needs_a_capital[at] for at in tokens)
 
 
 def _by_gender(a: Bearer, b: Bearer) -> str:

@@ -9,6 +9,7 @@ from coref_core.language.parse import Parse
 DASHES = frozenset(("—", "–", "―", "--", "-"))
 _BEFORE_A_TAG = DASHES | frozenset((",", "!", "?", "…", "..."))
 _AFTER_A_TAG = frozenset((",", ";", ":", ".", "!", "?", "…", "...", "—", "–", '"'))
+_BEFORE_A_SUBJECT = (["-"], ["-t-"])
 _MOST_SENTENCES, _LONGEST_TAG = 4, 30
 
 
@@ -84,11 +85,16 @@ def inner_tags(parse: Parse, span: Span) -> Iterator[Span]:
 
 
 def tag_verb(parse: Parse, start: int) -> int | None:
-    """The verb of speech with which a tag opens, after words such as "lui" or "s'"."""
+    """The verb of speech with which a tag opens, after words such as "lui" or "s'".
+
+    In "a-t-il dit" it is the auxiliary, which the subject follows.
+    """
     language = parse.language
     for at in range(start, min(start + 3, len(parse))):
         word = parse.word[at]
-        if word in language.verbs_of_tags:
+        is_inverted = parse.word[at + 1 : at + 2] in _BEFORE_A_SUBJECT and word.islower()
+        participle = "".join(parse.word[at + 3 : at + 4]) if is_inverted else ""
+        if word in language.verbs_of_tags or participle in language.verbs_of_tags:
             return at
         is_an_auxiliary = at == start and len(word) <= 3 and parse.pos[at] in ("X", "AUX")
         if not (word in language.object_pronouns or (is_an_auxiliary and word.islower())):
@@ -98,7 +104,7 @@ def tag_verb(parse: Parse, start: int) -> int | None:
 
 def _has_a_subject(parse: Parse, verb: int) -> bool:
     """Whether what follows a verb may be its subject, unlike in "…, dit qu'il viendra"."""
-    at = verb + 1 + (parse.word[verb + 1 : verb + 2] in (["-"], ["-t-"]))
+    at = verb + 1 + (parse.word[verb + 1 : verb + 2] in _BEFORE_A_SUBJECT)
     if at >= len(parse) or parse.pos[at] in ("PUNCT", "CCONJ"):
         return False
     word, language = parse.lower[at], parse.language
@@ -111,6 +117,10 @@ def without_tags(parse: Parse, span: Span) -> Iterator[Span]:
     """The pieces of speech in a stretch. After a tag's stop, narration may go on in its place."""
     start, end = span
     tags = list(inner_tags(parse, span))
+    if tags and not parse.language.tags_inside_marks:  # Then marks open another speech.
+        marks = (at for at in range(tags[0][1], end) if parse.word[at] == '"')
+        end = next(filter(parse.opens_sentence, marks), end)
+        tags = [tag for tag in tags if tag[0] < end]
     for tag_start, tag_end in tags:
         yield start, tag_start
         start = tag_end

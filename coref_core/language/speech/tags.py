@@ -90,7 +90,9 @@ def _inverted_tag(layout: Layout, start: int, depth: int) -> Tag | None:
     parse, verb = layout.parse, tag_verb(layout.parse, start)
     if verb is not None:
         speaker = _subject_after(layout, verb, depth)
-        return None if speaker is None else _tag(layout, speaker, verb, AFTER)
+        if speaker is None:
+            return None
+        return _tag(layout, speaker, verb, AFTER)._replace(is_speech_verb=True)
     may_be_a_verb = parse.word[start].islower() and parse.pos[start] in ("X", "VERB")
     if not may_be_a_verb or (speaker := _subject_after(layout, start, depth)) is None:
         return None

@@ -69,6 +69,8 @@ def analysis_of(code, markup):
             ["Hun kom 17. mai kl. 12 .", "Det var jul ."],
         ),
         ("pl", "„Tak” – powiedział. Dom stał.", ["„ Tak ” – powiedział .", "Dom stał ."]),
+        ("pl", "Tam jest prof. Nowak.", ["Tam jest prof. Nowak ."]),
+        ("fr", "C’est-à-dire quelqu'un, là-bas.", ["C’est-à-dire quelqu'un , là-bas ."]),
         ("vi", "Cô ấy đến. Anh ấy đi.", ["Cô ấy đến .", "Anh ấy đi ."]),
     ],
 )
@@ -83,6 +85,8 @@ def test_tokens_and_sentences(code, text, sentences):
         ("fr", "« [Je] viens, [lui] dit-[il]. Attends. »", "il", "« Je viens, / Attends. »"),
         ("fr", "Il pleut.\n\n— [Je] viens, s'écria [Anne], vite.", "Anne", "— Je viens, / vite."),
         ("fr", "[Paul] [lui] dit : « [Je] viens. »", "Paul", "« Je viens. »"),
+        ("fr", "« [Je] viens », a-t-[elle] déclaré.", "elle", "« Je viens »"),
+        ("fr", "« [Je] viens, s'est-[il] écrié, vite. »", "il", "« Je viens, / vite. »"),
         ("de", "„[Ich] komme“, sagte [ihm] [Anna].", "Anna", "„Ich komme“"),
         ("de", "»[Ich] komme«, knurrte [er].", "er", "»Ich komme«"),
         ("de", "Dann sagte [Anna] zu [Paul]: «[Ich] komme.»", "Anna", "«Ich komme.»"),
@@ -97,6 +101,28 @@ def test_a_quotation_and_its_speaker(code, markup, speaker, words):
     assert " / ".join(map(analysis.parse.document.span_text, turn.spans)) == words
     assert analysis.text(turn.speaker.place) == speaker
     assert len(turn.selves) == 1
+
+
+def test_marks_after_a_dashs_speech_open_another():
+    analysis = analysis_of("no", "– Nei, sier [Kari]. Det regner. «Fint», sa [Ola].\n\nSlutt.")
+    said = [
+        (*map(analysis.parse.document.span_text, turn.spans), analysis.text(turn.speaker.place))
+        for turn in analysis.utterances[1:]
+    ]
+    assert said == [("– Nei,", "Kari"), ("«Fint»", "Ola")]
+
+
+@pytest.mark.parametrize(
+    ("code", "markup", "expected"),
+    [
+        ("fr", "Selon Mme Roux, il pleut.", ["Mme", "Roux"]),
+        ("de", "Ben: hey\nAnna: na?\nBen: ja\nAnna: gut", ["Ben", "Anna", "Ben", "Anna"]),
+    ],
+)
+def test_the_words_of_names(code, markup, expected):
+    parse = analysis_of(code, markup).parse
+    names = [word for word, pos in zip(parse.word, parse.pos, strict=True) if pos == "PROPN"]
+    assert names == expected
 
 
 def test_a_list_is_no_dialogue():
@@ -128,6 +154,9 @@ def test_a_list_is_no_dialogue():
         ("de", "noun-phrase", "Da kommt [[Seine] Majestät].", False),
         ("fr", "names", "[M. Roux] voit [Mme Roux].", True),
         ("de", "names", "Da sieht [Anna Alt] [Paul Alt].", True),
+        ("de", "names", "Da kam [Trainer Weber]. Es lachte [Hans Weber].", False),
+        ("nl", "names", "Daar is [Jan Smit]. [Trainer Smit] lacht.", False),
+        ("nl", "names", "Daar is [Jan Smit]. Nu lacht [Wiebe Smit].", True),
         ("nl", "names", "[Jan Bos] komt. [Bos] lacht.", False),
         ("fr", "speakers", "« [Tu] viens ? » demanda [Anne].", True),
     ],
