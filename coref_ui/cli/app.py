@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from coref_ui.cli import arguments as shared
-from coref_ui.cli.settings import Plugins, load_plugins
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 
 
 def app(

@@ -16,16 +16,8 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_ui.cli import arguments as shared
 from coref_ui.cli import scheme_check
 from coref_ui.cli.output import Output
-from coref_ui.cli.settings import (
-    Assignments,
-    Config,
-    ModelName,
-    Plugins,
-    Rules,
-    TimeLimit,
-    load_plugins,
-    settings_from,
-)
+from coref_ui.cli.plugin_files import Plugins, load_plugins
+from coref_ui.cli.settings import Assignments, Config, ModelName, Rules, TimeLimit, settings_from
 from coref_ui.cli.terminal import note, progress, say, warn
 
 _LISTED = 50

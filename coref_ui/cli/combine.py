@@ -12,6 +12,7 @@ from coref_core.pipeline.stages import run_pipeline
 from coref_ui.cli import arguments as shared
 from coref_ui.cli import settings as flags
 from coref_ui.cli.output import Output
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.resolve import Report, SolverName, write_report
 from coref_ui.cli.sides import distinct_names, read_response, read_side
 from coref_ui.cli.terminal import progress, warn
@@ -35,14 +36,14 @@ def combine(
     config: flags.Config = None,
     time_limit: flags.TimeLimit = None,
     report: Report = None,
-    plugins: flags.Plugins = None,
+    plugins: Plugins = None,
     language: shared.Language = None,
     from_: shared.From = None,
     to: shared.To = None,
 ) -> None:
     """Let several responses vote on each pair, and make one consistent partition of the votes."""
     output = Output(out, to)
-    flags.load_plugins(plugins, output.guard)
+    load_plugins(plugins, output.guard)
     from_ = shared.in_language(from_, language)
     settings = flags.settings_from(
         config, assignments, time_limit, output.guard, mentions="given", solver=solver, rules=rules

@@ -9,7 +9,7 @@ from coref_core.scorers.features import FEATURES
 from coref_core.scorers.plugged import SCORERS
 from coref_core.solvers import SOLVERS
 from coref_core.support.options import Option
-from coref_ui.cli.settings import Plugins, load_plugins
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.terminal import say
 
 

@@ -26,16 +26,8 @@ from coref_core.support.job import Job
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.casts import CastFile, names_from, warn_of_missing, without_cast
 from coref_ui.cli.output import Output
-from coref_ui.cli.settings import (
-    Assignments,
-    Config,
-    ModelName,
-    Plugins,
-    Rules,
-    TimeLimit,
-    load_plugins,
-    settings_from,
-)
+from coref_ui.cli.plugin_files import Plugins, load_plugins
+from coref_ui.cli.settings import Assignments, Config, ModelName, Rules, TimeLimit, settings_from
 from coref_ui.cli.terminal import note, progress, warn
 
 SolverName = Annotated[

@@ -6,12 +6,10 @@ from typing import Annotated
 
 from typer import Option
 
-from coref_core import plugins
 from coref_core.errors import CorefError
 from coref_core.pipeline.settings import Settings
 from coref_core.rules import RULES
 from coref_core.scorers.model import _SHIPPED_FOLDER, SHIPPED
-from coref_core.support.plugin_code import load_installed
 from coref_ui.cli.guard import Guard
 
 ModelName = Annotated[
@@ -43,23 +41,6 @@ TimeLimit = Annotated[
         "--time-limit", metavar="SECONDS", help="For the solver, on each document. Default: 10."
     ),
 ]
-Plugins = Annotated[
-    list[Path] | None,
-    Option(
-        "--plugin",
-        metavar="FILE.py",
-        help="Run this Python file for its rules, scorers and solvers. Repeatable.",
-    ),
-]
-
-
-def load_plugins(files: Sequence[Path] | None, guard: Guard | None = None) -> None:
-    """Load the installed plug-ins and those of `--plugin`. Call it before `settings_from`."""
-    load_installed()
-    for file in files or ():
-        plugins.load(file)
-        if guard:
-            guard.protect(file, "a plug-in")
 
 
 def settings_from(
