@@ -25,6 +25,7 @@ from coref_core.support.job import Job
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.casts import CastFile, names_from, warn_of_missing, without_cast
 from coref_ui.cli.guard import Guard
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.settings import Assignments, Config, ModelName, Rules, settings_from
 from coref_ui.cli.terminal import progress, warn
 from coref_ui.render import cast_pictures
@@ -63,12 +64,14 @@ def entities(
     rules: Rules = None,
     assignments: Assignments = None,
     config: Config = None,
+    plugins: Plugins = None,
     language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """List the entities, mentions or quotations. A text without entities is resolved first."""
     out, guard = None if str(out) == "-" else out, Guard()
     ending = out.suffix.lower() if out else ".csv"
+    load_plugins(plugins, guard)
     from_ = shared.in_language(from_, language)
     _check_flags(ending, {"--table": table, "--picture": picture, "--link": link})
     if link and picture == "timeline":

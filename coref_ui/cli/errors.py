@@ -19,6 +19,7 @@ from coref_core.evaluation import uncertainty
 from coref_core.support.files import write_atomically
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.score import Key, Match, Response, Singletons, say_sides
 from coref_ui.cli.sides import read_response, read_side
 from coref_ui.cli.terminal import progress, say, warn
@@ -67,15 +68,16 @@ def errors(
             metavar="|".join(DIVISIONS), help="What divides the key, for the macro-average."
         ),
     ] = AUTO,
+    plugins: Plugins = None,
     language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """Sort a response's errors into kinds, and say what each kind costs."""
     paths = [response, *(against or ())]
     named = _named(paths, names)
+    load_plugins(plugins, guard := Guard())
     from_ = shared.in_language(from_, language)
     if html or table:
-        guard = Guard()
         guard.add_inputs(shared.input_files([key, *paths]), from_)
         guard.protect_standard_output()
         guard.claim(html, "the report")

@@ -18,6 +18,7 @@ from coref_core.workspace.database import FILE_NAME, snapshot
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
 from coref_ui.cli.output import Output
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.terminal import note, warn
 from coref_ui.paths import local_workspace
 
@@ -28,11 +29,13 @@ def import_(
         str, typer.Option(metavar="NAME", help="The name of their annotation. Default: imported.")
     ] = "",
     workspace: shared.WorkspaceFolder = None,
+    plugins: Plugins = None,
     language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
     """Add documents to the workspace."""
     warnings: list[str] = []
+    load_plugins(plugins)
     from_ = shared.in_language(from_, language)
     contents = ((str(file), load(file)) for file in shared.input_files(files))
     store = local_workspace(workspace)

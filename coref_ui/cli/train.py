@@ -16,6 +16,7 @@ from coref_core.training.multilingual.checkpoints import remove_checkpoints
 from coref_core.training.multilingual.fitting import Tuning, require_torch
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
+from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.terminal import note, progress, say
 
 
@@ -72,6 +73,7 @@ def train(
             show_default=False,
         ),
     ] = None,
+    plugins: Plugins = None,
     language: shared.Language = None,
     from_: shared.From = None,
 ) -> None:
@@ -85,6 +87,7 @@ def train(
         require_torch()
     files, dev_files = shared.input_files(corpus), shared.input_files([dev] if dev else [])
     guard = Guard()
+    load_plugins(plugins, guard)
     from_ = shared.in_language(from_, language)
     guard.add_inputs(files + dev_files, from_)
     guard.protect_standard_output()

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from coref_core import CorefError, plugins, resolve, write
+from coref_core import CorefError, Document, plugins, resolve, write
 from coref_core.diagnosis.describe import describers
 from coref_core.diagnosis.experiments import Experiment
 from coref_core.editing.assistant import start_settings
 from coref_core.explain.why import explain
+from coref_core.lang import LANGUAGES
 from coref_core.pipeline.settings import Settings
 from coref_core.rules import RULES
 from coref_core.scorers.plugged import SCORERS
@@ -227,3 +228,16 @@ def test_settings_load_no_code_and_may_list_an_absent_rule_as_off(corefscope):
         Path("c.toml").write_text(line)
         assert corefscope("resolve rooms.jsonl --mentions detect --config c.toml")[0] == 2
     assert "easy-first" not in SOLVERS
+
+
+@pytest.mark.parametrize(
+    "command", ["convert text.txt --to jsonl", "entities text.conllu", "import text.txt"]
+)
+def test_a_declared_language_reaches_the_commands_that_only_read(corefscope, monkeypatch, command):
+    monkeypatch.setattr(LANGUAGES, "_declarations", dict(LANGUAGES))
+    monkeypatch.setenv("COREFSCOPE_WORKSPACE", "workspace")
+    Path("text.txt").write_text("Nuqneh")
+    write(Document.from_text("Nuqneh", [[(0, 6)]]), "text.conllu")
+    Path("own.py").write_text("from coref_core import plugins\nplugins.language('tlh', 'Klingon')")
+    assert "no language with the code" in corefscope(f"{command} --language tlh")[2]
+    assert corefscope(f"{command} --language tlh --plugin own.py")[0] == 0
