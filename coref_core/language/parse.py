@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import wraps
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,6 +30,7 @@ _PIECE_TOKENS = 1500
 _LONGEST_SENTENCE = 250  # A longer one means that the file has no sentence breaks.
 _BEFORE_A_CAPITAL = frozenset("\"“‘'(_:-—.!?") | {"--", "``"}
 _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_AS_LISTED = _PLAIN_QUOTES | str.maketrans("\u2010\u2011", "--")
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +182,7 @@ def flat_parse(document: Document, language: Language) -> Parse:
     """Words and sentences without syntax. It needs no parser, and is enough to find quotations."""
     words = [token.text for token in document.prose.tokens]
     marks = as_english_marks(words, language)
-    words = [marks.get(word, word).translate(_PLAIN_QUOTES) for word in words]
+    words = [normalize("NFC", marks.get(word, word)).translate(_AS_LISTED) for word in words]
     blank, roots = [""] * len(words), list(range(len(words)))
     sentences = [n for n, (start, end) in enumerate(document.sentences) for _ in range(start, end)]
     columns = words, blank, blank, blank, blank, roots, sentences

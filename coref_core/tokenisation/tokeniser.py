@@ -64,8 +64,9 @@ def _cuts(language: Language) -> re.Pattern[str]:
     alone = [rf"[{marks}\"…]", r"(?<!\d)–|–(?!\d)", r"^-(?=[^\W\d_])"]
     if language.hyphenates_pronouns:
         forms = (re.escape(form).replace("'", "['’]") for form in sorted(language.pronouns))
-        pronoun = rf"(?i:{'|'.join(forms)})"
-        alone.append(rf"(?<=\w)-(?:t-)?(?={pronoun}(?:-{pronoun})*(?:(?<=['’])|(?![\w-])))")
+        pronoun, hyphen = rf"(?i:{'|'.join(forms)})", "[-\u2010\u2011]"
+        ends = rf"(?:(?<=['’])|(?!\w|{hyphen}))"
+        alone.append(rf"(?<=\w){hyphen}(?:t{hyphen})?(?={pronoun}(?:{hyphen}{pronoun})*{ends})")
     return re.compile(f"({'|'.join(alone)})")
 
 

@@ -87,6 +87,8 @@ def test_tokens_and_sentences(code, text, sentences):
         ("fr", "[Paul] [lui] dit : « [Je] viens. »", "Paul", "« Je viens. »"),
         ("fr", "« [Je] viens », a-t-[elle] déclaré.", "elle", "« Je viens »"),
         ("fr", "« [Je] viens, s'est-[il] écrié, vite. »", "il", "« Je viens, / vite. »"),
+        ("fr", "« [Je] viens, ajouta\u2011t\u2011[il], vite. »", "il", "« Je viens, / vite. »"),
+        ("fr", "« [Je] viens, re\u0301pondit [Anne], vite. »", "Anne", "« Je viens, / vite. »"),
         ("de", "„[Ich] komme“, sagte [ihm] [Anna].", "Anna", "„Ich komme“"),
         ("de", "»[Ich] komme«, knurrte [er].", "er", "»Ich komme«"),
         ("de", "Dann sagte [Anna] zu [Paul]: «[Ich] komme.»", "Anna", "«Ich komme.»"),
