@@ -6,6 +6,7 @@ from functools import partial
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.language.encoder.loading import encoder_obstacle
+from coref_core.language.encoder.pretrained import MissingEncoderError
 from coref_core.language.spacy_model import MissingParserError, load_parser
 from coref_core.language.text import Text
 from coref_core.pipeline.settings import Settings
@@ -65,10 +66,14 @@ def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScore
             f"{text.document.id}: the text has over {limit:,} tokens (the option encoder_limit), "
             "and this model cannot do without the encoder. Raise the limit, or split the text."
         )
+    stands_in = name == MULTILINGUAL != settings.model
+    if model.network and stands_in and (why := encoder_obstacle(text.job, model.network.recipe)):
+        told = f"{text.document.id}: the text is {text.language.name}"
+        raise MissingEncoderError(why, f"{told}. Its model, {name},")
     return ModelScorer(
         model,
         detects,
-        () if name == MULTILINGUAL != settings.model else settings.learned_weights,
+        () if stands_in else settings.learned_weights,
         name=name,
         keeps_people=settings.model == AUTO,
     )

@@ -55,7 +55,7 @@ def learn(
         raise CorefError(f"{bare[0]} has no entities, so it cannot be tested on.")
     if english and not old.network:
         documents, held_back = (_in_english(part, notes) for part in (documents, held_back))
-    elif not old.network:
+    elif old.own_syntax or not base:
         texts.foreign_texts(held_back, job)  # Fail before long work, not after it.
     if english and not base and (held_back or kind is None) and (obstacle := encoder_obstacle(job)):
         old_name = LIGHTER[old_name]

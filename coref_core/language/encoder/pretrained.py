@@ -17,12 +17,12 @@ TOKENIZER, WEIGHTS = "tokenizer.json", "model.safetensors"
 class MissingEncoderError(CorefError):
     """The encoder is neither here nor within reach."""
 
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, needed_by: str = "This model") -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self._needed_by = reason, needed_by
 
     def __str__(self) -> str:
-        return f"This model needs the encoder, but {self.reason}."
+        return f"{self._needed_by} needs the encoder, but {self.reason}."
 
 
 @dataclass(frozen=True, eq=False)

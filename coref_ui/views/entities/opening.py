@@ -102,6 +102,9 @@ def read_only(workspace: Workspace, opened: OpenLayer, settings: Settings) -> Re
     with st.container(key="warnings"):
         reading = jobs.result_of("entities", key, work)
         _show_warnings(reading.current_cast().analysed)
+        if not (has_spans or detects):
+            why = why_unread(document, settings.model)
+            markup.message(f"The model cannot look for entities: {why}", "warning")
     if workspace.leads():
         _offer_to_correct(workspace, opened, reading, settings)
     return reading

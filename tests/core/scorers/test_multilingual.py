@@ -74,7 +74,7 @@ def test_a_users_english_model_refuses_another_language(tmp_path):
 @pytest.mark.parametrize("variable", ["COREFSCOPE_ENCODER", "COREFSCOPE_MULTILINGUAL_ENCODER"])
 def test_without_its_encoder_no_english_model_steps_in(variable, monkeypatch):
     monkeypatch.setenv(variable, "none")
-    with pytest.raises(CorefError, match=f"{variable} switches the encoder off"):
+    with pytest.raises(CorefError, match=f"the text is Dutch.*{variable} switches the encoder off"):
         resolve(TEXTS["nl"])
     assert variable in why_unread(Document.from_text(TEXTS["nl"]), "auto")
 

@@ -12,6 +12,7 @@ from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError
 from coref_core.training import learning
 from coref_core.training.held_back import hold_back
+from coref_ui.paths import SAMPLES
 from harness.helpers import STORY, conllu, english_samples, marked
 
 pytestmark = pytest.mark.slow
@@ -133,3 +134,9 @@ def test_training_can_be_stopped():
     job = Job(lambda step, _: step.startswith("Learning") and job.stop.set())
     with pytest.raises(StoppedError):
         training.adapt(load_model("general"), [STORY], job)
+
+
+def test_an_english_base_is_named_as_what_does_not_fit_another_language():
+    (document,) = read(SAMPLES / "horloger.conllu")
+    with pytest.raises(CorefError, match="That model is for English"):
+        learning.learn([document], [document], Job(), base="general")

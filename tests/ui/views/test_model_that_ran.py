@@ -58,3 +58,8 @@ def test_an_edited_layers_suggestions_are_called_untested(tmp_path, monkeypatch,
     (source,) = workspace.add("pl.txt", "Anna spotkała Piotra i zapytała go o drogę.".encode())
     layer = workspace.start_layer(source, workspace.document(source), mode="assisted")
     assert "untested: the text is Polish" in shown_on(file, document=str(layer))
+
+
+def test_an_empty_cast_says_why_no_model_has_run(tmp_path):
+    (layer,) = Workspace(tmp_path).add("fr.txt", b"Marie voit Paul. Elle rit.")
+    assert "cannot look for entities: COREFSCOPE_" in shown_on("7_Entities.py", document=str(layer))
