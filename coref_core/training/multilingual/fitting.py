@@ -32,6 +32,8 @@ from coref_core.training.multilingual.losses import AnnotatedText
 _LEAST_CONFIDENCE = {True: 0.3, False: 0.1}
 _PASSES, _LEAST_STEPS = 8, 30
 _HEADS_RATE, _ADAPTERS_RATE = 4e-4, 3e-4
+# At the full rate, a few documents in a language that the model knows make it worse.
+_PACE_WHEN_FAMILIAR = 0.3
 _SECONDS_BETWEEN_CHECKPOINTS = 60
 
 
@@ -66,9 +68,10 @@ def adapted(base: Model, documents: Sequence[Document], job: Job, tuning: Tuning
         for c, own in by_language.items()
     }
     windows = {code: sum(len(text.windows) for text in own) for code, own in ready.items()}
+    pace = _PACE_WHEN_FAMILIAR if conventions.items() <= base.network.conventions.items() else 1
     conventions[OTHER] = conventions[max(windows, key=windows.__getitem__)]
     steps = max(math.ceil(_PASSES * sum(windows.values()) / WINDOWS_A_STEP), _LEAST_STEPS)
-    plan = Plan((tuning and tuning.steps) or steps, _HEADS_RATE, _ADAPTERS_RATE)
+    plan = Plan((tuning and tuning.steps) or steps, pace * _HEADS_RATE, pace * _ADAPTERS_RATE)
     course = [Corpus(ready[code], windows[code]) for code in ready]
     if tuning:
         network = tuned(base.network, course, plan, tuning.folder, job)
