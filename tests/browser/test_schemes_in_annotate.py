@@ -26,7 +26,7 @@ labels = ["part"]
 [link.split_antecedent]
 """
 TEXT = (
-    "{C1 Anna} kam am 3. Mai mit {C2 Paul} zum {C3 Haus}. {C4 Die Tür} war offen, die rote. "
+    "{C1 Anna} kam am Mittw. Abend mit {C2 Paul} zum {C3 Haus}. {C4 Die Tür} war offen, die rote. "
     "{C5 Es} regnete. {C6 Sie} gingen hinein und lachten."
 )
 RECORD_TEXTS = """line => {
@@ -91,7 +91,7 @@ def test_each_kind_of_edit_by_keyboard_across_a_restart(browser, tmp_path):
     (document,) = read(tmp_path / "out.conllu")
     assert (
         " ".join(document.words[: document.sentence_starts[1]])
-        == "Anna kam am 3. Mai mit Paul zu m Haus ."
+        == "Anna kam am Mittw. Abend mit Paul zu m Haus ."
     )
     assert document.entities[-1] == ["Sie", "∅"]
     assert document.words[document.mentions[-1].start + 1] == "und"

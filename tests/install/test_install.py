@@ -62,6 +62,12 @@ def test_resolve_runs(command, tmp_path, solver):
     assert found["clusters"] == [[[0, 0], [5, 5], [7, 7]]]
 
 
+def test_another_language_resolves_without_the_extra(command, tmp_path):
+    (tmp_path / "note.txt").write_text("Maria hat einen Laden. Sie liebt ihre Arbeit.")
+    found = output_of(command, tmp_path, "resolve", "note.txt")
+    assert [[0, 0], [5, 5], [7, 7]] in found["clusters"]
+
+
 def test_agree_and_errors_run(command, tmp_path):
     for name, entities in {"a": [[0, 1, 2], [3, 4]], "b": [[0, 1], [2, 3, 4]]}.items():
         clusters = [[[token, token] for token in entity] for entity in entities]
