@@ -17,7 +17,7 @@ from benchmarks.common import Result, corpus, print_table, timed
 from coref_core import Document, read, resolve, score, training
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
-from coref_core.scorers.model import MULTILINGUAL, Model, load_model
+from coref_core.scorers.model import Model, load_model
 from coref_core.scorers.trained import ModelScorer
 from coref_core.support.cache import StageCache
 from coref_core.support.job import Job
@@ -75,7 +75,7 @@ def accuracy_rows() -> Iterator[list[object]]:
             found = [run_pipeline(d, settings, cache).document() for d in texts or keys]
             return score(keys, found, singletons=singletons)
 
-        default = Settings(model=MULTILINGUAL)
+        default = Settings()
         whole, typed = conll(documents, default), list(map(as_typed, documents))
         mentions = whole.metrics["mentions"]
         others = (
