@@ -16,6 +16,7 @@ from coref_core.scorers.neural.tape import Tape, Value
 from coref_core.support.job import Job
 
 _TOKENS_AT_ONCE = 400
+_SURE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,16 @@ class MultilingualDetector:
             probabilities = expit(outputs.data @ spans.mixing(corpora))
             for row in np.flatnonzero(probabilities >= least_confidence):
                 likely[int(found[row, 0]), int(found[row, 1])] = float(probabilities[row])
-        best_first = sorted(likely, key=likely.__getitem__, reverse=True)
-        return Detection.of(
-            {
-                detected_mention(*span, head_of(parse, range(*span))): likely[span]
-                for span in map(best_first.__getitem__, uncrossed(best_first))
-            }
-        )
+        return _chosen(parse, likely)
+
+
+def _chosen(parse: Parse, likely: dict[Span, float]) -> Detection:
+    """The likeliest spans that do not cross. A doubtful one yields to another with its head."""
+    best_first = sorted(likely, key=likely.__getitem__, reverse=True)
+    chosen, heads = {}, set()
+    for span in map(best_first.__getitem__, uncrossed(best_first)):
+        head = head_of(parse, range(*span))
+        if likely[span] >= _SURE or head not in heads:
+            chosen[detected_mention(*span, head)] = likely[span]
+            heads.add(head)
+    return Detection.of(chosen)

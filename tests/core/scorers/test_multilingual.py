@@ -12,6 +12,7 @@ from coref_core import CorefError, Document, resolve
 from coref_core.editing.assistant import why_unread
 from coref_core.language.encoder.loading import load_encoder
 from coref_core.language.encoder.pieces import MOST_PIECES, windows_of
+from coref_core.language.text import Text
 from coref_core.pipeline.prepared import prepare
 from coref_core.pipeline.settings import Settings
 from coref_core.scorers.model import load_model, to_bytes
@@ -48,6 +49,18 @@ def test_it_is_the_default_and_needs_no_parser(code, no_parser):
     assert her in entity_with(result, she)
     assert any(he in mention for mention in entity_with(result, him))
     assert him not in entity_with(result, she)
+
+
+def test_a_doubtful_cut_of_a_phrase_yields_to_a_likelier_one():
+    parse = Text(Document.from_text("Elle tient une boutique près de la gare.")).plain_parse
+    whole, short, inner = (2, 8), (2, 4), (6, 8)
+
+    def chosen(of_short):
+        found = detector._chosen(parse, {whole: 0.95, short: of_short, inner: 0.4})
+        return [mention.spans[0] for mention in found.mentions]
+
+    assert chosen(0.6) == [whole, inner]
+    assert chosen(0.9) == [whole, short, inner]
 
 
 def test_an_unknown_language_is_said_to_be_untested():
