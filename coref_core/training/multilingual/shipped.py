@@ -58,10 +58,10 @@ def mixture(*folders: str) -> tuple[float, ...]:
 
 # The two limits were chosen on the dev sets: for other languages on Dutch, while it was left out.
 CONVENTIONS = {
-    "fr": Convention(mixture("languages/fr"), True, 0.15, 0.2),
-    "de": Convention(mixture("languages/de"), False, 0.15, 0.2),
+    "fr": Convention(mixture("languages/fr"), True, 0.3, 0.25),
+    "de": Convention(mixture("languages/de"), False, 0.15, 0.3),
     "no": Convention(mixture("languages/no"), False, 0.2, 0.45),
-    "nl": Convention(mixture("languages/nl"), True, 0.4, 0.35),
+    "nl": Convention(mixture("languages/nl"), True, 0.3, 0.45),
     "en": Convention(mixture("ontogum"), False, 0.2, 0.45),
     OTHER: Convention(mixture("languages/de", "languages/no"), False, 0.1, 0.4),
 }
