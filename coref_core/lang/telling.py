@@ -63,6 +63,11 @@ def _odds_of_english(words: list[str]) -> float:
     return _ODDS_OF_ENGLISH * (_ODDS_OF_ENGLISH if len(words) < _FEW_WORDS else 1)
 
 
+def _are_words(words: list[str]) -> bool:
+    """Lone Latin letters, as in "x y z" or "w1 w2", stand for words and belong to no language."""
+    return _is_in_another_script(words) or any(sum(map(str.isalpha, word)) > 1 for word in words)
+
+
 def _is_in_another_script(words: list[str]) -> bool:
     letters = list(filter(str.isalpha, "".join(words)))
     return 2 * sum(letter > _LAST_LATIN_LETTER for letter in letters) > len(letters)
@@ -72,7 +77,7 @@ def _is_in_another_script(words: list[str]) -> bool:
 @cached(LRUCache(128), lambda text: (len(text), hash(text)), threading.Lock())
 def _rankings(text: str) -> list[tuple[float, list[tuple[str, float]]]]:
     """For each stretch that has words: the odds of English, and each language's probability."""
-    stretches = [words for stretch in _stretches(text) if (words := _telling_words(stretch))]
+    stretches = list(filter(_are_words, map(_telling_words, _stretches(text))))
     if not stretches:
         return []
     with _LOADING:
