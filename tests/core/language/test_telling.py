@@ -77,6 +77,11 @@ def test_a_texts_language_is_told(code, text):
     assert language_of(Document.from_text(text)).code == code
 
 
+@pytest.mark.parametrize("text", ["v w x y z", "w1 w2 w3 z4", "a e i o u y"])
+def test_lone_letters_tell_no_language(text):
+    assert language_of(Document.from_text(text)).code == "en"
+
+
 @pytest.mark.parametrize(("given", "code"), [("FR", "fr"), ("nb", "no"), ("pt-BR", "pt")])
 def test_a_code_may_be_spelt_in_other_ways(given, code):
     assert language_for(given).code == code
