@@ -8,9 +8,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 
-from benchmarks.figures import figures_of
 from coref_core import read
 from harness.browser import expect, new_page, settle, upload
+from harness.figures import figures_of
 from harness.geometry import FAULTS, faults_of
 from harness.helpers import from_json, run
 
