@@ -152,6 +152,10 @@ class Graph:
         edges = edges[self.anaphors[edges] == vertex]
         return edges[np.argsort(self.ranks[edges])]
 
+    def other_end(self, vertex: int, edge: int) -> int:
+        """Where an edge that touches a vertex leads from it."""
+        return int(self.pairs[edge].sum()) - vertex
+
     def other_ends(self, vertex: int, edges: Ints) -> list[int]:
         """Where `edges` (n,), which all touch a vertex, lead from it."""
         return list((self.pairs[edges].sum(axis=1) - vertex).tolist())

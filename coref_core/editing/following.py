@@ -18,6 +18,7 @@ from coref_core.editing.assistant import Assistant
 from coref_core.entities.corrections import corrections_of, entities_of
 from coref_core.entities.layer_analysis import LayerAnalysis
 from coref_core.errors import CorefError
+from coref_core.explain.changes import one_to_one
 from coref_core.language.traits import Kind
 from coref_core.layers.layer import Changes, Layer
 from coref_core.pipeline.correcting import corrected
@@ -248,10 +249,7 @@ def _holding(
 def _inherited(labels: Ints, entities: Ints, held: Flags) -> dict[int, int]:
     """Each group's entity: that of its held mentions, else the free one that it overlaps most."""
     numbers = dict(zip(labels[held].tolist(), entities[held].tolist(), strict=True))
-    taken = set(numbers.values())
-    overlaps = Counter(zip(labels[~held].tolist(), entities[~held].tolist(), strict=True))
-    for (label, entity), _ in overlaps.most_common():
-        if label not in numbers and entity not in taken and entity > 0:
-            numbers[label] = entity
-            taken.add(entity)
-    return numbers
+    is_taken = np.isin(labels, list(numbers)) | np.isin(entities, list(numbers.values()))
+    free = (entities > 0) & ~is_taken
+    overlaps = Counter(zip(labels[free].tolist(), entities[free].tolist(), strict=True))
+    return numbers | one_to_one(overlaps)

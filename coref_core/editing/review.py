@@ -33,7 +33,7 @@ def candidates(layer: Layer, source: Document, run: Run | None, id: str) -> list
         place, graph = run.places[id], run.graph
         edges = graph.edges_at(place)
         for edge in edges[np.argsort(-graph.scores[edges], kind="stable")].tolist():
-            other = run.mentions[int(graph.pairs[edge].sum()) - place].id
+            other = run.mentions[graph.other_end(place, edge)].id
             best.setdefault(layer.mentions[other].entity, float(graph.scores[edge]))
 
     def words(id: str) -> str:

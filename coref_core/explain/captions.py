@@ -6,7 +6,6 @@ from coref_core.data.display import counted, shortened
 from coref_core.data.graph import as_pairs
 from coref_core.drawing.arc_layout import CAPTION_SIZE
 from coref_core.drawing.lettering import fitted, width_of, wrapped
-from coref_core.explain.decision import forbidding
 from coref_core.explain.excerpt import Excerpt
 from coref_core.explain.naming import entity_name
 from coref_core.explain.sentences import capitalised
@@ -47,7 +46,7 @@ def sentence_on(excerpt: Excerpt, *, is_solved: bool) -> str:
         where = f"in {entity}, with {others}" if len(members) > 1 else "alone"
         return f"{when}, {run.quoted(focus[0])} is {where}."
     i, j = focus
-    rules = forbidding(run, i, j)
+    rules = run.forbidding(i, j)
     reason, both = (
         (f"{rules[0].reason(i, j)} ", "them")
         if rules

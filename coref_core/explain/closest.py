@@ -12,7 +12,7 @@ from coref_core.solvers.antecedents import AntecedentObjective
 
 
 class Call(NamedTuple):
-    """A pair that is only just `together`, or only just apart.
+    """A pair that is only just together, or only just apart.
 
     `margin` is by how much the mention's choice beat the next best, which is another entity or
     none. It is in the solver's unit: log-odds where a mention takes one antecedent, else weight.
@@ -20,7 +20,6 @@ class Call(NamedTuple):
 
     first: int
     second: int
-    together: bool
     margin: float
     words: Sentence
 
@@ -71,14 +70,14 @@ def _best_edges(run: Run, among: Flags) -> Ints:
 
 def _may_follow(run: Run, place: int, edge: int, *, alone: bool) -> bool:
     """Whether a mention may go where an edge leads, `alone` or with its entity."""
-    target, labels = run.after[run.graph.pairs[edge].sum() - place], run.after.copy()
+    target, labels = run.after[run.graph.other_end(place, edge)], run.after.copy()
     labels[place if alone else run.after == run.after[place]] = target
     return target not in run.problem.broken_in(labels)
 
 
 def _call(run: Run, place: int, chosen: int, rival: int, margin: float) -> Call:
     def told(edge: int) -> Sentence:
-        return [int(run.graph.pairs[edge].sum()) - place, f" ({run.graph.scores[edge]:.2f})"]
+        return [run.graph.other_end(place, edge), f" ({run.graph.scores[edge]:.2f})"]
 
     if chosen < 0:
         words = [place, " starts a new entity, but could go with ", *told(rival)]
@@ -87,4 +86,4 @@ def _call(run: Run, place: int, chosen: int, rival: int, margin: float) -> Call:
     else:
         words = [place, " goes with ", *told(chosen), ", but could go with ", *told(rival)]
     first, second = run.graph.pairs[chosen if rival < 0 else rival].tolist()
-    return Call(first, second, rival < 0, margin, words)
+    return Call(first, second, margin, words)

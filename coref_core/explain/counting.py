@@ -35,10 +35,10 @@ class Summing:
 
     def holding(self) -> Flags:
         """The edges that pull their entities together, in the eyes of the solver."""
-        run, objective = self.run, self.run.objective
+        run = self.run
         if run.solver.follows:
             return run.solver.follows(run.problem)
-        pulling = objective.pairs[objective.counted(run.after) & (objective.gains > 0)]
+        pulling = run.objective.pulling(run.after)
         pulling = run.graph.find(pulling[~run.problem.forbids(pulling)])
         edges = np.zeros(len(run.graph.pairs), dtype=bool)
         edges[[*pulling[pulling >= 0], *run.solution.second_choices]] = True

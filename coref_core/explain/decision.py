@@ -30,11 +30,6 @@ def _must_links(run: Run) -> Ints:
     return run.problem.must_link if run.solver.obeys_rules else as_pairs()
 
 
-def forbidding(run: Run, i: int, j: int) -> list[AppliedRule]:
-    """The corrections and hard rules that forbid the pair and have not given way."""
-    return [rule for rule in run.binding if rule.forbids(i, j)]
-
-
 def why_together(run: Run, i: int, j: int, path: list[Step]) -> list[Sentence]:
     """Sentences on what holds two mentions in one entity, given their strongest path."""
     if run.solver.is_plugin:
@@ -58,7 +53,7 @@ def why_together(run: Run, i: int, j: int, path: list[Step]) -> list[Sentence]:
     sentences: list[Sentence] = [[i, " and ", j, f" are one entity{held}"], *_ties_on(path)]
     for edge in seconds:
         sentences.append(counting_of(run).second_choice(*_ends(run, edge), edge))
-    binding = {rule.name for rule in forbidding(run, i, j)}
+    binding = {rule.name for rule in run.forbidding(i, j)}
     for rule in (rule for rule in run.rules if rule.is_hard and rule.forbids(i, j)):
         if rule.name not in binding:
             excuse = "it gave way to a must-link"
@@ -73,7 +68,7 @@ def why_together(run: Run, i: int, j: int, path: list[Step]) -> list[Sentence]:
 def _ends(run: Run, edge: int) -> tuple[int, int]:
     """An edge's anaphor, and then its antecedent."""
     anaphor = int(run.graph.anaphors[edge])
-    return anaphor, int(run.graph.pairs[edge].sum()) - anaphor
+    return anaphor, run.graph.other_end(anaphor, edge)
 
 
 def _by_a_plugin(run: Run, i: int, j: int) -> list[Sentence]:
@@ -84,7 +79,7 @@ def _by_a_plugin(run: Run, i: int, j: int) -> list[Sentence]:
         [i, " and ", j, f" are {verdict}."],
         [f"The solver {run.solver.name} is a plug-in, which gives no reasons."],
     ]
-    rules, verb = forbidding(run, i, j), "is broken" if joined else "forbids the pair"
+    rules, verb = run.forbidding(i, j), "is broken" if joined else "forbids the pair"
     sentences += [[f"{capitalised(rule.title)} {verb}: {rule.reason(i, j)}"] for rule in rules]
     if not joined and not rules and (obstacle := _obstacle(run, i, j)):
         sentences.append(obstacle)
@@ -154,7 +149,7 @@ def why_apart(run: Run, i: int, j: int) -> list[Sentence]:
     if solver.is_plugin:
         return _by_a_plugin(run, i, j)
     sentences: list[Sentence] = [[i, " and ", j, " are different entities."]]
-    if solver.obeys_rules and (rules := forbidding(run, i, j)):
+    if solver.obeys_rules and (rules := run.forbidding(i, j)):
         return sentences + [[rule.against(i, j)] for rule in rules]
     if run.before[i] != run.before[j] and run.scored.APART:
         return [*sentences, [run.scored.APART], *_broken_tie(run, i, j)]
@@ -243,7 +238,7 @@ def _obstacle(run: Run, i: int, j: int) -> Sentence | None:
 
 
 def _against(run: Run, i: int, j: int) -> str:
-    rule = forbidding(run, i, j)[0]
+    rule = run.forbidding(i, j)[0]
     return f"against {rule.title}: {rule.reason(i, j)}"
 
 
@@ -263,5 +258,5 @@ def _winner(run: Run, place: int) -> list[Sentence]:
     if not len(held):
         return []
     best = held[run.graph.strengths[held].argmax()]
-    rival = int(run.graph.pairs[best].sum()) - place
+    rival = run.graph.other_end(place, best)
     return [[place, " went with ", rival, f" instead ({run.graph.scores[best]:.2f})."]]

@@ -17,7 +17,6 @@ from coref_core.drawing.network import (
     Tag,
     arranged,
 )
-from coref_core.explain.decision import forbidding
 from coref_core.explain.figures import STAGES, Numbering, Stage, forbidden_label
 from coref_core.explain.naming import entity_name
 from coref_core.explain.violations import Violations
@@ -155,7 +154,7 @@ class _Overview:
         return Tag("cut", f"{len(pairs):,} cut", hint, self._ids(pairs[0]))
 
     def _forbidden(self, i: int, j: int) -> Tag:
-        rule = forbidding(self._run, i, j)[0]
+        rule = self._run.forbidding(i, j)[0]
         return Tag(
             "forbidden", forbidden_label(rule), rule.reason(i, j), self._ids(np.array([i, j]))
         )

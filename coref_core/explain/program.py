@@ -140,10 +140,10 @@ def _deciding(run: Run, i: int, j: int) -> Iterator[int]:
     cuts = [step for step in path if run.after[step.start] != run.after[step.end]]
     at_cuts = [place for step in cuts for place in step[:2]]
     yield from (i, j, *at_cuts)
-    objective = run.objective
-    holds = objective.pairs[np.flatnonzero(objective.counted(run.after) & (objective.gains > 0))]
+    holds = run.objective.pulling(run.after)
     for place in at_cuts:  # What it went with, or else what went with it.
-        own = holds[(holds == place).any(axis=1)]
-        yield from own[np.lexsort((-run.gains_of(own), own[:, 1] != place))[:1]].ravel().tolist()
+        pairs = holds[(holds == place).any(axis=1)]
+        best_first = np.lexsort((-run.gains_of(pairs), pairs[:, 1] != place))
+        yield from pairs[best_first[:1]].ravel().tolist()
     for step in sorted(path, key=lambda step: step.score or 0):
         yield from step[:2]

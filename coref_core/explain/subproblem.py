@@ -158,9 +158,7 @@ def holding_pairs(run: Run) -> Ints:
 
 
 def _pulling(run: Run) -> Ints:
-    objective = run.objective
-    counted = objective.pairs[objective.counted(run.after) & (objective.gains > 0)]
-    return np.vstack([counted, run.problem.must_link])
+    return np.vstack([run.objective.pulling(run.after), run.problem.must_link])
 
 
 def _glue(run: Run) -> Ints:

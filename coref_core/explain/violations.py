@@ -129,7 +129,7 @@ class Violations:
         return self._ordered(np.vstack([as_pairs(), *self.by_rule.values()]))
 
     def explain(self, first: int, second: int) -> Violation:
-        rules = [rule for rule in self.run.binding if rule.forbids(first, second)]
+        rules = self.run.forbidding(first, second)
         direct = bool(self.run.scored.are_linked(self.run.problem, as_pairs([first, second]))[0])
         if direct:
             score = self.run.graph.scores[self.run.graph.find(as_pairs([first, second]))[0]]

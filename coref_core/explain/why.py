@@ -22,7 +22,6 @@ class Antecedent(NamedTuple):
 
     place: int
     score: float
-    strength: float
     state: str
 
 
@@ -87,7 +86,6 @@ def antecedents(run: Run, place: int) -> list[Antecedent]:
             Antecedent,
             graph.other_ends(place, edges),
             graph.scores[edges].tolist(),
-            graph.strengths[edges].tolist(),
             edge_states(run, edges),
         )
     )

@@ -107,10 +107,10 @@ def read_file(path: Path, format: str | None = None, *, predicted: bool = False)
     return _read_content(str(path), load(path), format, predicted)
 
 
-def read_answer(answer: str, name: str = "answer") -> list[Document]:
+def read_answer(answer: str) -> list[Document]:
     """The documents in a language model's answer, which must mark or list some mention."""
     content = answer.encode("utf-8-sig", errors="replace")
-    documents = from_bytes(content, f"{name}.txt", predicted=True) if answer.strip() else []
+    documents = from_bytes(content, "answer.txt", predicted=True) if answer.strip() else []
     if not any(document.mentions for document in documents):
         raise CorefError(f"The text “{shortened(answer.strip())}” {answers.NO_ANSWER}")
     return documents

@@ -96,6 +96,10 @@ class Run:
         ties = self.constrained.ties
         return Graph.of_certain(self.graph.size, ties[together(self.problem.required(), ties)])
 
+    def forbidding(self, i: int, j: int) -> list[AppliedRule]:
+        """The corrections and hard rules that forbid the pair and have not given way."""
+        return [rule for rule in self.binding if rule.forbids(i, j)]
+
     def tying(self, i: int, j: int) -> AppliedRule | None:
         """The correction or hard rule that ties two mentions, even if the tie had to give way."""
         return next((rule for rule in self.binding if rule.tie_between(i, j)), None)

@@ -174,6 +174,10 @@ class Objective:
         """Which pairs count in this partition. Shape (n,)."""
         return together(labels, self.pairs)
 
+    def pulling(self, labels: Ints) -> Ints:
+        """The pairs that count in this partition and have a positive gain. Shape (m, 2)."""
+        return self.pairs[self.counted(labels) & (self.gains > 0)]
+
     def under(self, problem: Problem) -> "Objective":
         """The same gains, counted under another problem's constraints."""
         return self

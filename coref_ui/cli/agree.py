@@ -11,7 +11,7 @@ from coref_core.agreement.measures import Agreement, Pairwise, measure
 from coref_core.errors import CorefError
 from coref_ui.cli import arguments as shared
 from coref_ui.cli.score import metrics_of
-from coref_ui.cli.sides import read_side
+from coref_ui.cli.sides import distinct_names, numbered_paths, read_side
 from coref_ui.cli.terminal import say, warn
 from coref_ui.render import agreement as tables
 from coref_ui.render.table import as_text
@@ -30,13 +30,7 @@ def agree(
     """Measure how far two or more annotations of the same texts agree."""
     if len(files) < 2:
         raise CorefError("agree needs two or more files, one for each annotator.")
-    short = not as_json and len({file.name for file in files}) == len(files)
-    names = [
-        (file.name if short else str(file))
-        if file not in files[:place]
-        else f"{file} ({place + 1})"
-        for place, file in enumerate(files)
-    ]
+    names = numbered_paths(files) if as_json else distinct_names(files)
     found = measure({name: read_side(file, from_) for name, file in zip(names, files, strict=True)})
     warn(found.warnings)
     if as_json:

@@ -21,7 +21,7 @@ from coref_ui.cli import arguments as shared
 from coref_ui.cli.guard import Guard
 from coref_ui.cli.plugin_files import Plugins, load_plugins
 from coref_ui.cli.score import Key, Match, Response, Singletons, say_sides
-from coref_ui.cli.sides import read_response, read_side
+from coref_ui.cli.sides import numbered_paths, read_response, read_side
 from coref_ui.cli.terminal import progress, say, warn
 from coref_ui.render.analysis import ErrorReport
 from coref_ui.render.html_report import report
@@ -128,7 +128,7 @@ def _named(paths: list[Path], names: list[str] | None) -> list[str]:
     """The responses' names: by default their paths, numbered if one is given twice."""
     if names and (len(names) != len(paths) or len(set(names)) < len(names)):
         raise CorefError(f"--name takes a name of its own for each of the {len(paths)} responses.")
-    return names or [f"{p} ({n + 1})" if p in paths[:n] else str(p) for n, p in enumerate(paths)]
+    return names or numbered_paths(paths)
 
 
 def _check_table(path: Path | None, rows: str) -> None:

@@ -182,7 +182,3 @@ def say_sides(sides: dict[str, str]) -> None:
 def metrics_of(scores: Scores) -> dict[str, Any]:
     metrics = {name: asdict(metric) for name, metric in scores.metrics.items()}
     return metrics | {"conll": {"f1": scores.conll}}
-
-
-def table(scores: Scores) -> str:
-    return as_text(tables.of_corpus(scores, {}))

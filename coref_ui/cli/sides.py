@@ -22,8 +22,13 @@ def read_response(path: Path, format: str | None) -> list[Document]:
 
 
 def distinct_names(paths: list[Path]) -> list[str]:
-    """The files' names or, unless those tell them all apart, their paths, numbered if repeated."""
+    """The files' names or, unless those tell them all apart, their paths."""
     names = [path.name for path in paths]
     if all(names) and len(set(names)) == len(names):
         return names
+    return numbered_paths(paths)
+
+
+def numbered_paths(paths: list[Path]) -> list[str]:
+    """The paths as text. One that is given again gets its number."""
     return [f"{path} ({n + 1})" if path in paths[:n] else str(path) for n, path in enumerate(paths)]

@@ -78,7 +78,7 @@ def test_why_together_gives_the_chain_and_owns_up_to_a_broken_rule():
 
 
 def test_antecedents_are_ranked():
-    assert why.antecedents(run(from_json()), 2) == [(0, 0.81, 0.81, "kept"), (1, 0.64, 0.64, "cut")]
+    assert why.antecedents(run(from_json()), 2) == [(0, 0.81, "kept"), (1, 0.64, "cut")]
 
 
 @pytest.mark.parametrize("model", ["general", "general-light"])
