@@ -101,13 +101,14 @@ def _counts(panel: Panel, first: str, second: str, warnings: list[str]) -> Count
         text = text.replace("the key", "the first").replace("the response", "the second")
         return f"{prefix}{first} and {second}: {text}"
 
-    own: list[str] = []
+    of_pairing: list[str] = []
+    key, response = panel.documents[first], panel.documents[second]
     try:
-        return pair(panel.documents[first], panel.documents[second], "exact", False, own).counts
+        return pair(key, response, "exact", False, of_pairing).counts
     except CorefError as error:
         raise CorefError(reworded(str(error))) from None
     finally:
-        warnings += map(reworded, own)
+        warnings += map(reworded, of_pairing)
 
 
 def _on_common_text(panel: Panel, first: str, second: str) -> Counts | None:

@@ -141,7 +141,7 @@ class Votes:
         found = {}
         for name in self.attributes:
             values = {
-                key: [one.get(name, "") for one in marked] for key, marked in entities.items()
+                key: [given.get(name, "") for given in marked] for key, marked in entities.items()
             }
             mixed = {key for key, said in values.items() if len(set(said)) > 1}
             is_repeated = not mixed and any(len(said) > 1 and said[0] for said in values.values())

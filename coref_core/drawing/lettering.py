@@ -24,7 +24,7 @@ _WIDTHS = {character: width for width, group in _BY_WIDTH.items() for character 
 
 @lru_cache(maxsize=4096)
 def _ems(character: str) -> float:
-    """Generous for a character that another font will draw."""
+    """A character's width in ems. It is generous for one that another font will draw."""
     base = unicodedata.normalize("NFD", character)[0]
     if base in _WIDTHS:
         return _WIDTHS[base] / 100
@@ -42,7 +42,7 @@ def width_of(text: str, size: float) -> float:
 
 
 def fitted(text: str, size: float, width: float) -> str:
-    """On one line, and cut short with an ellipsis if it is wider than `width`."""
+    """The text on one line, cut short with an ellipsis if it is wider than `width`."""
     text = " ".join(text.split())
     if width_of(text, size) <= width:
         return text
@@ -64,7 +64,7 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
 
 
 def two_lines(text: str, size: float, width: float) -> tuple[str, ...]:
-    """Or one, if that is enough. The second is cut short if there is more."""
+    """The text on one line or two. The second is cut short if there is more."""
     first, *rest = wrapped(text, size, width) or [""]
     return (first, fitted(" ".join(rest), size, width)) if rest else (first,)
 

@@ -123,7 +123,7 @@ class Network:
 
 
 def arranged(stages: Sequence[Network]) -> list[Network]:
-    """With positions. An entity has one place in all the stages, so only its mentions move."""
+    """The stages with positions. An entity has one place in all, so only its mentions move."""
     most = max((len(disc.dots) for stage in stages for disc in stage.discs), default=1)
     spacing = min(_WIDEST_SPACING, (_LARGEST - 4) / (math.sqrt(most) + 0.6))
 

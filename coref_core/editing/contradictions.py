@@ -7,7 +7,8 @@ from coref_core.errors import CorefError
 from coref_core.layers.layer import Correction, Layer
 from coref_core.rules import links
 
-Corrections = Mapping[tuple[str, str], bool]
+Pairs = Mapping[tuple[str, str], bool]
+"""For pairs of mention ids, whether the user has joined or parted them."""
 
 
 class ContradictionError(CorefError):
@@ -18,7 +19,7 @@ class ContradictionError(CorefError):
         self.label, self.chain = label, chain
 
 
-def broken(layer: Layer, corrections: Corrections) -> list[Correction]:
+def broken(layer: Layer, corrections: Pairs) -> list[Correction]:
     mentions = layer.mentions
     return [
         Correction(first, second, together)
@@ -29,7 +30,7 @@ def broken(layer: Layer, corrections: Corrections) -> list[Correction]:
     ]
 
 
-def chain_of(layer: Layer, earlier: Corrections, correction: Correction) -> list[Correction]:
+def chain_of(layer: Layer, earlier: Pairs, correction: Correction) -> list[Correction]:
     """A broken cannot-link, with the earlier must-links through which its ends are now joined."""
     if correction.together:
         return [correction]

@@ -95,7 +95,7 @@ def _key(pair: Iterable[str], is_repair: bool) -> str:
 
 
 def summed(made: Iterable[ListedCorrection]) -> Corrections:
-    return sum((one.corrections for one in made), Corrections())
+    return sum((listed.corrections for listed in made), Corrections())
 
 
 def contradicted(

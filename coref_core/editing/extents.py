@@ -69,7 +69,7 @@ def move_zero(layer: Layer, imported: Document, id: str, before: int) -> str:
 
 
 def delete(layer: Layer, imported: Document, ids: Iterable[str]) -> str:
-    """Mentions. An inserted zero goes with its mention; a file's own is part of its tree."""
+    """Delete mentions. An inserted zero goes with its mention; a file's own stays in its tree."""
     ids, zeros = list(ids), []
     if any(kind == ZEROS for kind, _ in layer.revisions):
         pieces = pieces_of(imported, layer.revisions)
@@ -147,7 +147,7 @@ def split_token(layer: Layer, imported: Document, at: int, letters: int) -> str:
 
 
 def join_tokens(layer: Layer, imported: Document, at: int) -> str:
-    """A token and the one before it, and with them their sentences."""
+    """Join a token to the one before it, and with them their sentences."""
     tokens = [piece.token for piece in pieces_of(imported, layer.revisions)]
     if not 0 < at < len(tokens) or tokens[at - 1].empty or tokens[at].empty:
         raise RefusedError("Only two words that stand side by side can be joined.")

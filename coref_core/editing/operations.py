@@ -36,7 +36,7 @@ def accept(layer: Layer, ids: Sequence[str]) -> str:
 
 
 def move(layer: Layer, ids: Sequence[str], entity: int | None, partner: str | None = None) -> str:
-    """To an entity, or to a new one. `partner` is the mention that the user pointed at."""
+    """Move mentions to an entity, or a new one. `partner` is the mention that was pointed at."""
     ids = layer.in_order(ids)
     is_new = entity is None
     if entity is None:

@@ -149,7 +149,7 @@ class LayerAnalysis:
             return None
         named = attributions_of(layer, analysis)
         speakers, addressees = (
-            {one.start: self.places[one.mention] for one in named if one.role == role}
+            {told.start: self.places[told.mention] for told in named if told.role == role}
             for role in ROLES
         )
         return analysis.knowing(speakers, addressees)

@@ -53,7 +53,10 @@ def changes(before: Partition, after: Partition) -> list[Change]:
     groups: dict[int, tuple[list[int], list[int]]] = {}
     for entity, group in enumerate(components(offset + len(after.entities), cells).tolist()):
         olds, news = groups.setdefault(group, ([], []))
-        olds.append(entity) if entity < offset else news.append(entity - offset)
+        if entity < offset:
+            olds.append(entity)
+        else:
+            news.append(entity - offset)
 
     continues = successors(before, after)
     result = []

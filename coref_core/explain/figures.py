@@ -46,7 +46,7 @@ class Figures:
         return self._diagram(labels, self.numbers(labels), stage, former)
 
     def of(self, labels: Ints) -> Diagram:
-        """In another partition than the solver's, of which it says nothing."""
+        """The diagram of another partition than the solver's. It has no sentence."""
         return self._diagram(labels, self.numbers(labels))
 
     def _diagram(

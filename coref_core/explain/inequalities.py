@@ -75,7 +75,7 @@ def on_demand(
 
 
 def _optimum(gains: Floats, rows: list[Row[int]], job: Job) -> Flags | None:
-    """None if time runs out."""
+    """The variables that are 1 in the best solution under the rows. None if time runs out."""
     if not rows:
         return gains > 0
     matrix = lil_array((len(rows), len(gains)))
@@ -92,7 +92,7 @@ def _optimum(gains: Floats, rows: list[Row[int]], job: Job) -> Flags | None:
 
 
 def _broken(constraints: Instance, ends: Ints, gains: Floats, taken: Flags) -> Iterator[Row[int]]:
-    """By the working solver's own search, which takes one edge between two vertices."""
+    """The rows that a solution breaks. The search takes one edge between two vertices."""
     edges = np.flatnonzero(taken | (gains < 0))
     edges = np.sort(edges[np.unique(np.sort(ends[edges]), axis=0, return_index=True)[1]])
     if not len(edges):

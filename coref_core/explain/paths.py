@@ -38,7 +38,7 @@ def links_away(size: int, pairs: Ints, places: Sequence[int]) -> tuple[Floats, I
 
 
 class Paths:
-    """Over flagged edges and `required` pairs. A path is as strong as its scores' product."""
+    """Paths over flagged edges and `required` pairs, each as strong as its scores' product."""
 
     def __init__(self, problem: Problem, edges: Flags, required: Ints | None = None) -> None:
         self._graph = graph = problem.graph
@@ -52,7 +52,7 @@ class Paths:
         )
 
     def strongest(self, start: int, end: int) -> list[Step]:
-        """Empty if there is none."""
+        """The strongest path between two mentions. Empty if there is none."""
         _, towards_end = dijkstra(
             self._lengths, directed=False, indices=end, return_predecessors=True
         )

@@ -39,10 +39,10 @@ class MentionFinder:
         mentions = self.mentions
         match reference:
             case Mention(spans=spans):
-                found = [place for place, own in enumerate(mentions) if own.spans == spans]
+                found = [place for place, mention in enumerate(mentions) if mention.spans == spans]
                 return self._only(found, f"on the tokens {spans}", [])
             case str(words):
-                found = [place for place, own in enumerate(mentions) if own.id == words]
+                found = [place for place, mention in enumerate(mentions) if mention.id == words]
                 return found[0] if found else self._at(self._occurrences(words), f"“{words}”")
             case (str(words), Integral() as number):
                 occurrences = self._occurrences(words)
@@ -72,7 +72,7 @@ class MentionFinder:
 
     def _at(self, spans: Sequence[Span], described: str) -> int:
         wanted = set(spans)
-        found = [place for place, own in enumerate(self._offsets) if own in wanted]
+        found = [place for place, span in enumerate(self._offsets) if span in wanted]
         return self._only(found, described, spans[:_LISTED])
 
     def _only(self, found: list[int], described: str, near: Sequence[Span]) -> int:

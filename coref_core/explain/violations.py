@@ -72,7 +72,7 @@ def nearest_forbidden(
 
 @dataclass(frozen=True, eq=False)
 class Violations:
-    """Those of one partition: direct ones first, then the closest. Explained only on demand.
+    """A partition's violations: direct ones first, then the closest. Explained only on demand.
 
     The length counts all. In a huge entity, `pairs` lists only direct and close ones.
     """
@@ -164,7 +164,7 @@ class Violations:
         return sorted([*found.values(), *ties], key=lambda unmet: unmet[:2])
 
     def _broken_ties(self, rule: AppliedRule) -> Iterator[Unmet]:
-        """Of those that did not give way. The mention is the end in the smaller entity."""
+        """A rule's binding ties that are broken. The mention is the end in the smaller entity."""
         ties, sizes = rule.finding.ties, np.bincount(self.labels)
         ties = ties[~together(self.labels, ties) & (self._kept_ties.find(np.sort(ties)) >= 0)]
         _, firsts = np.unique(np.sort(self.labels[ties]), axis=0, return_index=True)

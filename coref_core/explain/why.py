@@ -78,7 +78,7 @@ class Explanation:
 
 
 def antecedents(run: Run, place: int) -> list[Antecedent]:
-    """Best first."""
+    """A mention's candidate antecedents, best first."""
     graph = run.graph
     edges = graph.candidates_of(place)
     return list(

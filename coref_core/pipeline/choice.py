@@ -54,7 +54,7 @@ def _costs_of_cuts(settings: Settings, text: Text) -> Scorer | None:
 
 
 def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScorer:
-    """With the model that the settings name or, after a warning, the one in its place."""
+    """The scorer for the model that the settings name or, after a warning, for its stand-in."""
     limit = settings.values({})["encoder_limit"]
     name = HELPING_MODEL if settings.model in SCORERS else settings.model
     name, notice = model_for(name, text.document, limit, text.job)

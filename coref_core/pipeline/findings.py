@@ -50,10 +50,10 @@ def analysis_for_rules(
 
 
 def analysis_of(text: Text, scored: Scored, options: Values) -> Analysis:
-    """By the file's own trees, or else by spaCy's for English and by word lists otherwise."""
+    """The mentions' syntax, from the file's trees, else from spaCy in English, else word lists."""
     unsure = scored.table.analysis.unsure if scored.table is not None else frozenset()
-    own = options["syntax"] == "file" and text.language.has_parser and text.own_parse
-    return text.analysis(own or text.usual_parse, scored.mentions, unsure)
+    trees = options["syntax"] == "file" and text.language.has_parser and text.own_parse
+    return text.analysis(trees or text.usual_parse, scored.mentions, unsure)
 
 
 def unavailable_rules(text: Text) -> dict[str, str]:

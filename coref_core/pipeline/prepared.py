@@ -63,7 +63,7 @@ class Prepared:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal wherever the same text gives the solver the same problem."""
+        """The cache's key, equal wherever the same text gives the solver the same problem."""
         links = None if self.fixed_links is None else np.packbits(self.fixed_links).tobytes()
         return self.scored.key, self.settings, self.source.id, self.source.links, links
 
@@ -108,7 +108,7 @@ class Prepared:
 
     @cached_property
     def obeying(self) -> Self:
-        """With a solver that is sure to obey corrections: the chosen one if it can, else `ilp`."""
+        """A copy whose solver obeys corrections: the chosen one if it can, else `ilp`."""
         name = self.settings.solver if self.solver.obeys_rules else "ilp"
         return self.with_solver(name, transitivity=True, textbook=False)
 

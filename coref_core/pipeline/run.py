@@ -82,7 +82,7 @@ class Run:
 
     @property
     def seconds(self) -> Mapping[str, float]:
-        """For each stage that was worked out and not recalled."""
+        """The time that each stage took, unless it came from the cache."""
         return self.analysed.seconds
 
     @property

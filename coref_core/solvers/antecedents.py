@@ -86,6 +86,7 @@ class AntecedentObjective(Objective):
 
 
 def objective(problem: Problem, options: Values) -> AntecedentObjective:
+    """The objective over the antecedents that `offers` gives."""
     edges, gains = offers(problem, options)
     pairs, anaphors = problem.graph.pairs[edges], problem.graph.anaphors[edges]
     return AntecedentObjective(pairs, gains, edges, anaphors, ~problem.forbids(pairs))

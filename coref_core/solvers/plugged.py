@@ -14,6 +14,7 @@ from coref_core.support.plugin_code import Plugin, nonsense
 
 
 def solver_from(plugin: Plugin) -> Solver:
+    """Declare a plug-in's function as a solver."""
     return Solver(name=plugin.name, help=plugin.help, solve=partial(_solve, plugin))
 
 

@@ -126,7 +126,10 @@ def write(documents: Sequence[Document], warnings: list[str]) -> str:
         declared = declared_fields(lines) or declared
         text = joined(lines, ends)
         if not ends or place < len(documents) - 1:
-            text += "\n" * (bool(ends and not ends[-1]) + bool(lines[-1].strip()))
+            if ends and not ends[-1]:
+                text += "\n"
+            if lines[-1].strip():  # An empty line closes the last sentence.
+                text += "\n"
         texts.append(text)
     return "".join(texts)
 
@@ -148,7 +151,7 @@ def _untouched_dialect(documents: Sequence[Document]) -> str:
             return ""
         texts.append(joined(source.lines, source.ends))
         if document is not documents[-1] and source.lines[-1].strip():
-            texts.append("\n" * (2 - texts[-1].endswith(("\r", "\n"))))
+            texts.append("\n" if texts[-1].endswith(("\r", "\n")) else "\n\n")
     return "".join(texts)
 
 

@@ -57,12 +57,11 @@ def show(workspace: Workspace) -> None:
 def _by_member(members: Sequence[Member], assigned: Sequence[Entry]) -> Table:
     rows: list[list[str | int]] = []
     for member in members:
-        own = [entry for entry in assigned if entry.member == member.id]
-        finished = sum(entry.finished for entry in own)
+        layers = [entry for entry in assigned if entry.member == member.id]
+        finished = sum(entry.finished for entry in layers)
         name = member.name + (" (revoked)" if not member.active else "")
-        rows.append(
-            [name, len(own), finished, sum(e.reviewed for e in own), sum(e.mentions for e in own)]
-        )
+        reviewed, mentions = sum(e.reviewed for e in layers), sum(e.mentions for e in layers)
+        rows.append([name, len(layers), finished, reviewed, mentions])
     return Table(
         "team", "Progress", ("Annotator", "Documents", "Finished", "Reviewed", "Mentions"), rows
     )

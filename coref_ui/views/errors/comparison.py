@@ -171,8 +171,8 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
         try:
             if response not in first.others:
                 runs, documents, warnings = _answers(choice, response, job)
-                own = _findings(choice, runs, documents, first.describers, job)
-                first.others[response] = replace(own, notes=warnings)
+                finding = _findings(choice, runs, documents, first.describers, job)
+                first.others[response] = replace(finding, notes=warnings)
             found.append((response, first.others[response]))
             notes += first.others[response].notes
         except StoppedError:
@@ -195,8 +195,8 @@ def _compare(choice: Choice, naming: Naming, first: Findings, job: Job) -> Compa
     )
     roles = ("response", "second response", *(f"response {n}" for n in range(3, len(found) + 1)))
     sides = {"key": naming.key}
-    for role, (response, own) in zip(roles, found, strict=False):
-        sides[role] = labels.get(response.name) or _described(response, own.models)
+    for role, (response, finding) in zip(roles, found, strict=False):
+        sides[role] = labels.get(response.name) or _described(response, finding.models)
     sides |= {"match": choice.match, "singletons": choice.singletons}
     report = ErrorReport(sides, first.study, studies[1] if studies[1:] else None, notes, systems)
     return Comparison(

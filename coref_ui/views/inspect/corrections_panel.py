@@ -60,11 +60,11 @@ def show(workspace: Workspace, opened: OpenLayer, view: RunView | None) -> None:
 def restored(corrections: CorrectionList, view: RunView | None) -> CorrectionList:
     """With those that were set aside in force again. What contradicts them gives way."""
     merged = CorrectionList(corrections.made)
-    for own in corrections.set_aside:
-        merged = merged.without(own.key)
-        while view and (against := contradicted(view.run.prepared, view.given, merged.made, own)):
+    for made in corrections.set_aside:
+        merged = merged.without(made.key)
+        while view and (against := contradicted(view.run.prepared, view.given, merged.made, made)):
             merged = merged.without(against[0].key)
-        merged = merged.adding(own)
+        merged = merged.adding(made)
     return merged
 
 
@@ -142,7 +142,7 @@ def _offer_annotate(workspace: Workspace, view: RunView) -> None:
     layer = editable.id if editable else _new_layer(workspace, key, uncorrected)
     Editor(workspace, layer).edit(lambda into: adopt(into, summed(made), uncorrected, run))
     if editable:
-        correcting.undo(workspace, key, *(one.key for one in made))
+        correcting.undo(workspace, key, *(correction.key for correction in made))
     selection.carry(str(layer), session.current().selection.ids)
     documents.switch_to(layer)
     st.switch_page("pages/2_Annotate.py")

@@ -42,9 +42,9 @@ def _contents(view: RunView) -> None:
             f"{stem}.resolved.txt",
         )
     names = list(formats.WRITABLE)
-    own = source.format if source and source.format in names else "conllu"
+    usual = names.index(source.format if source and source.format in names else "conllu")
     chosen = st.selectbox(
-        "The result's format", names, names.index(own), lambda name: formats.WRITABLE[name].label
+        "The result's format", names, usual, lambda name: formats.WRITABLE[name].label
     )
     warnings: list[str] = []
     files = separate_files([(run.document(), formats.WRITABLE[chosen])], warnings, ".resolved")

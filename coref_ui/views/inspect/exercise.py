@@ -76,9 +76,9 @@ def show(view: RunView, below_rules: Container) -> None:
         state.run, state.numbers = view.run, EntityNumbers()
     labels = answered(view.run, steps)
     # The same view, as if the student's entities were the solution.
-    own = copy(view)
-    own.numbers, own.memo = state.numbers, {}
-    own.number_of = state.numbers.of(view.run.partition(labels), remember=True)
+    students_view = copy(view)
+    students_view.numbers, students_view.memo = state.numbers, {}
+    students_view.number_of = state.numbers.of(view.run.partition(labels), remember=True)
     with below_rules:
         for made in view.corrections.made:
             markup.message(f"Given: {made.words}.", "quiet")
@@ -90,13 +90,13 @@ def show(view: RunView, below_rules: Container) -> None:
     with st.container(key="text_and_panel"):
         left, right = st.columns([6, 5], gap="small")
     with left:
-        text_panel.show_numbered(own)
+        text_panel.show_numbered(students_view)
     with right, st.container(key="selection_panel"):
         markup.cards("answer", _steps_so_far(steps), on_pick=_take_step)
         if state.checked == steps:
-            exercise_panel.verdict(own, labels)
-        markup.cards("tools", *_tools(own, labels), on_pick=_take_step)
-    graph_tab.show_answer(own, labels)
+            exercise_panel.verdict(students_view, labels)
+        markup.cards("tools", *_tools(students_view, labels), on_pick=_take_step)
+    graph_tab.show_answer(students_view, labels)
 
 
 def _task(view: RunView) -> list[Node]:

@@ -95,7 +95,7 @@ def shared(view: RunView) -> tuple[Shared, Mapping[str, str], list[str]]:
             made = (ListedCorrection(LAYER, (), "Those of the sender's layer", carried), *made)
         if len(carried) < len(given):
             left_out.append("the layer's speakers, other links and non-referring mentions")
-    made = tuple(_renamed(one, ids) for one in made)
+    made = tuple(_renamed(correction, ids) for correction in made)
     link = replace(link, corrections=made, language=opened.document.language)
     return replace(link, name=name, format=format, content=content), ids, left_out
 

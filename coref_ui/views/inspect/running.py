@@ -174,7 +174,8 @@ def differences(old: Run, new: Run) -> str:
         f"{name}: {shown(was[name])} → {shown(now[name])}" for name in now if was[name] != now[name]
     ]
     if old.settings.model != new.settings.model:
-        found += ["model: another file of the same name"] * (was["model"] == now["model"])
+        if was["model"] == now["model"]:
+            found.append("model: another file of the same name")
     elif len(old.settings.learned_weights) == len(new.settings.learned_weights):
         found += _reweighted(old, new)
     earlier = {rule.name: rule for rule in old.settings.custom_rules}

@@ -86,7 +86,7 @@ def show() -> None:
             lesson="sandbox",
             graph=state.toy.as_code(),
             solver=state.solver,
-            present="1" * widgets.presenting(),
+            present="1" if widgets.presenting() else "",
         )
         with st.popover("Link to this state", icon=":material/link:"):
             link = f"{st.context.url}?{urlencode(address.parameters(), doseq=True)}"
@@ -186,7 +186,7 @@ def _answers(state: _State, answers: dict[str, Ints]) -> None:
     toy, rows = state.toy, []
     for name, labels in answers.items():
         style = "cell picked" if name == state.solver else "cell"
-        first = next(other for other, own in answers.items() if (own == labels).all())
+        first = next(other for other, answer in answers.items() if (answer == labels).all())
         broken = list(map(toy.pair_name, toy.broken(labels)))
         listed = counted(len(broken), "pair") if len(broken) > 1 else "".join(broken)
         rows.append(

@@ -91,13 +91,13 @@ def _explore() -> None:
         widgets.show(toy, picture(toy, np.array(_SENTENCES[chosen][1])))
     rows = []
     for sentence, (_, meant) in _SENTENCES.items():
-        own = _toy(sentence, **exceptions)
-        wrong = own.broken(np.array(meant))
+        example = _toy(sentence, **exceptions)
+        wrong = example.broken(np.array(meant))
         style = "cell picked" if sentence == chosen else "cell"
         rows.append(
             [
-                node("button", node("span", own.text), picks=sentence, style=style),
-                ", ".join(map(own.pair_name, sorted(own.forbidden))) or "nothing",
+                node("button", node("span", example.text), picks=sentence, style=style),
+                ", ".join(map(example.pair_name, sorted(example.forbidden))) or "nothing",
                 node(
                     "span", "wrong" if wrong else "right", style=f"tag {'bad' if wrong else 'good'}"
                 ),

@@ -24,7 +24,8 @@ _CHOICES = ("Both rise", "Both fall", "MUC falls and CEAF rises", "MUC rises and
 
 def _entities(letters: Sequence[str]) -> list[list[int]]:
     return [
-        [at for at, own in enumerate(letters) if own == letter] for letter in dict.fromkeys(letters)
+        [at for at, other in enumerate(letters) if other == letter]
+        for letter in dict.fromkeys(letters)
     ]
 
 

@@ -65,11 +65,10 @@ def _prune() -> None:
 
 
 def _in_order(order: list[int]) -> ToyDocument:
-    scores = {
-        (min(pair), max(pair)): score
-        for own, score in ORDER.scores.items()
-        for pair in [list(map(order.index, own))]
-    }
+    scores = {}
+    for pair, score in ORDER.scores.items():
+        first, second = sorted(map(order.index, pair))
+        scores[first, second] = score
     return replace(ORDER, spans=tuple(ORDER.spans[place] for place in order), scores=scores)
 
 

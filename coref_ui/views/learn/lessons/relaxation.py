@@ -115,7 +115,7 @@ def remark(step: int, place: int) -> str:
     if (worst := support.min()) < 0:
         ways.append(f"1 − {-LOWEST_SUPPORT:g} × support ÷ {signed(worst)} (the worst) if negative")
     floored = (new - old * factors / total > 1e-9).any()
-    floor = f", but at least {FLOOR / (place + 1):.2g}" * bool(floored)
+    floor = f", but at least {FLOOR / (place + 1):.2g}" if floored else ""
     return f"Factor: {'; '.join(ways)}. Next: the products ÷ their sum, {total:.2f}{floor}."
 
 
