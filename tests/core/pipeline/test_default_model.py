@@ -13,7 +13,7 @@ STORY = SAMPLES / "lighthouse.conllu"
 TALK = '"Is it raining?" asked Odile.\n\n"I hope not," said Bram.\n\n"I will look," said Teun.'
 
 
-def test_a_story_is_told_from_a_report_with_quotations_and_from_a_biography():
+def test_a_story_is_told_from_a_report_with_quotations():
     stories = {path.stem for path in english_samples() if is_fiction(read(path)[0])}
     assert "lighthouse" in stories <= {"lighthouse", "key"}
 

@@ -18,7 +18,7 @@ RULE = CustomRule.from_data({"name": "mine", "when": ["I_INDEF_NP = yes"], "weig
 CHANGED = Preferences(
     model="general-rules",
     solver="relax",
-    starts={"botanist": "detect"},
+    starts={"hearing": "detect"},
     rules={"clause": "soft"},
     options={("threshold", 0.5): 0.6},
     custom_rules=(RULE,),
@@ -27,7 +27,7 @@ CHANGED = Preferences(
 
 
 def subject(model="general-light"):
-    return Subject(samples()["botanist"].document, "given", model)
+    return Subject(samples()["hearing"].document, "given", model)
 
 
 @pytest.mark.parametrize(

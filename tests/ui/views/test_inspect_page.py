@@ -87,13 +87,13 @@ def visit_every_tab(page, tabs=TABS):
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_every_tab_draws_under_every_solver_and_a_correction(opened, workspace, solver):
-    page = opened(preferences={"solver": solver})
-    correct(page, workspace, "botanist", (*shown(page).ids((0, 5)), DIFFERENT))
+    page = opened(preferences={"solver": solver}, document="hearing")
+    correct(page, workspace, "hearing", (*shown(page).ids((0, 5)), DIFFERENT))
     visit_every_tab(page)
 
 
 def test_every_tab_draws_for_the_files_own_entities_under_every_rule(opened):
-    page = opened(preferences={"starts": {"botanist": "repair"}})
+    page = opened(preferences={"starts": {"hearing": "repair"}}, document="hearing")
     page.session_state["more_rules"] = True
     for box in page.run().checkbox:
         box.check()
@@ -125,10 +125,10 @@ def test_without_the_parser_the_page_says_how_to_supply_it(opened, no_parser):
 def test_the_page_names_the_light_model_when_it_stands_in_for_a_repeated_run(opened, monkeypatch):
     monkeypatch.setenv("COREFSCOPE_ENCODER", "none")
     settings = Settings().updated(model="general", mentions="given", options={"threshold": 0.8})
-    subject = run_settings.Subject(samples()["botanist"].document, "given", settings.model)
+    subject = run_settings.Subject(samples()["hearing"].document, "given", settings.model)
     borrowed = PreferenceStore(run_settings.adopting(Preferences(), settings, subject))
     page = opened()
-    session_of(page).handover = session.Handover("botanist", "given", borrowed)
+    session_of(page).handover = session.Handover("hearing", "given", borrowed)
     assert shown(page.run()).run.options["threshold"] == 0.8
     assert "Model general-light" in cards(page)
 
@@ -152,6 +152,21 @@ def test_an_edited_layer_lists_its_corrections_and_is_solved_under_them(opened, 
     page = opened(document=str(umbrella_layer(workspace)))
     assert "“Ned” and “his” are the same" in cards(page)
     assert ["Ned", "him", "his"] in entities(page)
+
+
+def test_work_on_a_sample_outlasts_the_sample(opened, workspace, monkeypatch):
+    layer = umbrella_layer(workspace)
+    page = opened(preferences={"starts": {"umbrella": "repair"}}, document="umbrella")
+    correct(page, workspace, "umbrella", (NED, HIS, SAME))
+    stored = workspace.document(layer)
+    monkeypatch.delitem(samples(), "umbrella")
+    try:
+        page = opened(document=str(layer))
+        assert ["Ned", "him", "his"] in entities(page)
+        assert shown(page).opened.document == stored
+        assert "names a document that is not in" in messages(opened(document="umbrella"))
+    finally:
+        samples.cache_clear()
 
 
 def documents(workspace):
