@@ -12,13 +12,9 @@ from harness.editing import entities, export, press, put_in_background, second_t
 TEXT = '{"doc_key": "d", "sentences": [["Он", "её", "ему"]], "clusters": [[[0, 0]], [[1, 1]]]}'
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory, browser):
-    folder = tmp_path_factory.mktemp("server")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("COREFSCOPE_ENCODER", "none")
-        with server(folder) as url:
-            yield url, folder / "server.log"
+@pytest.fixture(autouse=True)
+def no_encoder(monkeypatch):
+    monkeypatch.setenv("COREFSCOPE_ENCODER", "none")
 
 
 def new_layer(folder):
