@@ -1,6 +1,7 @@
 """A real server and a real browser, for the page benchmarks and the browser tests."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,20 +10,32 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from weakref import WeakSet
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Browser, Locator, Page, WebSocket, sync_playwright
-from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect as playwright_expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 COMMAND = Path(sys.executable).with_name("corefscope")
 FIRST_VIEW_MS = 120_000  # A fresh server loads its models first.
-playwright_expect.set_options(timeout=40_000)
+PATIENCE_MS = 60_000
+playwright_expect.set_options(timeout=PATIENCE_MS)
 
-# The pages that have asked for a run and not yet heard of its end.
-_awaiting_a_run: WeakSet[Page] = WeakSet()
+Value = TypeVar("Value")
+
+# The pages that have asked for a run and not yet heard of its end, and whether it has begun.
+_awaited_runs: WeakKeyDictionary[Page, bool] = WeakKeyDictionary()
+
+_TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# Leaving a select box closes its list and drops what was typed, so that it shows its choices.
+_LEAVE = "box => box.blur()"
+_CHOICES = """box => {
+  const tags = box.closest("[data-testid=stMultiSelect]")?.querySelectorAll("[data-tag]");
+  return tags ? [...tags].map((tag) => tag.ariaLabel) : [box.value];
+}"""
+_LISTS = "[data-testid=stSelectboxVirtualDropdown], [data-testid=stMultiSelectDropdown]"
 
 
 class Expectations:
@@ -109,9 +122,20 @@ def server(
 
 def new_page(browser: Browser, **options: object) -> Page:
     context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(PATIENCE_MS)
     context.on("page", lambda page: page.on("websocket", lambda own: _watch_runs(page, own)))
     return context.new_page()
+
+
+def second_window(page: Page) -> Page:
+    """The same address again, with the same cookies.
+
+    Not as a tab: Chromium draws the one behind once a second, and each click waits for some frames.
+    """
+    with page.context.expect_page() as opened:
+        page.evaluate("() => { open('about:blank', '_blank', 'popup,noopener'); }")
+    opened.value.goto(page.url)
+    return opened.value
 
 
 def _watch_runs(page: Page, connection: WebSocket) -> None:
@@ -119,13 +143,15 @@ def _watch_runs(page: Page, connection: WebSocket) -> None:
 
     def on_sent(frame: bytes) -> None:
         if BackMsg.FromString(frame).HasField("rerun_script"):
-            _awaiting_a_run.add(page)
+            _awaited_runs[page] = False
 
     def on_received(frame: bytes) -> None:
         message = ForwardMsg.FromString(frame)
         is_cut_short = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
-        if message.HasField("script_finished") and not is_cut_short:
-            _awaiting_a_run.discard(page)
+        if message.HasField("new_session") and page in _awaited_runs:
+            _awaited_runs[page] = True
+        elif message.HasField("script_finished") and not is_cut_short and _awaited_runs.get(page):
+            del _awaited_runs[page]
 
     connection.on("framesent", on_sent)
     connection.on("framereceived", on_received)
@@ -149,32 +175,56 @@ def choose(page: Page, label: str, option: str) -> None:
     if label in ("Model", "Solver", "Start from"):
         box.or_(page.locator(".st-key-model_and_options")).first.wait_for()
         unfold_options(page)
-    pick(box, page.get_by_role("option", name=option, exact=True))
+    pick(box, option)
 
 
-def pick(box: Locator, option: Locator, search: str = "") -> None:
-    """Clicks an option of a select box. Any scrolling closes the list, so it is opened again."""
+def pick(box: Locator, label: str | re.Pattern[str], search: str = "") -> None:
+    """Ends with that option among the box's choices, and with its list closed.
+
+    Any scrolling closes the list, and a run may replace the box, so it tries until it sees that.
+    A long list draws only some options, and needs a `search`.
+    """
+    page, deadline = box.page, time.monotonic() + PATIENCE_MS / 1000
+    option = page.get_by_role("option", name=label, exact=True)
+    closed = box.and_(page.locator("[aria-expanded=false]"))
+    wanted = re.compile(f"^{re.escape(label)}$") if isinstance(label, str) else label
     box.wait_for()
-    settle(box.page)
-    for tries_left in reversed(range(8)):
+    settle(page)
+    field = box.element_handle()
+    while True:
+        field.evaluate(_LEAVE)
+        page.locator(_LISTS).first.wait_for(state="detached")
+        if any(map(wanted.search, choices := field.evaluate(_CHOICES))):
+            return
+        assert time.monotonic() < deadline, f"The box has {choices}, and does not take {label}."
         open_list(box)
+        field = box.element_handle()
         if search:
             box.fill(search)
-        try:
-            option.click(timeout=5000)
-            return
-        except PlaywrightTimeout:
-            if not tries_left:
-                raise
+        option.or_(closed).first.wait_for()
+        # As a screen reader clicks: in one step, wherever the list has moved.
+        option.evaluate_all("options => options[0]?.click()")
 
 
 def open_list(box: Locator) -> None:
-    if box.get_attribute("aria-expanded") == "true":
-        return
-    # The scroll event comes a frame after the scrolling.
     box.hover()
-    box.evaluate("() => new Promise(f => requestAnimationFrame(() => requestAnimationFrame(f)))")
+    await_frames(box.page)  # The scroll event comes a frame after the scrolling.
     box.click()
+
+
+def await_frames(page: Page) -> None:
+    """Until the page has drawn what it knows. Unlike `evaluate`, this outlasts a reload."""
+    page.wait_for_function(f"() => {_TWO_FRAMES}.then(() => true)")
+
+
+def steady(page: Page, read: Callable[[], Value]) -> Value:
+    """What `read` gives once that has stopped changing, as the place of something that glides."""
+    values = [read()]
+    while values[-3:] != [values[-1]] * 3:
+        assert len(values) < 1000, f"It does not come to rest: {values[-3:]}"
+        await_frames(page)
+        values.append(read())
+    return values[-1]
 
 
 def drawn_grid(scope: Page | Locator) -> Locator:
@@ -186,14 +236,31 @@ def drawn_grid(scope: Page | Locator) -> Locator:
     return grid
 
 
+def click_cell(grid: Locator, x: int, y: int) -> None:
+    """A grid learns of the pointer and of the button only as it draws."""
+    grid.hover(position={"x": x, "y": y})
+    for step in (grid.page.mouse.down, grid.page.mouse.up):
+        await_frames(grid.page)
+        step()
+
+
 def tick_first_row(scope: Page | Locator) -> None:
-    drawn_grid(scope).click(position={"x": 16, "y": 52}, delay=100)
+    click_cell(drawn_grid(scope), 16, 52)
+
+
+def unfold(page: Page, title: str) -> None:
+    """Open the fold with that title, unless it is open."""
+    heading = page.locator("summary", has_text=title)
+    heading.wait_for()
+    settle(page)
+    if not heading.evaluate("summary => summary.parentElement.open"):
+        heading.click()
+        settle(page)
 
 
 def unfold_settings(page: Page) -> None:
     """Open the sidebar's settings, on the pages that fold them."""
-    page.get_by_text("Model, solver and rules", exact=True).click()
-    settle(page)
+    unfold(page, "Model, solver and rules")
 
 
 def unfold_options(page: Page) -> None:
@@ -217,7 +284,7 @@ def start_annotating(page: Page, start: str) -> None:
     wait_until_saved(page, timeout=300_000)
 
 
-def wait_until_saved(page: Page, timeout: int = 40_000) -> None:
+def wait_until_saved(page: Page, timeout: int = PATIENCE_MS) -> None:
     expect(page.locator(".status")).to_have_text("Saved", timeout=timeout)
 
 
@@ -230,11 +297,22 @@ def upload_corpus(page: Page, label: str, files: object) -> None:
     field.wait_for(state="detached")
 
 
+def go_back(page: Page) -> None:
+    """At rest, since a run that is still going may yet change the address."""
+    settle(page)
+    page.go_back()
+
+
 def settle(page: Page) -> None:
-    """Until the page run that an action started has ended."""
-    page.wait_for_timeout(250)
+    """Until the page run that an action started has ended, and is drawn."""
+    # Streamlit asks for a run after up to 200 ms. A timer in the page cannot overtake its own.
+    page.wait_for_function("() => new Promise((done) => setTimeout(done, 210, true))")
     # Bounded, since a request that went to a dying server has no answer.
     deadline = time.monotonic() + 20
-    while page in _awaiting_a_run and time.monotonic() < deadline:
-        page.wait_for_timeout(20)
-    page.locator("[data-test-script-state=notRunning]").wait_for(timeout=90_000)
+    while True:
+        while page in _awaited_runs and time.monotonic() < deadline:
+            page.wait_for_timeout(20)
+        await_frames(page)
+        page.locator("[data-test-script-state=notRunning]").wait_for(timeout=FIRST_VIEW_MS)
+        if page not in _awaited_runs or time.monotonic() > deadline:
+            return

@@ -1,6 +1,13 @@
 """Driving the Annotate page."""
 
-from harness.browser import expect, open_add_menu, start_annotating, wait_until_saved
+from harness.browser import (
+    expect,
+    open_add_menu,
+    second_window,
+    settle,
+    start_annotating,
+    wait_until_saved,
+)
 
 
 def paste(page, text, start):
@@ -41,6 +48,7 @@ def drag(page, source, target, *, saves=True):
 
 def export(page, label="Export"):
     page.get_by_role("button", name=label).click()
+    settle(page)
     with page.expect_download() as pending:
         page.get_by_test_id("stPopoverBody").get_by_role("button", name="Download").click()
     return pending.value.path().read_bytes()
@@ -51,10 +59,10 @@ def put_in_background(page, hidden=True):
     page.evaluate(
         "value => Object.defineProperty(document, 'hidden', { value, configurable: true })", hidden
     )
+    settle(page)  # It may have asked just now.
 
 
 def second_tab(page):
-    other = page.context.new_page()
-    other.goto(page.url)
+    other = second_window(page)
     wait_until_saved(other)
     return other

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.browser import choose, drawn_grid, expect, pick
+from harness.browser import choose, click_cell, drawn_grid, expect, pick, settle
 
 UMBRELLA = "Sample: Four mentions with their own scores"
 
@@ -18,14 +18,14 @@ def selected(page):
 def open_umbrella(page):
     choose(page, "Document", UMBRELLA)
     expect(selected(page)).to_have_text(["A neighbour", "him"])
+    settle(page)
 
 
 def begin_a_rule(page, feature):
     tab(page, "Rules")
     page.get_by_role("radio", name="Your own rules").click()
     box = page.get_by_role("combobox", name="A new rule looks at")
-    pick(box, page.get_by_role("option", name=re.compile(f"^{feature}:")), feature)
-    page.keyboard.press("Escape")
+    pick(box, re.compile(f"^{feature}:"), feature)
 
 
 def learned_rules(page):
@@ -35,4 +35,4 @@ def learned_rules(page):
 
 
 def switch_first_learned_rule(page):
-    learned_rules(page).click(position={"x": 28, "y": 70}, delay=100)
+    click_cell(learned_rules(page), 28, 70)

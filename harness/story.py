@@ -23,8 +23,8 @@ SACR = """{C1 Edith Marsh} walked down to the harbour. {C1 She} had lost {C1 her
 {C3 Mr. Hale} watched from the inn. {C3 He} said nothing."""
 
 
-def story_editor(folder, mode=ASSISTED, text=SACR, name="story.sacr"):
+def story_editor(folder, mode=ASSISTED, text=SACR, name="story.sacr", model="fiction-light"):
     workspace = Workspace(folder)
     (source,) = workspace.add(name, text.encode())
     layer = Layer.of(workspace.imported(source))
-    return Editor(workspace, workspace.start_layer(source, layer, mode=mode, model="fiction"))
+    return Editor(workspace, workspace.start_layer(source, layer, mode=mode, model=model))

@@ -47,6 +47,7 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     expect(page.locator(".mention.selected")).to_have_text(["She", "her"])
     expect(headline).to_contain_text("break 1 rule. The ILP mends that by cutting 1 link.")
     expect_together("a deckhand", "her")
+    settle(page)
     picture("graph")
 
     page.get_by_role("radio", name="Before", exact=True).click()
@@ -56,6 +57,7 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     settle(page)
     switch_rule(page, "clause")
     expect(headline).to_contain_text("break no rule")
+    settle(page)
     page.get_by_role("button", name="Reset to defaults").click()
     expect(headline).to_contain_text("break 1 rule")
     settle(page)
@@ -77,6 +79,7 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     expect(news).to_contain_text("1 mention moved")
     expect_together("the ferry", "the old tub")
     picture("corrected")
+    settle(page)
 
     page.get_by_role("button", name="Continue in Annotate").click()
     wait_until_saved(page, FIRST_VIEW_MS)
@@ -88,6 +91,7 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     page.get_by_role("button", name="Export").click()
     page.get_by_text("CorefUD").click()
     expect(page.get_by_text(re.compile("1 document as CorefUD"))).to_be_visible()
+    settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     return download.value.path()

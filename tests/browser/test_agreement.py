@@ -3,7 +3,7 @@
 from coref_core import write
 from coref_core.formats import from_bytes
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server, settle
 from harness.editing import export
 from harness.helpers import marked
 from harness.teams import Annotator, described
@@ -24,12 +24,12 @@ def test_attributes_and_links_are_measured_and_settled_by_keyboard(browser, serv
     page.goto(f"{served[0]}/Agreement")
     for name in ("ann", "ben"):
         choose(page, "Annotations", name)
-        page.keyboard.press("Escape")
     expect(page.locator(".findings", has_text="Kappa")).to_contain_text("etype")
     expect(page.locator(".findings", has_text="Precision")).to_contain_text("bridging")
     choose(page, "Confusion table", "state: ann and ben")
     expect(page.get_by_role("columnheader", name=HOSTILE)).to_be_visible()
 
+    settle(page)
     page.get_by_role("button", name="Adjudicate").click()
     for question, key in (
         ("Which type has the entity “a house”?", "2"),
@@ -61,6 +61,7 @@ def test_uploads_outlive_the_server_until_they_are_removed(browser, tmp_path):
     with server(tmp_path) as url:
         page.goto(f"{url}/Agreement")
         expect(page.get_by_text("of 7 mentions differ")).to_be_visible(timeout=FIRST_VIEW_MS)
+        settle(page)
         page.get_by_role("combobox", name="Annotations").press("Backspace")
         page.keyboard.press("Escape")
         page.get_by_role("button", name="Remove 1 upload not in use").click()

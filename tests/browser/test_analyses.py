@@ -12,11 +12,13 @@ from harness.browser import (
     choose,
     expect,
     free_port,
+    go_back,
     new_page,
     pick,
     server,
     settle,
     switch_rule,
+    unfold,
     upload_corpus,
 )
 from harness.dumps import DUMP
@@ -41,8 +43,7 @@ def files(folder):
 
 def search_and_pick(page, label, option):
     box = page.get_by_role("combobox", name=label).first
-    pick(box, page.get_by_role("option", name=option).first, option)
-    page.keyboard.press("Escape")
+    pick(box, re.compile(f"^{option}"), option)
     settle(page)
 
 
@@ -100,7 +101,7 @@ def test_filters_and_tags_are_found_again_after_a_restart(browser, tmp_path):
         page.get_by_role("button", name="Manage").click()
         page.get_by_role("button", name="Start a new analysis").click()
         expect(page.locator(".news")).to_contain_text("Key: Samples")
-        page.go_back()
+        go_back(page)
         expect(page.locator(".news")).to_contain_text("Key: lamp.jsonl")
         assert "Traceback" not in (tmp_path / "server.log").read_text()
     page.context.close()
@@ -111,9 +112,10 @@ def test_three_systems_are_named_and_compared(page, tmp_path):
     page.get_by_role("link", name="Errors").click()
     upload_corpus(page, "Key (gold)", key)
     expect(page.get_by_text("Add a response to score")).to_be_visible()
-    page.get_by_text("More systems, and names").click()
-    settle(page)
+    unfold(page, "More systems, and names")
     page.locator("[class*=st-key-more_files] input").set_input_files(responses)
+    page.get_by_label("Name of response 3").wait_for()
+    settle(page)
     page.get_by_label("Name of response 1").fill("Base")
     page.keyboard.press("Enter")
     choose(page, "Data sets", "genre")
@@ -168,13 +170,17 @@ def test_a_file_of_scores_alone_is_decoded_and_why_shows_its_scores(page):
     expect(page.locator(".figures")).to_contain_text("66.7")
     expect(page.locator(".example")).to_contain_text(["Blame: pair scored wrongly"])
     page.get_by_role("button", name="Inspect", exact=True).click()
+    page.locator(".mention.selected").wait_for()
+    settle(page)
     page.locator(".mention", has_text="Ray").click()
     expect(page.locator(".mention.selected")).to_have_text("Ray")
     settle(page)
     page.locator(".mention", has_text="him").click(modifiers=["Shift"])
-    page.get_by_text("Why the pair scores 0.29").click()
+    settle(page)
+    unfold(page, "Why the pair scores 0.29")
     expect(page.locator(".st-key-score")).to_contain_text(re.compile("[-−]0.90"))
-    page.go_back()
+    go_back(page)
+    settle(page)
     page.goto(page.url.rpartition("/")[0] + "/Errors")
     page.get_by_role("button", name="Annotate").click()
     expect(page.locator(".mention").first).to_be_visible()
@@ -184,11 +190,13 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
     analyses = Workspace(served[1].with_name("workspace")).analyses
     page.get_by_role("link", name="Errors").click()
     page.get_by_role("tab", name="Data").click(timeout=FIRST_VIEW_MS)
+    settle(page)
     add_tag(page, "world knowledge")
     add_tag(page, "word", 1)
     page.get_by_role("textbox", name="Add a tag").nth(2).fill("world")
     page.locator(".st-key-tagging_2").get_by_role("button", name="word", exact=True).click()
     expect(page.locator(".st-key-tagging_2 [aria-pressed=true]")).to_have_text(["word", "world"])
+    settle(page)
     page.locator(".st-key-tagging_2").get_by_role("button", name="word", exact=True).click()
     expect(page.locator(".st-key-tagging_2 [aria-pressed=true]")).to_have_text(["world"])
     (id,) = analyses.names()
@@ -198,7 +206,7 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
     search_and_pick(page, "Filter by", "system")
     search_and_pick(page, "system is", "Our resolver")
     rows = page.get_by_role("button", name="Download the").inner_text()
-    page.get_by_text("More systems, and names").click()
+    unfold(page, "More systems, and names")
     page.get_by_label("Name of response 1").fill("Base")
     page.keyboard.press("Enter")
     expect(page.locator(".st-key-about")).to_contain_text("system is Base")
@@ -208,6 +216,7 @@ def test_a_tag_is_stored_as_typed_and_a_filter_outlasts_a_new_name(page, served)
     # Tags protect the analysis's settings, and the filter follows the response that keeps them.
     page.get_by_role("link", name="Inspect").click()
     page.locator(".mention.selected").first.wait_for()
+    settle(page)
     switch_rule(page, "speakers")
     expect(page.locator(".news")).to_contain_text("the speaker”: hard → off")
     page.get_by_role("link", name="Errors").click()
@@ -233,6 +242,7 @@ def test_a_tab_spares_what_another_has_stored(page, served):
     expect(page.get_by_text("no examples for these rows")).to_be_visible()
     page.get_by_label("distance: at least").fill("")
     page.keyboard.press("Enter")
+    settle(page)
     page.get_by_role("textbox", name="Note", exact=True).first.fill("odd")
     page.keyboard.press("Enter")
     settle(page)
@@ -245,14 +255,18 @@ def test_a_tab_spares_what_another_has_stored(page, served):
     choose(page, "Response", "dump")
     expect(page.locator(".news")).to_contain_text("Key: Gold · Response: dump")
     page.get_by_role("button", name="Manage").click()
+    page.get_by_role("button", name="Remove 2 uploads").wait_for()
+    settle(page)
     analyses.choose(id, {"second": "other"})
     page.get_by_role("button", name="Remove 2 uploads").click()
     expect(page.get_by_role("button", name="Remove 2 uploads")).to_have_count(0)
     assert list(analyses.corpora(id)) == ["dump", "other"]
 
     page.keyboard.press("Escape")
+    settle(page)
     analyses.remove(id)
     page.get_by_role("textbox", name="Note", exact=True).first.fill("late")
+    page.keyboard.press("Enter")
     expect(page.get_by_text("was open here has been deleted")).to_be_visible()
 
 
@@ -268,6 +282,7 @@ def test_a_named_analysis_opens_with_the_settings_that_it_had(page):
     page.keyboard.press("Escape")
     page.get_by_role("link", name="Inspect").click()
     page.locator(".mention.selected").first.wait_for()
+    settle(page)
     switch_rule(page, "speakers")
     expect(page.locator(".news")).to_contain_text("the speaker”: hard → off")
     page.goto(page.url.partition("/Inspect")[0] + "/Errors")

@@ -15,11 +15,14 @@ from harness.browser import (
 )
 from harness.editing import drag, entities, export, paste, press, token
 
+pytestmark = pytest.mark.usefixtures("light_model")
+
 
 @pytest.fixture
 def page(page):
     page.get_by_role("link", name="Annotate").click()
     expect(page.get_by_text("Annotate this document")).to_be_visible()
+    settle(page)
     return page
 
 
@@ -177,7 +180,8 @@ def test_an_entity_is_found_by_any_of_its_mentions(page):
     assert entities(page) == ["Holmes|detective|he"]
 
 
-def test_solving_again_without_a_correction_moves_nothing(page, shared_data):
+def test_solving_again_without_a_correction_moves_nothing(page, served, shared_data):
+    Workspace(served[1].with_name("workspace")).preferences.store("")  # The default model.
     upload(page, next(shared_data.glob("gum/*/GUM_bio_byron.conllu")))
     expect(page.get_by_text("Your edits to “GUM_bio_byron")).to_be_visible()
     start_annotating(page, "The model's suggestions")
@@ -197,6 +201,7 @@ def test_the_library_imports_finds_exports_and_deletes(page):
         {"name": "c.zip", "mimeType": "application/zip", "buffer": buffer.getvalue()}
     )
     expect(page.get_by_text("Imported 2 documents.")).to_be_visible()
+    settle(page)
     page.get_by_placeholder("Search by").fill(".conllu a")
     page.keyboard.press("Enter")
     settle(page)

@@ -10,9 +10,11 @@ from harness.browser import (
     FIRST_VIEW_MS,
     expect,
     free_port,
+    go_back,
     new_page,
     server,
     settle,
+    steady,
     upload,
     wait_until_saved,
 )
@@ -94,9 +96,10 @@ def test_from_a_merged_character_to_a_checked_table_across_a_restart(browser, tm
     page.context.close()
 
 
-def test_a_plain_text_is_resolved_and_corrected_in_a_new_layer(page, served):
+def test_a_plain_text_is_resolved_and_corrected_in_a_new_layer(page, light_model):
     page.get_by_role("link", name="Entities").click()
     expect(page.locator(".cast")).to_be_visible()
+    settle(page)
     text = b"Anna Reed met Paul in Lisbon. She thanked him, and he left."
     upload(page, {"name": "meeting.txt", "mimeType": "text/plain", "buffer": text})
     expect(row_of(page, "Anna Reed")).to_contain_text("she 1")
@@ -139,7 +142,7 @@ def test_rows_are_accepted_and_moved_together_and_open_elsewhere(story):
     page.locator(".line").nth(1).get_by_role("button", name="Annotate").click()
     expect(page.locator(".mention.selected")).to_have_text("I")
     assert "you|Mr. Hale|He" in entities(page)
-    page.go_back()
+    go_back(page)
     page.locator(".line").nth(2).get_by_role("button", name="Why").click()
     expect(page.locator(".st-key-verdict")).to_contain_text("Tom")
     expect(page.locator(".mention.selected")).to_have_text("Tom")
@@ -160,7 +163,6 @@ def test_an_addressee_is_corrected_and_takes_the_you_along(story):
 
 def test_a_stale_tab_is_refused_by_name_and_catches_up(story):
     put_in_background(story)
-    settle(story)
     other = second_tab(story)
     split_off_the_duchess(other)
     story.get_by_role("button", name="It is the same").click()
@@ -198,14 +200,12 @@ def test_the_pictures_open_their_passages_and_back_returns(story):
     story.get_by_role("tab", name="Network").click()
     canvas = story.locator(".picture.network")
     expect(canvas.locator("canvas")).to_be_visible()
-    middle = canvas.evaluate(
-        """({ network }) => { const [a, b] = [1, 2].map((id) => network.getPosition(id));
+    middle = """({ network }) => { const [a, b] = [1, 2].map((id) => network.getPosition(id));
         return network.canvasToDOM({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }); }"""
-    )
-    canvas.click(position=middle)
+    canvas.click(position=steady(story, lambda: canvas.evaluate(middle)))
     expect(story.locator(".aside .example").first).to_have_text("Tom met Edith on the pier.")
     assert ">Mr. Hale</text>" in download(story, "Download SVG")
-    story.go_back()
+    go_back(story)
     expect(story.locator(".aside .example")).to_have_text(["He said nothing."])
 
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from coref_core import write
+from coref_ui.widgets import corpora
 from harness.browser import choose, expect, settle, unfold_settings, upload_corpus, wait_until_saved
 from harness.helpers import marked
 
@@ -15,9 +16,10 @@ RESPONSE = RESPONSE.replace("[a dog|d]", "a [dog|d]")
 
 
 @pytest.fixture
-def errors(page):
+def errors(page, light_model):
     page.get_by_role("link", name="Errors").click()
     expect(page.locator(".example").first).to_be_visible(timeout=60_000)
+    settle(page)
     return page
 
 
@@ -30,6 +32,7 @@ def uploaded(errors, tmp_path):
         write(marked(text, "visit"), tmp_path / name)
         upload_corpus(errors, label, tmp_path / name)
     expect(errors.locator(".news")).to_contain_text("Key: gold.conllu · Response: out.jsonl")
+    settle(errors)
     return errors
 
 
@@ -40,6 +43,7 @@ def test_from_two_files_to_the_costliest_kind_to_the_text(uploaded):
     expect(page.locator(".findings td:first-child")).to_have_text(["divided", "span"])
     costliest = page.locator(".findings tr").nth(1)
     expect(costliest).to_contain_text("divided")
+    settle(page)
     costliest.locator(".bar").click()
     expect(example).to_contain_text("“The doctor” (with 1 more mention) is parted from “Bob”")
     expect(example.locator(".side").first).to_contain_text("<q>noon</q>")
@@ -106,7 +110,8 @@ def test_our_own_run_is_blamed_compared_and_repeated_in_inspect(errors):
     choose(page, "Solver", "closure")
     expect(page.locator(".news")).to_contain_text("closure")
     page.get_by_role("tab", name="Compare").click()
-    expect(page.get_by_text("paired permutation test over 9 documents")).to_be_visible()
+    count = len(corpora.SAMPLES.documents())
+    expect(page.get_by_text(f"paired permutation test over {count} documents")).to_be_visible()
     settle(page)
     words = page.locator(".example").first.locator("p").inner_text().split("”")[0].strip("“")
     page.locator(".example").first.get_by_role("button", name="Inspect").click()

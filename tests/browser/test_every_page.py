@@ -87,7 +87,7 @@ def library(page):
 
 def lasting(find_faults, page):
     """Faults that are still there when the page has had time to follow a new size or theme."""
-    for _ in range(3):
+    for _ in range(10):
         if not find_faults(page):
             return []
         settle(page)

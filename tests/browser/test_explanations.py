@@ -3,7 +3,8 @@
 import highspy
 import pytest
 
-from harness.browser import choose, expect, settle, switch_rule
+from harness.browser import choose, expect, settle, switch_rule, unfold
+from harness.inspecting import open_umbrella
 
 
 def open_tab(page, name):
@@ -12,10 +13,10 @@ def open_tab(page, name):
 
 
 def test_a_conflict_from_its_verdict_to_its_program_and_the_other_solver(page, tmp_path):
-    choose(page, "Document", "Sample: Four mentions with their own scores")
+    open_umbrella(page)
     expect(page.locator(".st-key-verdict")).to_contain_text("A chain of 2 links had joined them.")
     expect(page.locator(".inequality")).to_have_count(0)
-    page.get_by_text("This conflict as an integer program").click()
+    unfold(page, "This conflict as an integer program")
     expect(page.locator(".inequality .binds")).to_have_text(["xbd + xcd ≤ 1"])
     expect(page.locator(".st-key-program")).to_contain_text("The optimum is 1.68.")
 
@@ -41,6 +42,7 @@ def test_a_conflict_from_its_verdict_to_its_program_and_the_other_solver(page, t
     expect(page.locator(".st-key-comparison")).to_contain_text("The two differ on 2 mentions.")
     expect(page.locator(".picture")).to_have_count(2)
 
+    settle(page)
     switch_rule(page, "clause")
     open_tab(page, "Conflicts")
     closest = page.locator(".violation").first

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 
 from coref_core import read
-from harness.browser import expect, new_page, settle, upload
+from harness.browser import expect, new_page, settle, steady, upload
 from harness.figures import figures_of
 from harness.geometry import FAULTS, faults_of
 from harness.helpers import from_json, run
@@ -94,7 +94,7 @@ def test_the_diagram_follows_the_stage_a_preview_clicks_and_keys(van):
     page.keyboard.press("Shift+Enter")
     expect(selected).to_have_text(["Karl", "he"])
     expect(part(page, "2-2 4-4")).to_have_attribute("aria-pressed", "true")
-    assert page.locator(".picture [tabindex='0']").count() == 1
+    expect(page.locator(".picture [tabindex='0']")).to_have_count(1)
 
 
 def test_the_network_opens_what_is_clicked_and_relaxation_plays(van):
@@ -103,11 +103,7 @@ def test_the_network_opens_what_is_clicked_and_relaxation_plays(van):
     def spot(node):
         """Where the node comes to rest."""
         script = "({network}, id) => network.canvasToDOM(network.getPosition(id))"
-        places = [page.locator(".canvas").evaluate(script, node)]
-        while places[-3:] != [places[-1]] * 3:
-            page.evaluate("() => new Promise(requestAnimationFrame)")
-            places.append(page.locator(".canvas").evaluate(script, node))
-        return places[-1]
+        return steady(page, lambda: page.locator(".canvas").evaluate(script, node))
 
     press(page, "Whole text")
     stand_ins = page.locator(".network button")
@@ -125,9 +121,11 @@ def test_the_network_opens_what_is_clicked_and_relaxation_plays(van):
     page.locator(".canvas").click(position=spot("entity 1"))
     expect(selected).to_have_text(["he"])
     expect(part(page, "4-4")).to_be_visible()
+    settle(page)
     press(page, "Whole text")
     page.get_by_role("button", name="A cut link").press("Enter")
     expect(selected).to_have_text(["Tom", "he"])
+    settle(page)
 
     press(page, "Relaxation", "radio")
     press(page, "Iterations")

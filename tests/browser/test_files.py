@@ -6,7 +6,7 @@ import json
 
 from coref_core import read
 from coref_core.formats import WRITABLE
-from harness.browser import expect, start_annotating, upload, wait_until_saved
+from harness.browser import expect, settle, start_annotating, unfold, upload, wait_until_saved
 from harness.specimens import BRAT, ENTITIES, SPECIMENS, TEXT
 
 LIVE = "[data-testid=stMain], [data-testid=stPopoverBody], [role=listbox]"
@@ -24,6 +24,7 @@ def download(page, label, folder):
     menu = page.get_by_test_id("stPopoverBody")
     menu.get_by_text(label, exact=True).click()
     expect(menu.locator(".cs-quiet").first).to_contain_text(f"as {label}")
+    settle(page)
     with page.expect_download() as pending:
         menu.get_by_role("button", name="Download").click()
     pending.value.save_as(path := folder / pending.value.suggested_filename)
@@ -33,7 +34,7 @@ def download(page, label, folder):
 def test_an_ambiguous_brat_pair_is_settled_and_exported_in_every_format(page, tmp_path):
     files = {"visit.ann": BRAT.replace("Coref", "Link").encode(), "visit.txt": TEXT.encode()}
     page.get_by_role("link", name="Library").click()
-    page.get_by_text("Import options").click()
+    unfold(page, "Import options")
     page.get_by_role("textbox", name="Links").fill("Link")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Imports use 1 option.")).to_be_visible()
@@ -74,6 +75,7 @@ def test_names_and_words_stay_text_in_warnings_labels_and_spreadsheets(page, tmp
 
     page.get_by_role("link", name="Annotate").click()
     expect(page.get_by_text("Annotate this document")).to_be_visible()
+    settle(page)
     upload(page, as_uploads(files)[:1])
     expect(page.get_by_text(f"Your edits to “={markup[:8]}")).to_be_visible()
     start_annotating(page, "The file's entities")
@@ -97,23 +99,26 @@ def test_a_right_to_left_text_reads_from_the_right_on_both_pages(page):
     def lefts():
         expect(page.locator(".page")).to_contain_text("חייכה")
         expect(page.locator(".page .mention").first).to_be_visible()
+        settle(page)
         boxes = (mention.bounding_box() for mention in page.locator(".page .mention").all())
         return [box["x"] for box in boxes]
 
     page.get_by_role("link", name="Annotate").click()
     expect(page.get_by_text("Annotate this document")).to_be_visible()
+    settle(page)
     upload(page, as_uploads({"hebrew.sacr": text.encode()}))
     expect(page.get_by_text("Your edits to “hebrew")).to_be_visible()
     start_annotating(page, "The file's entities")
-    assert lefts() == sorted(lefts(), reverse=True)
+    assert (found := lefts()) == sorted(found, reverse=True)
     page.get_by_role("link", name="Inspect").click()
     expect(page.locator(".status")).to_have_count(0)
-    assert lefts() == sorted(lefts(), reverse=True)
+    assert (found := lefts()) == sorted(found, reverse=True)
 
 
 def test_a_selection_from_one_space_to_another_snaps_to_tokens(page):
     page.get_by_role("link", name="Annotate").click()
     expect(page.get_by_text("Annotate this document")).to_be_visible()
+    settle(page)
     upload(page, as_uploads({"spaces.txt": b"Then the dog barked."}))
     expect(page.get_by_text("Your edits to “spaces")).to_be_visible()
     start_annotating(page, "Nothing")

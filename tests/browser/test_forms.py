@@ -6,19 +6,23 @@ import re
 import pandas as pd
 import pytest
 
+from coref_core.formats import WRITABLE, to_bytes
 from coref_core.pipeline.settings import all_options
 from coref_core.workspace import Workspace
 from harness.browser import (
     FIRST_VIEW_MS,
     choose,
+    click_cell,
     expect,
     new_page,
     settle,
     switch_rule,
+    unfold,
     unfold_options,
     unfold_settings,
     upload,
 )
+from harness.helpers import marked
 from harness.inspecting import (
     begin_a_rule,
     learned_rules,
@@ -36,6 +40,7 @@ def touch(page, browser):
     touch = new_page(browser, has_touch=True)
     touch.goto(page.url)
     touch.locator(".mention.selected").first.wait_for(timeout=FIRST_VIEW_MS)
+    settle(touch)
     yield touch
     touch.context.close()
 
@@ -64,8 +69,9 @@ def test_a_new_rule_has_the_value_that_was_typed_last(touch, workspace):
 
 def test_a_reset_takes_back_what_was_typed_last(touch, workspace):
     unfold_options(touch)
-    touch.get_by_text("More options").click()
+    unfold(touch, "More options")
     for _ in range(3):
+        settle(touch)
         switch_rule(touch, "clause")
         expect(touch.locator(".st-key-changed_settings")).to_contain_text("1 change")
         type_and_tap(touch, LIMIT, 7, "Reset to defaults")
@@ -77,7 +83,7 @@ def test_kept_settings_have_the_value_that_was_typed_last(touch, workspace):
     touch.get_by_role("link", name="Errors").click()
     touch.locator(".example").first.wait_for(timeout=FIRST_VIEW_MS)
     unfold_settings(touch)
-    touch.get_by_text("More options").click()
+    unfold(touch, "More options")
     for number in (1, 2, 3):
         type_and_tap(touch, LIMIT, 10 + number, "Keep as second response")
         second = touch.get_by_role("combobox", name="Second response")
@@ -87,10 +93,16 @@ def test_kept_settings_have_the_value_that_was_typed_last(touch, workspace):
     assert [re.search(r"time_limit = (\d+)", text)[1] for text in kept] == ["11", "12", "13"]
 
 
-def test_a_download_has_the_filter_that_was_typed_last(touch):
+def test_a_download_has_the_filter_that_was_typed_last(touch, workspace):
+    words, id = ("lamp", "kite"), workspace.analyses.create()
+    for side, entity in (("key", "a"), ("response", "b")):
+        texts = [marked(f"[Ann|a] said [she|{entity}] had a {word}.", word) for word in words]
+        file = f"{side}.jsonl", to_bytes(texts, WRITABLE["jsonl"])[0]
+        workspace.analyses.upload(id, [side], [file])
+        workspace.analyses.choose(id, {side: side})
     touch.get_by_role("link", name="Errors").click()
     touch.get_by_role("tab", name="Data").click(timeout=FIRST_VIEW_MS)
-    for word in ("botanist", "lighthouse"):
+    for word in words:
         settle(touch)
         touch.get_by_label("Words in context or note").fill(word)
         with touch.expect_download() as download:
@@ -99,9 +111,11 @@ def test_a_download_has_the_filter_that_was_typed_last(touch):
 
 
 def test_a_select_box_shows_its_choices_present_label(page):
+    open_umbrella(page)
     tab(page, "Conflicts")
     page.get_by_text("Every violation (1)").click()
     expect(page.get_by_text("A violation is a forbidden pair")).to_be_visible()
+    settle(page)
     record = {
         "sentences": [["She", "left", ".", "He", "left", ".", "He", "ran", "."]],
         "mentions": [[0, 0], [3, 3], [6, 6]],
@@ -114,9 +128,11 @@ def test_a_select_box_shows_its_choices_present_label(page):
     expect(page.get_by_text("Every violation (2)")).to_be_visible()
 
     page.goto(page.url.partition("/Inspect")[0] + "/Learn?lesson=sandbox")
+    settle(page)
     page.get_by_role("textbox").fill("[Ida] said that [she] was late.")
     page.get_by_role("button", name="Score it").click()
     expect(page.get_by_role("combobox", name="Pair")).to_have_value("Ida – she")
+    settle(page)
     page.get_by_role("textbox").fill("[Bo] said that [he] was late.")
     page.get_by_role("button", name="Score it").click()
     expect(page.get_by_role("combobox", name="Pair")).to_have_value("Bo – he")
@@ -131,7 +147,9 @@ def test_a_learned_rule_keeps_its_edited_weight_while_it_is_off(page, workspace)
 
     choose(page, "Model", "general-rules")
     tab(page, "Rules")
-    learned_rules(page).dblclick(position={"x": 90, "y": 70}, delay=100)
+    click_cell(learned_rules(page), 90, 70)
+    expect(page.locator("[role=gridcell][aria-selected=true]")).to_be_attached()
+    page.locator("[data-testid=data-grid-canvas]").press("Enter")
     page.locator("#portal input").fill("2.5")
     page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="Reset 1 changed")).to_be_visible()

@@ -10,13 +10,16 @@ from coref_core.workspace import Workspace
 from coref_ui.paths import SITE
 from harness.browser import (
     choose,
+    click_cell,
     drawn_grid,
     expect,
+    go_back,
     new_page,
     open_add_menu,
     server,
     settle,
     switch_rule,
+    unfold,
     unfold_options,
     upload,
     wait_until_saved,
@@ -52,6 +55,7 @@ def select_pair(page, first, second):
 
 
 def press(page, name):
+    settle(page)
     panel(page).get_by_role("button", name=name).click()
 
 
@@ -99,6 +103,7 @@ def test_a_litbank_document_from_upload_to_graph(page, shared_data):
     switch_rule(page, rule)
     expect(news(page)).to_contain_text(re.compile(r"hard → off\..* Reran the solver in"))
     expect(page.locator(f".st-key-row_of_rule_{rule} .cs-count")).to_have_count(0)
+    settle(page)
     switch_rule(page, rule)
     expect(news(page)).to_contain_text("off → hard")
     settle(page)
@@ -142,7 +147,9 @@ def test_the_selection_follows_between_text_graph_and_tables(page):
     expect(page.locator('.picture [role=button][data-selects="0-0"]')).to_have_class(
         re.compile("selected")
     )
+    settle(page)
     page.locator(".mention", has_text="his").click()
+    settle(page)
     page.locator('.picture [role=button][data-selects="9-9 10-10"]').click()
     expect(selected(page)).to_have_text(["him", "his"])
 
@@ -150,10 +157,11 @@ def test_the_selection_follows_between_text_graph_and_tables(page):
     page.get_by_text("Only the selection's pairs").click()
     expect(page.locator("[role=grid] [role=row]")).to_have_count(7)
     expect(page.locator("[role=grid] tr[aria-selected=true]")).to_contain_text("3 · him4 · his")
-    drawn_grid(page).click(position={"x": 90, "y": 50})
+    click_cell(drawn_grid(page), 90, 50)
     expect(selected(page)).to_have_text(["Ned", "him"])
 
     page.get_by_role("radio", name="Heat map").click()
+    settle(page)
     page.locator(
         '.mark-rect path[aria-label*="Antecedent: 2 · A neighbour; Mention: 4 · his"]'
     ).click()
@@ -166,6 +174,7 @@ def test_why_for_a_mention_and_a_pair(page):
     expect(page.locator(".ranking .number")).to_have_text(["0.78", "0.61", "0.35"])
     press(page, "Pair it with another mention")
     expect(panel(page)).to_contain_text("Now click the other")
+    settle(page)
     page.locator(".mention", has_text="him").click()
     expect(selected(page)).to_have_text(["him", "his"])
     expect(page.locator(".st-key-what_if")).to_contain_text(re.compile("his.*loses 0.17"))
@@ -177,6 +186,7 @@ def test_corrections_are_made_listed_kept_and_undone(page):
     page.get_by_role("radio", name="Both").click()
     expect(page.locator(".mention.moved").first).to_have_attribute("data-label", "1→2")
     page.get_by_role("radio", name="After").click()
+    settle(page)
 
     other = page.locator(".repair", has_text="Take").first
     expect(other).to_contain_text(re.compile("his.*Ned.*−0.17"))
@@ -187,8 +197,10 @@ def test_corrections_are_made_listed_kept_and_undone(page):
     other.click()
     expect(page.locator(".repair").nth(1)).to_contain_text("chosen")
     expect(listed(page)).to_contain_text(re.compile("“his” goes to “Ned”"))
+    settle(page)
     page.locator(".repair").first.click()
     expect(listed(page)).to_contain_text("None yet")
+    settle(page)
 
     select_pair(page, "him", "his")
     page.get_by_role("slider", name="Score").fill("0.95")
@@ -205,6 +217,7 @@ def test_corrections_are_made_listed_kept_and_undone(page):
     press(page, "Different")
     refusal = panel(page).get_by_role("alert")
     expect(refusal.locator(".line")).to_contain_text(["“him” and “his”", "“A neighbour” and “him”"])
+    settle(page)
     refusal.get_by_role("button", name="Undo").last.click()
     expect(refusal).to_have_count(0)
     expect_partition(page, "1.11")
@@ -212,13 +225,15 @@ def test_corrections_are_made_listed_kept_and_undone(page):
     page.reload()
     expect(listed(page).get_by_role("button", name="Undo:")).to_have_count(2)
     expect_partition(page, "1.11")
+    settle(page)
     listed(page).get_by_role("button", name="Undo: “him” and “his”").click()
     expect(news(page)).to_contain_text("Undone: “him” and “his” are the same. Nothing moved.")
 
+    settle(page)
     page.get_by_role("button", name="Continue in Annotate").click()
     wait_until_saved(page)
     assert entities(page) == ["Ned|him|his", "A neighbour"]
-    page.go_back()
+    go_back(page)
     expect(page).to_have_url(re.compile("/Inspect"))
     settle(page)
     page.go_forward()
@@ -280,6 +295,7 @@ def test_a_rule_of_ones_own_and_the_downloads(page):
     expect(
         page.get_by_text("pairs with I_INDEF_NP = yes never corefer. Here that is 2 pairs.")
     ).to_be_visible()
+    settle(page)
 
     page.get_by_role("button", name="Download").click()
     assert read(download(page, "The result"))[0].entities == [
@@ -298,7 +314,7 @@ def test_a_rule_of_ones_own_and_the_downloads(page):
     page.get_by_role("button", name="Reset to defaults").click()
     expect(headline(page)).to_contain_text("break 1 rule")
     unfold_options(page)
-    page.get_by_text("More options").click()
+    unfold(page, "More options")
     settings = (
         settings.replace(b'solver = "ilp"', b'solver = "relax"')
         + b"\n[options]\nthreshold = 0.55\n"
@@ -330,7 +346,6 @@ def test_a_learned_rule_is_found_and_switched_off(page):
 
 def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
     open_umbrella(page)
-    settle(page)
     before = partition(page)
     begin_a_rule(page, "DIST_MEN")
     choose(page, "Such pairs", "get a weight")
@@ -346,7 +361,7 @@ def test_why_and_weights_follow_a_soft_rule_of_ones_own(page):
 
     select_pair(page, "him", "his")
     expect(page.locator(".st-key-what_if")).to_contain_text("loses 0.07")
-    page.get_by_text("Why the pair scores 0.71").click()
+    unfold(page, "Why the pair scores 0.71")
     expect(page.locator(".st-key-score")).to_contain_text(
         re.compile(r"0\.61.*The soft rule “my rule 1” adds \+0\.10.*0\.71")
     )
@@ -366,6 +381,7 @@ def test_pasted_markup_stays_text_everywhere(page):
     page.get_by_role("button", name="Open it").click()
     # A plain text's Markdown is hidden. In the tokens below, it is words like any others.
     expect(page.locator(".page")).to_contain_text(f"{markup.partition(' ![')[0]} bold $x$ Mary")
+    settle(page)
     words = markup.split()
     record = {
         "doc_key": markup,

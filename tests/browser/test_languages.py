@@ -20,7 +20,7 @@ def test_a_given_language_changes_the_rules_and_is_kept(browser, tmp_path):
         expect(sidebar.locator(".st-key-row_of_rule_clause input")).to_be_disabled()
 
         box = page.get_by_role("combobox", name="Language")
-        pick(box, page.get_by_role("option", name="Polish"), "Polish")
+        pick(box, "Polish", "Polish")
         expect(sidebar).to_contain_text("no words are declared for Polish")
         expect(gender.locator(".cs-count")).to_have_count(0)
 

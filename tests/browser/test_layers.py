@@ -56,6 +56,8 @@ def add_layer(workspace, name, markup):
 def exported(page, label):
     data = export(page, label)
     page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody")).to_have_count(0)
+    settle(page)
     return from_bytes(data, "x.conllu")[0].entities
 
 
@@ -80,6 +82,7 @@ def test_an_empty_layer_displaces_nothing_and_layers_are_managed_one_by_one(work
     expect(menu).to_contain_text("Layer “corrected”: 1 document, 3 mentions.")
     menu.get_by_role("button", name="gold").click()
     expect(menu).to_contain_text("Not taken, but edited later (1): “corrected” of visit.")
+    settle(page)
     with page.expect_download() as download:
         menu.get_by_role("button", name="Download").click()
     assert from_bytes(download.value.path().read_bytes(), "x")[0].entities == GOLD.entities
@@ -95,9 +98,11 @@ def test_an_empty_layer_displaces_nothing_and_layers_are_managed_one_by_one(work
     page.get_by_label("New name").fill("gold")
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("has a layer “gold” already")
+    settle(page)
     page.get_by_label("New name").fill(LONG_NAME)
     page.keyboard.press("Enter")
     expect(rows[1]).to_contain_text(LONG_NAME)
+    settle(page)
     rows[2].get_by_role("button", name="Delete layer").click()
     page.get_by_role("button", name="Delete this layer").click()
     expect(rows[2]).to_have_count(0)
@@ -149,10 +154,11 @@ def test_an_adjudication_is_continued_warns_of_crossing_and_is_opened_from_error
         opened.database.execute("UPDATE layers SET member = 1 WHERE id = ?", (one,))
     page = visit("Agreement")
     choose(page, "Annotations", "two")
-    page.keyboard.press("Escape")
+    settle(page)
     page.get_by_role("button", name="Adjudicate").click()
     expect(page.get_by_text("Which entity is “she”?")).to_be_visible()
     expect(page.get_by_text("No connection.")).to_be_hidden()
+    settle(page)
     page.locator(".choice", has_text="two").click()
     page.locator(".choice", has_text="“at the old”").click()
     crossing = page.locator(".choice", has_text="crosses “at the old”, which is accepted")
@@ -169,6 +175,7 @@ def test_an_adjudication_is_continued_warns_of_crossing_and_is_opened_from_error
     choose(page, "Response", "Layer “one”")
     choose(page, "Key (gold)", "Layer “adjudicated”")
     expect(page.locator(".news")).to_contain_text("Key: Layer “adjudicated”")
+    settle(page)
     page.locator(".example").first.get_by_role("button", name="Annotate gold").click()
     wait_until_saved(page)
     expect(page.get_by_role("button", name="adjudicated", pressed=True)).to_be_visible()

@@ -25,6 +25,7 @@ def shows(page, text):
 
 
 def slide(page, name, key):
+    settle(page)
     page.get_by_role("slider", name=name).press(key)
 
 
@@ -110,9 +111,11 @@ def test_every_lesson_shows_what_it_claims(learn):
 def test_a_teacher_hands_out_a_sandbox_as_a_link(learn, browser):
     page = learn
     page.get_by_text("Sandbox", exact=True).click()
+    settle(page)
     page.get_by_role("textbox").fill("So long. " * 80)
     page.get_by_role("button", name="Score it").click()
     expect(page.get_by_role("alert")).to_contain_text("719 characters")
+    settle(page)
     page.get_by_role("textbox").fill("[Mary] thanked [him] for [her] ![x](/x.png) <b>book</b>.")
     page.get_by_role("button", name="Score it").click()
     expect(page.locator(".passage")).to_contain_text("<b>book</b>", timeout=60_000)

@@ -65,7 +65,9 @@ def test_inspect_fits_and_a_finger_corrects_a_pair(phone, served):
     phone.goto(f"{served[0]}/Inspect?document=umbrella&mention=0-0")
     phone.get_by_role("button", name="Pair it with another").tap(timeout=FIRST_VIEW_MS)
     expect(phone.get_by_text("Now click the other")).to_be_visible()
+    settle(phone)
     phone.locator(".mention", has_text="his").tap()
+    settle(phone)
     phone.get_by_role("button", name="Same", exact=True).tap()
     expect(phone.locator(".news")).to_contain_text("“his” goes to “Ned”")
     settle(phone)
@@ -79,6 +81,7 @@ def test_the_cast_and_its_quotations_fit(phone, served):
     url, log = served
     phone.goto(f"{url}/Entities?document={story_editor(log.with_name('workspace')).id}")
     wait_until_saved(phone, FIRST_VIEW_MS)
+    settle(phone)
     assert len({tab.bounding_box()["y"] for tab in phone.get_by_role("tab").all()}) == 1
     assert phone.evaluate(CUT_OFF) == []
     phone.get_by_role("tab", name="Quotations").tap()

@@ -3,7 +3,7 @@
 import json
 
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server, settle
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, server, settle, unfold
 from harness.plugins import ROOMS, write_examples
 
 SCORER = """
@@ -34,7 +34,7 @@ def test_plugins_are_in_the_app_and_their_settings_outlast_them(browser, tmp_pat
         expect(page.locator(".st-key-row_of_rule_numbers-differ")).to_be_visible()
         page.get_by_role("tab", name="Conflicts").click()
         expect(page.get_by_text("have different numbers").first).to_be_visible()
-        page.get_by_text("Why the pair scores").click()
+        unfold(page, "Why the pair scores")
         expect(page.get_by_text("The file rates the pair +2.50")).to_be_visible()
         page.locator(".mention", has_text="It").first.click()
         expect(page.locator("table.ranking")).to_contain_text("1.00")

@@ -100,7 +100,7 @@ def test_the_app_asks_nobody_and_leaves_only_its_workspace(browser, environment,
         page, requested = new_page(browser), []
         page.on("request", lambda request: requested.append(request.url))
         page.goto(url)
-        expect(page.locator(".headline")).to_contain_text("The ILP", timeout=FIRST_VIEW_MS)
+        expect(page.locator(".facts")).to_contain_text("Solver ilp", timeout=FIRST_VIEW_MS)
         page.get_by_role("link", name="Entities").click()
         page.get_by_role("tab", name="Network").click()
         expect(page.locator(".network canvas")).to_be_visible()

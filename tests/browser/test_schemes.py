@@ -2,7 +2,7 @@
 
 from coref_core.schemes.catalogue import shipped_text
 from coref_core.workspace import Workspace
-from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, settle, tick_first_row
+from harness.browser import FIRST_VIEW_MS, choose, expect, new_page, settle, tick_first_row, unfold
 from harness.helpers import conllu
 
 MINE = '# Ours\nname = "![x](y)"\n[entity.etype]\nvalues = ["person"]\n[entity.identity]\n'
@@ -17,7 +17,7 @@ def test_a_lead_sets_a_scheme_and_follows_an_id_to_its_document(browser, served)
         (layer,) = workspace.add(f"{name}.conllu", text.encode())
     page = new_page(browser)
     page.goto(f"{served[0]}/Library")
-    page.get_by_text("Annotation scheme").click(timeout=FIRST_VIEW_MS)
+    unfold(page, "Annotation scheme")
     field, news = page.get_by_label("The scheme, as TOML"), page.locator(".st-key-scheme_news")
 
     def click(name):

@@ -5,12 +5,15 @@ import re
 import pytest
 
 from coref_core.workspace import Workspace
+from coref_ui.samples import samples
 from harness.browser import (
     FIRST_VIEW_MS,
     choose,
     expect,
     free_port,
+    go_back,
     new_page,
+    second_window,
     server,
     settle,
     start_annotating,
@@ -67,6 +70,7 @@ def test_settings_outlast_a_reload_and_a_restart_until_they_are_reset(browser, t
         for label, option in (("Model", "general-rules"), ("Solver", "relax")):
             choose(page, label, option)
             expect(page.locator(".news")).to_contain_text(f"→ {option}")
+        settle(page)
         switch_rule(page, "clause")
         tab(page, "Rules")
         switch_first_learned_rule(page)
@@ -99,9 +103,9 @@ def test_settings_outlast_a_reload_and_a_restart_until_they_are_reset(browser, t
 
 def test_two_tabs_share_their_settings_and_neither_undoes_the_others_change(page):
     open_umbrella(page)
-    other = page.context.new_page()
-    other.goto(page.url)
+    other = second_window(page)
     expect(selected(other)).to_have_count(2)
+    settle(other)
     choose(page, "Solver", "relax")
     expect(changed(page)).to_contain_text("1 change")
     switch_rule(other, "clause")
@@ -149,15 +153,14 @@ def test_a_mistyped_path_of_a_model_stops_no_other_page(page):
 
 
 def test_a_rule_that_is_added_in_one_tab_keeps_what_the_other_has_changed(page):
-    other = page.context.new_page()
-    other.goto(page.url)
+    other = second_window(page)
     for each in (page, other):
-        tab(each, "Rules")
         begin_a_rule(each, "I_INDEF_NP")
         expect(each.get_by_role("button", name="Add the rule")).to_be_enabled()
         settle(each)
     page.get_by_role("button", name="Add the rule").click()
     expect(changed(page)).to_contain_text("1 change")
+    settle(page)
     switch_rule(page, "clause")
     expect(changed(page)).to_contain_text("2 changes")
     other.get_by_role("button", name="Add the rule").click()
@@ -170,6 +173,7 @@ def test_a_tab_that_outlives_a_restart_catches_up_and_loses_no_click(browser, tm
     with server(tmp_path, port=port) as url:
         page.goto(f"{url}/Inspect?document=umbrella")
         expect(selected(page)).to_have_count(2, timeout=FIRST_VIEW_MS)
+        settle(page)
         switch_rule(page, "clause")
         expect(changed(page)).to_contain_text("1 change")
         tab(page, "Conflicts")
@@ -198,8 +202,14 @@ RECORD_SELECTIONS = """() => {
 
 def test_inspect_never_shows_the_selection_of_an_earlier_visit(page):
     visit(page, "Errors")
-    example = page.locator(".example", has_text="botanist").first
-    expect(example).to_be_visible(timeout=60_000)
+    example = page.locator(".example").first
+    example.get_by_role("button", name="Inspect").click(timeout=FIRST_VIEW_MS)
+    expect(selected(page)).to_have_count(1)
+    settle(page)
+    page.locator(".mention:not(.selected, :has(.mention))").last.click(modifiers=["Shift"])
+    expect(selected(page)).to_have_count(2)
+    settle(page)
+    visit(page, "Errors")
     page.evaluate(RECORD_SELECTIONS)
     example.get_by_role("button", name="Inspect").click()
     expect(selected(page)).to_have_count(1)
@@ -218,7 +228,7 @@ def test_the_chosen_model_stays_through_other_pages_and_samples(page):
     visit(page, "Errors")
     expect(page.locator(".news")).to_contain_text("(general-light,")
     visit(page, "Inspect")
-    choose(page, "Document", "Sample: The relief keeper (story)")
+    choose(page, "Document", f"Sample: {samples()['lighthouse'].title}")
     expect(figures(page)).to_contain_text("Model general-light")
     visit(page, "Errors")
     unfold_settings(page)
@@ -247,12 +257,14 @@ def test_back_and_forward_retrace_selections_and_documents_in_inspect(page):
     open_umbrella(page)
     page.locator(".mention", has_text="Ned").click()
     expect(page).to_have_url(re.compile("mention=0-0$"))
-    page.go_back()
+    go_back(page)
     expect(selected(page)).to_have_text(["A neighbour", "him"])
-    page.go_back()
+    go_back(page)
     expect(selected(page)).to_have_text(first)
+    settle(page)
     page.go_forward()
     expect(selected(page)).to_have_text(["A neighbour", "him"])
+    settle(page)
     page.go_forward()
     expect(selected(page)).to_have_text(["Ned"])
 
@@ -268,20 +280,18 @@ def test_back_and_forward_retrace_the_lessons(page):
         page.get_by_role("button", name="Next").click()
         expect_lesson(title)
     for title in titles[1::-1]:
-        page.go_back()
+        go_back(page)
         expect_lesson(title)
     page.go_forward()
     expect_lesson(titles[1])
-    page.go_back()
+    go_back(page)
     expect_lesson(titles[0])
-    page.go_back()
+    go_back(page)
     expect(selected(page).first).to_be_visible()
 
 
 @pytest.mark.parametrize("target", ["Inspect", "Annotate"])
-def test_one_press_of_back_returns_to_the_same_page_of_examples(page, target):
-    choose(page, "Model", "general-light")
-    expect(changed(page)).to_contain_text("1 change")
+def test_one_press_of_back_returns_to_the_same_page_of_examples(page, light_model, target):
     visit(page, "Errors")
     example, number = page.locator(".example").first, page.get_by_role("spinbutton", name="Page")
     expect(example).to_be_visible(timeout=60_000)
@@ -299,21 +309,19 @@ def test_one_press_of_back_returns_to_the_same_page_of_examples(page, target):
         example.get_by_role("button", name=target).click()
         expect(selected(page)).to_have_count(1)
         expect(page).to_have_url(re.compile(f"{target}.*mention="))
-        settle(page)
-        page.go_back()
+        go_back(page)
         expect(example).to_have_text(on_second_page)
         expect(number).to_have_value("2")
         expect(open_tab(page)).to_have_text("Blame")
         settle(page)
 
 
-def test_keeping_a_second_response_keeps_the_finished_experiments(page):
-    choose(page, "Model", "general-light")
-    expect(changed(page)).to_contain_text("1 change")
+def test_keeping_a_second_response_keeps_the_finished_experiments(page, light_model):
     visit(page, "Errors")
     tab(page, "Blame")
     start, result = (page.get_by_text(text) for text in ("Replace each stage", "Points gained"))
     start.click()
+    settle(page)
     expect(result).to_be_visible()
     page.get_by_role("button", name="Keep as second response").click()
     expect(figures(page)).to_contain_text("for the second")

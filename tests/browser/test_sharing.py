@@ -40,6 +40,7 @@ def visit(browser, url):
 
 def sign_in(browser, url, secret):
     page = visit(browser, url)
+    settle(page)
     page.get_by_role("textbox", name="Your secret").fill(secret)
     page.get_by_role("button", name="Sign in").click()
     return page
@@ -47,8 +48,7 @@ def sign_in(browser, url, secret):
 
 def choose_all(page, label, *options):
     for option in options:
-        pick(page.get_by_role("combobox", name=label), page.get_by_role("option", name=option))
-        page.keyboard.press("Escape")
+        pick(page.get_by_role("combobox", name=label), re.compile(option))
 
 
 def move(page, mention, entity):
@@ -89,6 +89,7 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
     choose_all(lead, "Documents", "visit")
     choose_all(lead, "Annotators", "ann", "ben")
     lead.get_by_text("The file's mentions").click()
+    settle(lead)
     lead.get_by_role("button", name="Assign").click()
     expect(lead.get_by_text("Made 2 assignments")).to_be_visible()
 
@@ -109,10 +110,12 @@ def test_two_annotators_and_a_lead_make_one_file(browser, shared, tmp_path):
     lead.get_by_role("button", name="Adjudicate").click()
     expect(lead.get_by_text("Which entity is “She”?")).to_be_visible()
     key = lead.locator(".choice", has_text="ben").locator("kbd").inner_text()
+    settle(lead)
     lead.keyboard.type(f"{key}zy")
     expect(lead.locator(".news")).to_contain_text("Redone: settled the entity of “She”")
     expect(lead.locator(".figures")).to_contain_text("0 open")
     lead.get_by_role("button", name="Export").click()
+    settle(lead)
     with lead.expect_download() as download:
         lead.get_by_role("button", name="Download").click()
     expected = marked("[Quilla|a] met [Zora|b]. [She|b] waved, and [she|b] left.")
@@ -157,6 +160,7 @@ def test_settings_belong_to_the_member_not_to_the_browser(browser, shared):
     expect(page.locator(".facts")).to_contain_text("closure")
     for name, own in (("ben", "ilp"), ("ann", "closure")):
         page.get_by_role("button", name="Sign out").click()
+        settle(page)
         page.get_by_role("textbox", name="Your secret").fill(secrets[name])
         page.get_by_role("button", name="Sign in").click()
         expect(page.locator(".facts")).to_contain_text(own)
@@ -235,6 +239,7 @@ def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
     with plain_streamlit(tmp_path, COREFSCOPE_DEMO="1") as url:
         first, second = visit(browser, url), new_page(browser)
         first.locator(".mention").first.wait_for(timeout=90_000)
+        settle(first)
         # Streamlit's own line names a size that the demo refuses.
         open_add_menu(first)
         limit = first.get_by_test_id("stFileUploaderDropzoneInstructions").last
@@ -251,6 +256,7 @@ def test_demo_visitors_see_neither_each_other_nor_the_host(browser, tmp_path):
         for name in PAGES:
             sent = received(second, f"{url}/{name}?document=1", "your work is not kept")
             assert not any(word in sent for word in (b"Zora", b"diary", b"Quilla", b"a model file"))
+        settle(first)
         upload(first, {"name": "long.txt", "mimeType": "text/plain", "buffer": b"word " * 4000})
         expect(first.get_by_role("alert")).to_contain_text("this demo takes 3,000")
         first.get_by_role("link", name="Library").click()

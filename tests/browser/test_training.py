@@ -1,5 +1,5 @@
 from coref_ui.paths import SAMPLES
-from harness.browser import expect
+from harness.browser import expect, settle, unfold
 
 
 def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
@@ -8,10 +8,12 @@ def test_a_model_is_adapted_in_the_library_and_switched_to(page, served):
     page.locator(".st-key-files_0 input[type=file]").set_input_files(
         [SAMPLES / "bridge.conllu", SAMPLES / "island.conllu"]
     )
-    page.get_by_text("Train a model on these documents").click()
+    expect(page.get_by_text("Imported 2 documents.")).to_be_visible()
+    unfold(page, "Train a model on these documents")
     expect(page.get_by_text("Imported with entities (2)")).to_be_visible()
 
     def train(name):
+        settle(page)
         page.get_by_role("textbox", name="Name").fill(name)
         page.get_by_role("textbox", name="Name").press("Enter")
         page.get_by_role("button", name="Train", exact=True).click()

@@ -37,7 +37,7 @@ def test_the_result_and_the_report(corefscope):
 
 @pytest.mark.parametrize("file", ["2_Annotate.py", "7_Entities.py"])
 def test_a_layer_that_is_edited(tmp_path, file):
-    shown = shown_on(file, document=str(story_editor(tmp_path).id))
+    shown = shown_on(file, document=str(story_editor(tmp_path, model="fiction").id))
     assert "The lighter model fiction-light is used" in shown
 
 
