@@ -1,9 +1,12 @@
 """Noun phrases in a parse: their heads, and the spans that might be mentions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 
 from coref_core.data.document import Span
 from coref_core.lang.en.words import PERSON_NOUNS, PLACE_NOUNS, PRONOUNS
+from coref_core.language.offices import cuts_an_office, offices
 from coref_core.language.parse import Parse
 from coref_core.language.shallow import head_by_word_order
 
@@ -23,6 +26,10 @@ def head_of(parse: Parse, positions: Sequence[int]) -> int:
     if not parse.has_trees:
         return head_by_word_order(parse, positions)
     inside = set(positions)
+    # The name may have its "'s" after it.
+    end = positions[-1] + (parse.tag[positions[-1]] != "POS")
+    if (office := offices(parse).get(end)) and _is_of_office(parse, positions[0], office.noun):
+        return end - 1
     # A head comes before any preposition, relative clause or comma of its phrase.
     base = []
     for token in positions:
@@ -42,6 +49,12 @@ def head_of(parse: Parse, positions: Sequence[int]) -> int:
     return (unowned or free or tops or positions)[-1]
 
 
+def _is_of_office(parse: Parse, start: int, noun: int) -> bool:
+    """Whether a phrase opens with an office's noun, or with words that only modify it."""
+    modifiers = parse.pos[start:noun]
+    return start <= noun and all(pos in ("ADJ", "PROPN", "NOUN") for pos in modifiers)
+
+
 def is_coordinated(parse: Parse, head: int, end: int) -> bool:
     conjunct = parse.child(head, "conj")
     if conjunct is None or conjunct >= end or parse.pos[conjunct] not in NOMINAL:
@@ -56,13 +69,21 @@ def candidate_spans(parse: Parse) -> list[Span]:
     }
     spans.update(parse.names)
     spans.update(_capitalised_runs(parse))
+    spans.update(_with_offices(parse))
     for start, end in list(spans):
         if end < len(parse) and parse.tag[end] == "POS":
             spans.add((start, end + 1))
-    return sorted(
-        ((start, end) for start, end in spans if 0 < end - start <= _LONGEST_MENTION),
-        key=lambda span: (span[0], -span[1]),
+    return _in_order(parse, spans)
+
+
+def _in_order(parse: Parse, spans: Iterable[Span]) -> list[Span]:
+    """Those that could be a mention, in reading order."""
+    possible = (
+        (start, end)
+        for start, end in spans
+        if 0 < end - start <= _LONGEST_MENTION and not cuts_an_office(parse, start, end)
     )
+    return sorted(possible, key=lambda span: (span[0], -span[1]))
 
 
 def generous_spans(parse: Parse) -> list[Span]:
@@ -96,14 +117,8 @@ def generous_spans(parse: Parse) -> list[Span]:
                 for end in range(start + 2, start + 6)
                 if end in ends and parse.pos[end - 1] in ("NOUN", "PROPN", "ADJ", "NUM")
             )
-    return sorted(
-        (
-            (start, end)
-            for start, end in spans
-            if end - start <= _LONGEST_MENTION and parse.sentence[start] == parse.sentence[end - 1]
-        ),
-        key=lambda span: (span[0], -span[1]),
-    )
+    sentence = parse.sentence
+    return _in_order(parse, (span for span in spans if sentence[span[0]] == sentence[span[1] - 1]))
 
 
 def _may_head(parse: Parse, token: int) -> bool:
@@ -151,6 +166,14 @@ def _trim(parse: Parse, start: int, end: int, head: int) -> int:
             break
         end -= 1
     return end
+
+
+def _with_offices(parse: Parse) -> Iterator[Span]:
+    """Each name that follows an office: alone, and from each word that may open the office."""
+    for noun, name, end in offices(parse).values():
+        yield name, end
+        starts = takewhile(partial(_is_of_office, parse, noun=noun), range(noun, -1, -1))
+        yield from ((at, end) for at in starts if parse.sentence[at] == parse.sentence[noun])
 
 
 def _capitalised_runs(parse: Parse) -> Iterator[Span]:

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from coref_core.language.analysis import Analysis
 from coref_core.language.names.bearers import THING
+from coref_core.language.names.namesakes import may_be_a_namesake
 from coref_core.rules.base import HARD, Finding, Rule, needs_words, quoted
 from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Values
 
 _MOST_COMPARED, _MOST_EXCLUSIONS = 400, 24
 _CERTAINTY, _CERTAINTY_OF_A_NAMESAKE = 0.99, 0.5
-_OF_THINGS = ("ORG", "GPE", "FAC", "LOC")
 
 
 def _find(analysis: Analysis, options: Values) -> Finding:
@@ -33,11 +33,8 @@ def _find(analysis: Analysis, options: Values) -> Finding:
 
 
 def _certainty(analysis: Analysis, place: int) -> float:
-    """Less for a bare surname that may be a firm's or a town's, as "Ford" beside "Henry Ford"."""
-    bearer, traits = analysis.bearer_at[place], analysis.traits[place]
-    is_surname = bool(bearer.first_name) and str(traits.name) == bearer.surname
-    is_namesake = is_surname and analysis.parse.name_type[traits.head] in _OF_THINGS
-    return _CERTAINTY_OF_A_NAMESAKE if is_namesake else _CERTAINTY
+    is_unsure = may_be_a_namesake(analysis.parse, analysis.bearer_at[place], analysis.traits[place])
+    return _CERTAINTY_OF_A_NAMESAKE if is_unsure else _CERTAINTY
 
 
 def _stands_alone(analysis: Analysis, place: int) -> bool:

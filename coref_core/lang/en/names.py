@@ -28,6 +28,23 @@ TITLES = (
         "coach nurse cousin councillor premier chief congressman congresswoman mx"
     )
 )
+OFFICES = word_set(
+    "director secretary minister president head chief chair chairman chairwoman dean professor "
+    "mayor governor commissioner manager officer executive ceo leader speaker superintendent "
+    "inspector chancellor ambassador senator bishop archbishop treasurer editor curator "
+    "coordinator spokesman spokeswoman spokesperson adviser advisor attorney principal provost"
+)
+# Those of words such as "Education" and "Affairs", which few personal names have.
+ENDINGS_OF_FIELDS = tuple(
+    word_set(
+        "tion sion ment ity ics ogy ory ture ence ance ing ies ices airs ions ems rces ical nal"
+    )
+)
+ALSO_OF_FIRMS = word_set(
+    "leader member partner employer owner client customer developer parent host player victim "
+    "enemy friend neighbour neighbor landlord tenant agent"
+)
+VERBS_OF_ATTENDING = word_set("study teach work graduate enrol enroll lecture major intern")
 ABBREVIATED_TITLES = word_set(
     "mr mrs ms mx dr prof capt col gen rev st mme mlle lt lieut sgt sen gov rep"
 )

@@ -15,7 +15,8 @@ class Bearer:
 
     Its `kind` is PERSON, ROLE (as "the Queen", who may have a personal name too) or THING. It is
     `doubtful` if its one form could stand for several, as a family's bare surname can. It
-    `has_alias` if the text may be giving it as another name of somebody.
+    `has_alias` if the text may be giving it as another name of somebody. It `is_namesake` if it
+    is a thing that goes by a person's bare surname.
     """
 
     kind: str
@@ -28,6 +29,7 @@ class Bearer:
     titles: set[str] = field(default_factory=set)
     doubtful: bool = False
     has_alias: bool = False
+    is_namesake: bool = False
 
     @property
     def language(self) -> Language:

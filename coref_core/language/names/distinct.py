@@ -7,6 +7,7 @@ from itertools import combinations
 from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import ROLE, THING, Bearer, first_names_fit
+from coref_core.language.names.namesakes import is_named_after
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
 
@@ -36,13 +37,18 @@ class Differences:
 
     def sure(self, a: Bearer, b: Bearer) -> str:
         """As `between`, but empty too where a name may have been misread."""
+        if is_named_after(a, b) or is_named_after(b, a):
+            return "one is a person's, and the other a thing's that bears their surname"
         if _contains(a, b) or _contains(b, a):  # "Mrs Rachel" and "Mrs Rachel Lynde"
             return _by_gender(a, b) or _by_generation_or_title(a, b)
         for word, other in ((a, b), (b, a)):
             if not _is_an_unknown_word(word) or other.kind == THING:
                 continue
             # "Oak" may be Gabriel's surname. Women are seldom called by theirs alone.
-            if other.gender == Gender.MASCULINE and other.first_name and not other.surname:
+            is_listed = not other.gender and other.first_name in other.language.first_names
+            may_be_a_man = other.gender == Gender.MASCULINE or is_listed
+            lacks_a_surname = may_be_a_man and other.first_name and not other.surname
+            if lacks_a_surname or word.forms[0].words == (other.surname,):
                 return _by_gender(a, b) or self._by_use(a, b)
             if self._sorts[word] == "an organisation" and self.between(a, b):
                 return "they have no word in common"  # The parser takes many a person for a firm.
@@ -142,6 +148,8 @@ def _words(bearer: Bearer) -> set[str]:
 def _sort_of(parse: Parse, traits: Sequence[Traits], bearer: Bearer) -> str:
     if bearer.kind != THING:
         return "a person" if bearer.titles or bearer.gender else ""
+    if str(bearer.forms[0]) in parse.language.first_names:  # Florence.
+        return ""
     label, count = Counter(parse.name_type[traits[p].head] for p in bearer.places).most_common()[0]
     sorts = {"GPE": "a place", "LOC": "a place", "ORG": "an organisation"}
     return sorts.get(label, "") if 2 * count > len(bearer.places) else ""

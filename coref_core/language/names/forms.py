@@ -7,6 +7,8 @@ from typing import NamedTuple
 from coref_core.data.document import Mention, Span
 from coref_core.data.paragraphs import ends_a_line_early
 from coref_core.lang.declaration import Language
+from coref_core.lang.en.names import OFFICES
+from coref_core.language.offices import offices
 from coref_core.language.parse import Parse, per_parse
 from coref_core.language.shallow import is_all_about
 
@@ -51,13 +53,18 @@ class Name(NamedTuple):
 def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
     """The parts of the name that `name_span` found. None for a mere form of address."""
     language = parse.language
-    words = [word.rstrip(".") for word in parse.lower[slice(*span)] if word not in (".", "-")]
+    parts = (part for word in parse.lower[slice(*span)] for part in word.split("_"))
+    words = [word.rstrip(".") for word in parts if word not in (".", "-", "")]
     words[-1:] = [_without_genitive(parse, word) for word in words[-1:]]
     titles = [place for place, word in enumerate(words[:-1]) if word in language.all_titles]
     if titles and language.name_links.isdisjoint(words):
         title, *rest = words[titles[-1] :]
         if rest[0] not in language.all_titles - language.titles_that_are_surnames:
             return Name(language, language.title_of(title), tuple(rest))
+    if language.has_parser and language.name_links.isdisjoint(words):
+        held = [place for place, word in enumerate(words[:-1]) if word in OFFICES]
+        if held and words[-1] in _words_of_people(parse):  # Police Commissioner Dana Fell.
+            return Name(language, words[held[-1]], tuple(words[held[-1] + 1 :]))
     if (
         len(words) > 2
         and words[1] in language.first_names
@@ -65,11 +72,17 @@ def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
     ):
         return Name(language, "", tuple(words[1:]))  # Manager Steve Tolan.
     has_article = parse.lower[mention.start] in language.definite_articles
-    is_an_address = any(w in language.forms_of_address or w in language.all_titles for w in words)
+    addresses = language.forms_of_address, language.all_titles, language.vocative_nouns
     # Whom "Mother", "Sir" or "Doctor" means depends on who says it.
-    if len(words) == 1 and is_an_address and not has_article:
+    if len(words) == 1 and any(words[0] in listed for listed in addresses) and not has_article:
         return None
     return Name(language, "", tuple(words), has_article and span[0] == mention.start + 1)
+
+
+@per_parse
+def _words_of_people(parse: Parse) -> frozenset[str]:
+    """Those that the parser takes for part of a person's name, anywhere in the text."""
+    return frozenset(compress(parse.lower, (label == "PERSON" for label in parse.name_type)))
 
 
 def _without_genitive(parse: Parse, word: str) -> str:
@@ -143,6 +156,8 @@ def _name_words(parse: Parse) -> list[bool]:
         is_an_acronym = len(word) > 1 and word.isupper()
         if is_an_acronym and at and parse.word[at - 1] in language.definite_articles:
             return True  # The WHO.
+        if "_" in word.strip("_") and word.istitle():
+            return True  # Tomas_Reed.
         if not word[:1].isupper() or parse.pos[at] in _NEVER_IN_A_NAME:
             return False
         if not opens[at] and not word.isupper() and not language.capitalises_nouns:
@@ -160,9 +175,15 @@ def _name_words(parse: Parse) -> list[bool]:
     return list(map(is_name, range(len(parse))))
 
 
+@per_parse
+def _after_offices(parse: Parse) -> frozenset[int]:
+    return frozenset(office.name for office in offices(parse).values())
+
+
 def _run_around(parse: Parse, at: int) -> Span:
     """The capitalised words around a token, with the stops, hyphens and particles between them."""
     named, language = _name_words(parse), parse.language
+    after_offices = _after_offices(parse)
 
     def belongs(token: int) -> bool:
         if named[token] or not (0 < token < len(parse) - 1):
@@ -173,7 +194,7 @@ def _run_around(parse: Parse, at: int) -> Span:
         return joins and named[token - 1] and named[token + 1]
 
     def runs_into_next(token: int) -> bool:
-        if ends_a_line_early(parse.document, token):
+        if token + 1 in after_offices or ends_a_line_early(parse.document, token):
             return False
         # The parser often ends a sentence at the stop of a title or an initial.
         is_cut_short = (

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from coref_core.data.document import Mention
+from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import (
     PERSON,
@@ -14,6 +15,7 @@ from coref_core.language.names.bearers import (
 )
 from coref_core.language.names.forms import Name
 from coref_core.language.names.kinds import bearer_for_each
+from coref_core.language.names.namesakes import split_off_namesakes
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
 
@@ -29,6 +31,7 @@ def find_bearers(
     people, roles, things = ([b for b in singles if b.kind == k] for k in (PERSON, ROLE, THING))
     people = _group_people(people)
     bearers = [*people, *_group_roles(roles, people), *_group_things(things)]
+    bearers += split_off_namesakes(parse, traits, people, things)
     for bearer in bearers:
         bearer.has_alias = len(bearer.places) <= _MOST_USES_OF_AN_ALIAS and any(
             _may_be_an_alias(parse, mentions[place], traits[place], bearer)
@@ -111,7 +114,9 @@ def _is_clearly(short: Bearer, fuller: Bearer, family: Sequence[Bearer]) -> bool
         return short.first_name == fuller.first_name or bool(fuller.surname)
     others = [other for other in family if other not in (short, fuller)]
     if not short.titles:
-        return all(_fits(other, fuller) for other in others)
+        # Beside "Mrs Morel", "Morel" is her husband.
+        is_of_a_woman = fuller.styles and fuller.gender == Gender.FEMININE and not fuller.first_name
+        return not is_of_a_woman and all(_fits(other, fuller) for other in others)
     if fuller.titles:
         # "Captain Wentworth" and "Mr Wentworth" may be brothers.
         return bool(short.titles & fuller.titles)

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Self
 
+from coref_core.lang.en.names import ALSO_OF_FIRMS
 from coref_core.lang.grammar import Gender
 from coref_core.language.clauses import Role
 from coref_core.language.names.bearers import PERSON, ROLE, THING, Bearer
 from coref_core.language.names.forms import Name
+from coref_core.language.offices import offices
 from coref_core.language.parse import Parse
 from coref_core.language.traits import Traits
 
@@ -79,6 +81,8 @@ def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
         return ROLE if not is_plural and (is_role or (speaks and len(uses) > 1)) else THING
     has_first_name = form.words[0] in language.first_names
     is_linked = not language.name_links.isdisjoint(form.words)
+    if any(use.head + 1 in offices(parse) for use in uses):
+        return PERSON
     if form.noun in language.place_nouns or form.noun in language.group_nouns or is_linked:
         return PERSON if has_first_name and speaks else THING
     if _is_located(parse, uses):
@@ -88,8 +92,26 @@ def _kind_of(parse: Parse, form: Name, uses: Sequence[Traits]) -> str:
 
 
 def _is_called_a_person(parse: Parse, head: int) -> bool:
-    """Whether the parser or a noun calls a name a person's, as in "their daughter Irène"."""
-    return parse.name_type[head] == "PERSON" or parse.word[head] in parse.language.nouns_for_people
+    """Whether the parser or a noun calls a name a person's, or it acts as one."""
+    is_a_noun = parse.word[head] in parse.language.nouns_for_people  # Their daughter Irène.
+    return parse.name_type[head] == "PERSON" or is_a_noun or _acts_as_a_person(parse, head)
+
+
+def _acts_as_a_person(parse: Parse, head: int) -> bool:
+    """As a subject does in "Johns Hopkins was a merchant" and "Lavinia hurt her foot"."""
+    language = parse.language
+    if parse.dep[head] != "nsubj" or parse.word[head].isupper():
+        return False
+    if (predicate := parse.child(parse.parent[head], "attr")) is not None:
+        return parse.listed[predicate] in language.nouns_for_people - ALSO_OF_FIRMS
+    for at in range(head + 1, len(parse)):
+        is_another = parse.pos[at] == "PROPN" or parse.listed[at] in language.nouns_for_people
+        if is_another or parse.sentence[at] != parse.sentence[head]:
+            break
+        if pronoun := language.pronouns.get(parse.lower[at]):
+            is_own = parse.dep[at] == "poss" or parse.lower[at] in language.reflexives
+            return is_own and pronoun.family in ("he", "she")
+    return False
 
 
 def _is_plural(parse: Parse, uses: Sequence[Traits]) -> bool:

@@ -3,6 +3,10 @@ import pytest
 
 from coref_core import resolve
 from coref_core.explain.violations import Violations
+from coref_core.language.names.bearers import PERSON, THING
+from coref_core.language.offices import offices
+from coref_core.language.phrases import candidate_spans, generous_spans, head_of
+from coref_core.language.text import Text
 from harness.helpers import marked, run
 
 
@@ -100,3 +104,84 @@ def test_a_name_stays_one_entity_further_apart_than_any_scored_pair():
     assert done.graph.find(np.array([[0, len(done.mentions) - 1]]))[0] < 0
     assert done.after[0] == done.after[-1]
     assert not Violations(done, done.after).unmet
+
+
+@pytest.mark.parametrize(
+    ("office", "name"),
+    [
+        ("Director of Sales", "Helen Brandt"),
+        ("Secretary of Labor", "Tobias Quill"),
+        ("Vice President for Alumni Affairs", "Daniel Roh"),
+        ("Chair of the Board", "Lucy Amsel"),
+        ("Minister of Trade and Industry", "Priya Nadar"),
+        ("Police Commissioner", "Dana Fell"),
+    ],
+)
+def test_a_name_heads_its_office(office, name):
+    text = f"[{office} {name}] spoke first. The staff thanked [{name}]."
+    document = marked(text)
+    parse, ((start, end),) = Text(document).parse, document.mentions[0].spans
+    assert (start, end) in candidate_spans(parse)
+    assert head_of(parse, range(start, end)) == end - 1
+    assert verdict(text) == "tied"
+
+
+def test_no_candidate_runs_from_an_office_into_its_name():
+    document = marked("Director of Sales Helen Brandt spoke first.")
+    spans = set(map(document.span_text, generous_spans(Text(document).parse)))
+    assert "Helen Brandt" in spans
+    assert spans.isdisjoint({"Sales Helen Brandt", "Director of Sales", "Director of Sales Helen"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "He was secretary of the Oakham Golf Club for years.",
+        "She met the Director of the Savings Bonds Division.",
+        "Professor of Modern Political History is a grand title.",
+    ],
+)
+def test_a_long_field_is_no_name(text):
+    assert not offices(Text(marked(text)).parse)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("[Anne_Marsh] came in. Later [Anne Marsh] left.", "tied"),
+        ("[Anne_Marsh] came in. Later [Peter_Marsh] left.", "apart"),
+        ("[Speaker Nancy Holt] rose. They cheered [Speaker Holt].", "tied"),
+        ("[Henry Ford] was a farmer's son. He founded [the Ford Motor Company].", "apart"),
+        ("[Elihu Yale] gave some books. My son teaches at [Yale].", "apart"),
+        ("[John Harvard] was a minister. [Harvard] is now a large university.", "apart"),
+        ("[Walt Disney] drew a mouse. [Disney] bought Pixar, and it now owns Marvel.", "apart"),
+        ("[Andrew Carnegie] funded [Carnegie Hall]. [Carnegie] gave away his fortune.", "tied"),
+        ("[Mrs. Hale] stayed at home. [Hale] went to the fair.", "open"),
+        ('[Peter] came in. "Sit down, [Son]," she said.', "open"),
+    ],
+)
+def test_underscores_offices_and_namesakes(text, expected):
+    assert verdict(text) == expected
+
+
+def test_a_bare_surname_may_be_the_institution_that_bears_it():
+    text = "[Harvard University] is named after [John Harvard]. She applied to [Harvard]."
+    assert verdict(text) == "open"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("[Arabella] shut her book.", PERSON),
+        ("Just then [Georgiana], sinking under the news, lost her temper.", PERSON),
+        ("[Johns Hopkins] was a merchant.", PERSON),
+        ("[Nokia] lost its lead.", THING),
+        ("[Nokia] was the leader.", THING),
+    ],
+)
+def test_a_name_is_a_persons_if_it_acts_as_one(text, kind):
+    document = marked(text)
+    text = Text(document)
+    assert [bearer.kind for bearer in text.analysis(text.parse, document.mentions).bearers] == [
+        kind
+    ]
