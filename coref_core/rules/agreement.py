@@ -102,6 +102,8 @@ def _person(analysis: Analysis, traits: Traits) -> str | None:
     """
     family = traits.pronoun.family if traits.pronoun else ""
     persons = {"i": "first", "you": "second", "thou": "second", "he": "third", "she": "third"}
+    if analysis.parse.language.has_parser:  # Elsewhere it is often a mere dummy, as in "c'est moi".
+        persons["it"] = "third"
     return f"{persons[family]} person" if family in persons else None
 
 
@@ -154,7 +156,7 @@ NUMBER = _rule(
 )
 PERSON = _rule(
     "person",
-    "“I”, “you” and “he” or “she” differ within one quotation or one speaker's sentence.",
+    "“I”, “you” and “he”, “she” or “it” differ within one quotation or one speaker's sentence.",
     HARD,
     _person,
     _voice,

@@ -2,6 +2,7 @@
 
 from coref_core.data.graph import as_pairs
 from coref_core.data.kinds import Kind
+from coref_core.lang.en.speech import ENDEARMENTS
 from coref_core.language.analysis import Analysis
 from coref_core.language.clauses import Role
 from coref_core.language.parse import Parse
@@ -23,8 +24,9 @@ def _bound(analysis: Analysis, outer: int, inner: int) -> bool:
     if part.possessive and parse.lower[whole.head] in parse.language.selves:
         return False
     opens = analysis.mentions[inner].start == analysis.mentions[outer].start
-    if part.pronoun and opens and not (part.possessive or whole.coordinated):
-        return False  # "you young rascal"
+    is_called = part.pronoun or (part.name and parse.lower[whole.head] in ENDEARMENTS)
+    if is_called and opens and not (part.possessive or whole.coordinated):
+        return False  # "you young rascal", "Margaret dear"
     if (
         part.kind == Kind.NAME
         and part.position.role == Role.MODIFIER

@@ -1,24 +1,34 @@
 """The rule `speakers`: "I" is whoever speaks, and "you" whoever is spoken to."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from coref_core.data.display import shortened
 from coref_core.data.document import ADDRESSEE, SPEAKER
 from coref_core.data.graph import Ints, as_pairs
+from coref_core.data.kinds import Kind
+from coref_core.lang.en.speech import WRITINGS
+from coref_core.lang.grammar import Number
 from coref_core.language.analysis import Analysis
-from coref_core.language.names.bearers import Bearer
+from coref_core.language.names.bearers import THING, Bearer
 from coref_core.language.speech import grounds
 from coref_core.language.speech.conversation import STATED, Party
 from coref_core.language.speech.utterances import LABELLED, NARRATION, OF_TWO, QUOTATION, Utterance
+from coref_core.language.speech.vocatives import is_vocative, lacks_its_comma
+from coref_core.rules.agreement import exclusion_of
 from coref_core.rules.base import HARD, Finding, Rule, Tie, needs_words, quoted
+from coref_core.solvers.problem import Exclusion
 from coref_core.support.options import Option, Values
 
 # How sure it is that two pronouns of one utterance are one person. The surer tie wins a conflict.
 _ONE_I, _ONE_YOU, _NARRATOR = 0.98, 0.93, 0.9
-_CALLED = 0.95
+_CALLED, _SENTENCES_OF_AN_ADDRESS = 0.95, 2
+# A story is in the first person with this many "I", in all and for each "he" or "she".
+_LEAST_SELVES, _LEAST_SHARE_OF_SELVES = 10, 0.3
 
 
 def _ties(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[Tie, bool]]:
@@ -69,10 +79,12 @@ def _spoken_of(analysis: Analysis, utterance: Utterance) -> Iterator[tuple[int, 
         return  # A play's directions, and narration after a dash, may stand within the turn.
     speaker, addressee = utterance.speaker, utterance.addressee
     parties = [speaker.place] if speaker and _is_given(speaker) else []
+    if not parties and utterance.kind != NARRATION:
+        parties = utterance.selves[:1]
     if addressee and utterance.kind == LABELLED and addressee.probability >= OF_TWO:
         parties.append(addressee.place)
     for place in utterance.places:
-        if (pronoun := analysis.traits[place].pronoun) and pronoun.family in ("he", "she"):
+        if _is_he_or_she(analysis, place):
             yield from ((party, place) for party in parties if party != place)
 
 
@@ -103,42 +115,97 @@ def _are_unlike(one: Bearer, other: Bearer) -> bool:
     )
 
 
-def _is_an_echo(analysis: Analysis, utterance: Utterance, place: int) -> bool:
-    """Whether a seeming vocative is a full name that asks who is meant, as "Ann Hale?" does."""
-    name, mention, parse = analysis.traits[place].name, analysis.mentions[place], analysis.parse
-    is_full = place in utterance.vocatives and name and len(name.words) > 1
-    is_asked = parse.word[mention.end : mention.end + 1] == ["?"]
-    return bool(is_full) and is_asked and parse.word[mention.start - 1] != ","
-
-
 def _is_given(speaker: Party) -> bool:
     return speaker.probability >= STATED and not speaker.is_revised
 
 
-def _called_without_a_comma(analysis: Analysis) -> Iterator[Tie]:
-    """The name and the "you" of a question such as "Ann can you come?"."""
-    parse = analysis.parse
-    for place, (mention, traits) in enumerate(zip(analysis.mentions, analysis.traits, strict=True)):
-        verb, you = mention.end, analysis.by_head.get(mention.end + 1)
-        if not traits.name or you is None or not parse.opens_sentence(mention.start):
+def _may_bind(analysis: Analysis, utterance: Utterance, tie: Tie) -> bool:
+    """Whether both ends are surely mentions, and no "I" would be several people, or a letter."""
+    anchor = analysis.traits[tie.anchor]
+    are_several = anchor.number == Number.PLURAL and not anchor.name
+    is_nobody = are_several or analysis.parse.lemma[anchor.head] in WRITINGS
+    is_quoted_self = utterance.kind == QUOTATION and tie.other in utterance.selves
+    return not (is_quoted_self and is_nobody) and tie.other not in analysis.unsure
+
+
+def _addresses(analysis: Analysis) -> Iterator[tuple[int, list[int], list[int]]]:
+    """Each name that is called outside any turn, with the "you" and the "I" that go with it.
+
+    Those are in its sentence, which must have a "you", and in the next two of its paragraph.
+    """
+    narration, parse, traits = analysis.utterances[0], analysis.parse, analysis.traits
+    if not (parse.language.has_parser and narration.hearers):
+        return
+    called = [place for place in narration.places if _calls_a_person(analysis, place)]
+    sentences = [parse.sentence[mention.head] for mention in traits]
+    paragraphs = [parse.paragraph[mention.head] for mention in traits]
+    hearers, selves = set(narration.hearers), set(narration.selves)
+    for name, following in pairwise([*called, len(traits)]):
+        first = bisect_left(sentences, sentences[name])
+        end = bisect_right(sentences, sentences[name] + _SENTENCES_OF_AN_ADDRESS)
+        end = min(end, bisect_left(sentences, sentences[following]) if following < end else end)
+        near = [place for place in range(first, end) if paragraphs[place] == paragraphs[name]]
+        you = [place for place in near if place in hearers]
+        if you and sentences[you[0]] == sentences[name]:
+            yield name, you, [place for place in near if place in selves]
+
+
+def _calls_a_person(analysis: Analysis, place: int) -> bool:
+    """Outside speech, commas and brackets also set off headings, places and terms."""
+    layout, bearer = analysis.people.layout, analysis.bearer_at.get(place)
+    if not is_vocative(layout, place):
+        return False
+    end = analysis.mentions[place].end
+    is_before_comma = analysis.parse.word[end : end + 1] == [","]
+    is_a_thing = bearer is not None and bearer.kind == THING
+    return lacks_its_comma(layout, place) or (is_before_comma and not is_a_thing)
+
+
+def _narrator_apart(analysis: Analysis) -> tuple[Exclusion, ...]:
+    """The narrator of a story in the first person, against each "he" and "she" of the narration.
+
+    Where "I" is rarer, it is mostly in a letter or a thought of one of them.
+    """
+    narration = analysis.utterances[0]
+    others = [place for place in narration.places if _is_he_or_she(analysis, place)]
+    least = max(_LEAST_SELVES, _LEAST_SHARE_OF_SELVES * len(others))
+    if not analysis.parse.has_trees or len(narration.selves) < least:
+        return ()
+    members = [(place, "I") for place in narration.selves] + [(place, "he") for place in others]
+    return exclusion_of(sorted(members))
+
+
+def _is_he_or_she(analysis: Analysis, place: int) -> bool:
+    pronoun = analysis.traits[place].pronoun
+    return pronoun is not None and pronoun.family in ("he", "she")
+
+
+def _replies(analysis: Analysis) -> Iterator[tuple[int, int]]:
+    """A name and a noun in the tags of a quotation and of one that opens the next paragraph."""
+    parse, traits = analysis.parse, analysis.traits
+    turns = [u for u in analysis.utterances if u.kind == QUOTATION]
+    for first, second in pairwise(turns) if parse.has_trees else ():
+        one, other = first.speaker, second.speaker
+        if not (one and other and one.grounds == other.grounds == grounds.TAG):
             continue
-        if (
-            parse.language.has_parser
-            and parse.pos[verb] == "AUX"
-            and parse.lower[verb + 1] == "you"
-        ):
-            yield Tie(place, you, _CALLED)
+        kinds = {traits[one.place].kind, traits[other.place].kind}
+        end = max(first.spans[-1][1], analysis.mentions[one.place].end)
+        is_next = second.start - end <= 2 and analysis.people.layout.opens_paragraph(second.start)
+        if is_next and kinds == {Kind.NAME, Kind.NOMINAL}:
+            yield one.place, other.place
 
 
 def _is_stated(analysis: Analysis, tie: Tie) -> bool:
     """Whether a tag names the speaker, or the text is laid out in turns, as a chat or a mail is.
 
-    The models have seen few such layouts, so their scores are no evidence there.
+    So it is if a name is called without a comma. The models have seen few such texts, so their
+    scores are no evidence there.
     """
     utterance = analysis.utterance_at[tie.other]
     speaker = utterance.speaker
     is_tagged = speaker and speaker.place == tie.anchor and speaker.probability >= STATED
-    return bool(is_tagged) or utterance.kind == LABELLED
+    is_called = any(lacks_its_comma(analysis.people.layout, place) for place in tie[:2])
+    return bool(is_tagged) or utterance.kind == LABELLED or is_called
 
 
 def _find(analysis: Analysis, options: Values) -> Finding:
@@ -149,12 +216,12 @@ def _find(analysis: Analysis, options: Values) -> Finding:
         if tie.anchor != tie.other
         and (is_guess or tie.probability >= options["least_certainty"])
         and (is_guess or analysis.parse.has_trees or not _rests_on_a_guess(utterance, tie))
-        and not any(_is_an_echo(analysis, utterance, place) for place in tie[:2])
+        and (is_guess or _may_bind(analysis, utterance, tie))
     ]
     ties = [tie for tie, is_guess in found if not is_guess]
+    addresses = list(_addresses(analysis))
+    ties += [Tie(name, you, _CALLED) for name, hearers, _ in addresses for you in hearers]
     stated = [_is_stated(analysis, tie) for tie in ties]
-    called = list(_called_without_a_comma(analysis))
-    ties, stated = ties + called, stated + [True] * len(called)
     pairs = as_pairs(
         [
             *(
@@ -168,10 +235,13 @@ def _find(analysis: Analysis, options: Values) -> Finding:
                 for pair in _spoken_of(analysis, utterance)
             ),
             *_taking_turns(analysis),
+            *_replies(analysis),
+            *((name, place) for name, _, selves in addresses for place in selves),
         ]
     )
     return Finding(
         np.unique(pairs, axis=0),
+        exclusions=_narrator_apart(analysis),
         ties=np.array([tie[:2] for tie in ties], dtype=np.int64).reshape(-1, 2),
         certainties=np.array([tie.probability for tie in ties]),
         stated=np.flatnonzero(stated),
@@ -199,10 +269,18 @@ def told_reason(analysis: Analysis, anchor: int, other: int) -> str:
 
 
 def _reason(analysis: Analysis, i: int, j: int) -> str:
+    selves = analysis.utterances[0].selves
+    for narrator, other in ((i, j), (j, i)):
+        if narrator in selves and analysis.utterance_at.get(other) is analysis.utterances[0]:
+            role = "spoken of" if _is_he_or_she(analysis, other) else "spoken to"
+            return (
+                f"{quoted(analysis, narrator)} is the narrator, and {quoted(analysis, other)} is "
+                f"{role}, so they cannot be one entity."
+            )
     for third, party in ((j, i), (i, j)):
         utterance = analysis.utterance_at.get(third)
         if utterance and (party, third) in _spoken_of(analysis, utterance):
-            speaks = utterance.speaker and utterance.speaker.place == party
+            speaks = not utterance.addressee or utterance.addressee.place != party
             return (
                 f"{quoted(analysis, party)} {'speaks' if speaks else 'is spoken to'} here, so "
                 f"{quoted(analysis, third)} is somebody else."
@@ -222,8 +300,8 @@ def _reason(analysis: Analysis, i: int, j: int) -> str:
 
 def _tie_reason(analysis: Analysis, anchor: int, other: int) -> str:
     this = quoted(analysis, other)
-    if Tie(anchor, other, _CALLED) in _called_without_a_comma(analysis):
-        return f"This {this} is in a question that opens with {quoted(analysis, anchor)}."
+    if any(name == anchor and other in hearers for name, hearers, _ in _addresses(analysis)):
+        return f"This {this} is in words that call {quoted(analysis, anchor)} by name."
     utterance, both = analysis.utterance_at[other], f"{quoted(analysis, anchor)} and {this}"
     if utterance.kind == NARRATION:
         return f"{both} stand outside any quotation, so both are the narrator."

@@ -48,6 +48,8 @@ def _tokenizer(language: Language) -> Any:
     tokenizer: Any = get_lang_class(code if is_at_hand else "xx")().tokenizer
     rules = tokenizer.rules.items()
     tokenizer.rules = {w: rule for w, rule in rules if w.lower() not in language.whole_words}
+    if language.has_parser:  # The one English title that spaCy lacks.
+        tokenizer.add_special_case("Mx.", [{"ORTH": "Mx."}])
     for word in () if language.has_parser else (*language.whole_words, *language.pronouns):
         if not word.rstrip("'").isalpha():  # As "celui-là" and "'k".
             for cased, apostrophe in product((word, word.capitalize()), "'’"):

@@ -30,6 +30,10 @@ FAREWELLS = word_set(
 
 # These are read off the English parser's trees and tags, so no other language declares them.
 NOT_BEFORE_A_VOCATIVE = word_set("the a an his her their that this your")
+BEFORE_AN_ADDRESS = word_set("hi hello hey oh ok okay so yes no well thanks sorry morning dear ,")
+AFTER_A_PLURAL_YOU = word_set("all both two guys folks people")
+WRITINGS = word_set("letter note message mail email post sign text card statement telegram tweet")
+ENDEARMENTS = word_set("dear dearest darling love honey")
 ELISIONS = word_set("tis twas twere twill twould em n cause bout til till un ere ee")
 VOICES = word_set("voice reply answer response")
 SAID_TO_AN_OBJECT = word_set("ask tell assure answer remind warn address")

@@ -33,6 +33,21 @@ def better(first: Tag | None, second: Tag | None) -> Tag | None:
     return first
 
 
+def tag_of(
+    layout: Layout, quotation: Quotation, after: Tag | None, before: Tag | None
+) -> Tag | None:
+    """The one after a quotation, unless the one before plainly introduces it.
+
+    It does in 'She said, "I will:" he put out his hands', where the story goes on.
+    """
+    parse = layout.parse
+    if after and before and before.is_speech_verb and quotation.start - before.verb <= 2:
+        is_weak = parse.listed[after.verb] not in parse.language.speech_verbs
+        if is_weak or parse.word[quotation.end - 2] in (":", ";"):
+            return before
+    return better(after, before)
+
+
 def may_be_one_speaker(layout: Layout, first: Tag, second: Tag) -> bool:
     a, b = layout.traits[first.speaker], layout.traits[second.speaker]
     if b.pronoun and b.pronoun.person == 3:
@@ -69,7 +84,8 @@ def tag_after(layout: Layout, quotation: Quotation) -> Tag | None:
     if parse.word[at].islower() and (is_verb or _is_of_speech(layout, at)):
         speaker = _first_mention(layout, at + 1, at + 5, depth)
         return None if speaker is None else _tag(layout, speaker, at, AFTER)
-    if (speaker := _first_mention(layout, at, at + 2, depth)) is None:
+    goes_on = parse.lower[at] == "but" or parse.pos[at] == "SCONJ"
+    if goes_on or (speaker := _first_mention(layout, at, at + 2, depth)) is None:
         return None
     head = layout.traits[speaker].head
     for verb in range(head + 1, min(head + 16, len(parse))):
@@ -77,8 +93,15 @@ def tag_after(layout: Layout, quotation: Quotation) -> Tag | None:
             break
         is_speech = _is_of_speech(layout, verb)
         if (is_speech or parse.pos[verb] == "VERB") if runs_on else (is_speech and verb < head + 4):
-            return _tag(layout, speaker, verb, AFTER)
+            is_its_own = not runs_on and _reports_indirectly(layout, verb)
+            return None if is_its_own else _tag(layout, speaker, verb, AFTER)
     return None
+
+
+def _reports_indirectly(layout: Layout, verb: int) -> bool:
+    """Whether a verb of speech has words of its own after it, as in "Ann said that she would"."""
+    clause = layout.parse.child(verb, "ccomp")
+    return clause is not None and clause > verb and layout.depths[clause] == layout.depths[verb]
 
 
 def _is_of_speech(layout: Layout, verb: int) -> bool:

@@ -51,7 +51,8 @@ def find_turns(layout: Layout) -> list[Turn]:
         else:
             if turn and turn.tag and before and before.verb == turn.tag.verb:
                 before = None
-            found.append(turn := Turn([quotation[:2]], depth, tags.better(after, before)))
+            tag = tags.tag_of(layout, quotation, after, before)
+            found.append(turn := Turn([quotation[:2]], depth, tag))
         latest[depth] = turn, quotation
     for turn in found:
         turn.places = [p for span in turn.spans for p in layout.places_in(span, turn.depth + 1)]

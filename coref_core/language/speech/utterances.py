@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from coref_core.data.document import Span
+from coref_core.lang.en.speech import AFTER_A_PLURAL_YOU
 from coref_core.lang.grammar import Number
 from coref_core.language.names.bearers import THING
 from coref_core.language.speech.conversation import STATED, Conversation, Party, likeliest
@@ -14,7 +15,7 @@ from coref_core.language.speech.labels import COLUMN, MESSAGE, Labelled, labelle
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.people import People
 from coref_core.language.speech.turns import Turn, find_turns, is_to_self
-from coref_core.language.speech.vocatives import is_vocative
+from coref_core.language.speech.vocatives import is_vocative, stands_alone
 from coref_core.language.speech.weights import shipped_weights
 from coref_core.language.traits import Traits
 
@@ -195,11 +196,18 @@ def _surely_narrated(layout: Layout, places: list[int]) -> list[int]:
 def _addressing(layout: Layout, utterance: Utterance) -> list[int]:
     """Its pronouns for one addressee. Beside "tu", "vous" takes in others."""
     if layout.parse.language.has_parser:
-        return _pronouns(layout.traits, utterance, "you", "thou")
+        found = _pronouns(layout.traits, utterance, "you", "thou")
+        return [place for place in found if _is_one_hearer(layout, layout.traits[place].head)]
     polite = _pronouns(layout.traits, utterance, "you")
     return _pronouns(layout.traits, utterance, "thou") or [
         place for place in polite if layout.traits[place].number != Number.PLURAL
     ]
+
+
+def _is_one_hearer(layout: Layout, you: int) -> bool:
+    """Not in "you all", nor in the "you know" that fills a pause."""
+    after = layout.parse.lower[you + 1 : you + 3]
+    return AFTER_A_PLURAL_YOU.isdisjoint(after[:1]) and after != ["know", ","]
 
 
 def _pronouns(traits: Sequence[Traits], utterance: Utterance, *families: str) -> list[int]:
@@ -214,6 +222,7 @@ class _LabelledTurns:
         self._layout, self._traits, self._named = people.layout, people.layout.traits, people.named
         self._told = told
         self._turns = turns
+        self._words_of_labels = {word for turn in turns for word in turn.label.lower().split()}
         self._voices: dict[str, Party] = {}
 
     def utterances(self) -> list[Utterance]:
@@ -240,7 +249,7 @@ class _LabelledTurns:
     def _utterance(self, turn: Labelled) -> Utterance:
         places = self._layout.places_in(turn.span, 0)
         senders, receivers = (self._naming(spans) for spans in (turn.signed, turn.addressed))
-        vocatives = [p for p in places if p not in senders and is_vocative(self._layout, p)]
+        vocatives = [p for p in places if p not in senders and self._calls(p)]
         utterance = Utterance(LABELLED, [turn.span], places, label=turn.label, selves=senders)
         utterance.vocatives = receivers if turn.source == MESSAGE else vocatives
         if senders:
@@ -248,6 +257,13 @@ class _LabelledTurns:
         if receivers:
             utterance.addressee = Party(receivers[0], 0.9, LABEL, self._named.get(receivers[0]))
         return utterance
+
+    def _calls(self, place: int) -> bool:
+        """A name by itself is an answer or a cry, unless somebody of that name has a turn."""
+        name = self._traits[place].name
+        is_a_stranger = name is not None and self._words_of_labels.isdisjoint(name.words)
+        is_idle = is_a_stranger and stands_alone(self._layout, place)
+        return not is_idle and is_vocative(self._layout, place)
 
     def _naming(self, spans: Sequence[Span]) -> list[int]:
         """The first mention within each span that has one."""

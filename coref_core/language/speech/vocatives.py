@@ -1,13 +1,18 @@
 """Vocatives: mentions that call somebody, as in "Come in, Ann!"."""
 
-from coref_core.lang.en.speech import DIGNITIES, NOT_BEFORE_A_VOCATIVE
+from coref_core.lang.en.speech import BEFORE_AN_ADDRESS, DIGNITIES, NOT_BEFORE_A_VOCATIVE
 from coref_core.language.parse import Parse
 from coref_core.language.speech.layout import Layout
 from coref_core.language.speech.quotations import PAUSES
 
+_QUESTION_WORDS = ("WP", "WRB")
+
 
 def is_vocative(layout: Layout, place: int) -> bool:
-    """Whether a name or a form of address is set off by punctuation, and is not one of a list."""
+    """Whether a name or a form of address calls somebody, and is not one of a list.
+
+    Punctuation sets it off or, in English, the words around it do.
+    """
     parse, mention, traits = layout.parse, layout.mentions[place], layout.traits[place]
     noun, start, end = parse.lower[traits.head], mention.start, traits.head + 1
     language = parse.language
@@ -17,8 +22,10 @@ def is_vocative(layout: Layout, place: int) -> bool:
     is_name = has_a_capital and not traits.pronoun and noun not in language.courtesies
     if traits.coordinated or not (is_name or noun in language.vocative_nouns):
         return False
-    if _is_determined(parse, start, noun):
+    if _is_determined(parse, start, noun) or _is_an_echo(layout, place):
         return False
+    if lacks_its_comma(layout, place):
+        return True
     while end < mention.end and parse.word[end][:1].isupper():
         end += 1
     while start and parse.lower[start - 1] in language.vocative_openers:
@@ -33,6 +40,73 @@ def is_vocative(layout: Layout, place: int) -> bool:
     follows_a_noun = before == "," and start > 1 and parse.pos[start - 2] in ("PROPN", "NOUN")
     is_listed = follows_a_noun and parse.dep[traits.head] in ("conj", "appos", "")
     return not is_listed and language.relatives.isdisjoint(parse.lower[end + 1 : end + 2])
+
+
+def stands_alone(layout: Layout, place: int) -> bool:
+    """Whether a mention is a sentence by itself, as "Ann?" is."""
+    parse, mention = layout.parse, layout.mentions[place]
+    is_last = parse.word[mention.end : mention.end + 1] in ([], ["."], ["!"], ["?"])
+    return is_last and _opens_words(parse, mention.start)
+
+
+def _may_be_a_place(parse: Parse, head: int) -> bool:
+    """Whether the parser takes a name for a place's or a time's, and it is no listed first name."""
+    is_typed = parse.name_type[head] in ("GPE", "LOC", "FAC", "DATE", "TIME")
+    return is_typed and parse.lower[head] not in parse.language.first_names
+
+
+def _opens_words(parse: Parse, token: int) -> bool:
+    """Whether a token opens a sentence, a quotation or the words after a label."""
+    return parse.opens_sentence(token) or parse.word[token - 1] in ('"', "'", ":", ".", "!", "?")
+
+
+def _is_an_echo(layout: Layout, place: int) -> bool:
+    """Whether a name asks who is meant, as in "Ann Hale?" and "Ann? She left"."""
+    parse, name, end = layout.parse, layout.traits[place].name, layout.mentions[place].end
+    if not name or parse.word[end : end + 1] != ["?"] or not stands_alone(layout, place):
+        return False
+    following = layout.by_head.get(end + 1)
+    pronoun = None if following is None else layout.traits[following].pronoun
+    return len(name.words) > 1 or (pronoun is not None and pronoun.family in ("he", "she"))
+
+
+def lacks_its_comma(layout: Layout, place: int) -> bool:
+    """As in "Ann can you come", "Hey Ann I miss you" and "Can you come please Ann?"."""
+    parse, start, end = layout.parse, layout.mentions[place].start, layout.mentions[place].end
+    if not parse.language.has_parser or end == len(parse):
+        return False
+    if parse.word[end] in (".", "!", "?"):
+        before = parse.lower[max(0, start - 2) : start]
+        return before[-1:] in (["please"], ["thanks"]) or before == ["thank", "you"]
+    language, word = parse.language, parse.lower[end - 1]
+    is_listed = word in language.first_names or word in language.vocative_nouns
+    is_name = is_listed or parse.pos[end - 1] == "PROPN" or parse.name_type[end - 1] == "PERSON"
+    while start and parse.lower[start - 1] in BEFORE_AN_ADDRESS:
+        start -= 1
+    return is_name and _opens_words(parse, start) and _speaks_to_somebody(parse, end)
+
+
+def _speaks_to_somebody(parse: Parse, start: int) -> bool:
+    """Whether the rest of a sentence, from this token, asks, requests or tells "you" something."""
+    stop = start
+    while stop < len(parse) and parse.sentence[stop] == parse.sentence[start]:
+        stop += 1
+    words = parse.lower[start:stop]
+    if words[:1] == ["please"] or words[:2] == ["do", "n't"]:
+        return True
+    if "you" not in words:
+        return False
+    if words[0] in ("you", "i"):
+        return not _may_be_a_place(parse, start - 1)  # Paris you can see in a day.
+    before_you = range(start, start + words.index("you"))
+    is_inverted = all(
+        parse.tag[at] in _QUESTION_WORDS
+        or parse.pos[at] == "AUX"
+        or parse.lemma[at] in ("do", "have", "not")
+        for at in before_you
+    )
+    # "Ann is you" and "Ann has you to thank" ask nothing.
+    return is_inverted and words[0] not in ("is", "was", "has", "had", "'s")
 
 
 def _is_determined(parse: Parse, start: int, noun: str) -> bool:

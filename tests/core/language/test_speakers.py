@@ -157,3 +157,111 @@ def test_a_new_paragraph_of_speech_is_a_reply():
         '"So is the stove."\n\n"That is true."\n\n"Then say no more."'
     )
     assert [speaker for speaker, _ in parties(text)] == ["Ann", "Tom", "Ann", "Tom"]
+
+
+def speakers_rule(markup):
+    (rule,) = run(marked(markup), repairs=True, solver="closure", rules="speakers").rules
+    return rule
+
+
+def stated_ties(rule):
+    return rule.finding.ties[rule.finding.stated].tolist()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Marcus] can [you] hold the door? [I] am late.",
+        "Hey [Priya] did [you] pay? [I] am late.",
+        "OK [Lena] what do [you] think? [I] am late.",
+        "[Tom] [you] left a coat. [I] am late.",
+        "[Anna] please call [your] bank. [I] am late.",
+        "[Dad] can [you] drive? [I] am late.",
+        '"[Marcus] can [you] drive? [I] am late."',
+    ],
+)
+def test_an_address_needs_no_comma(text):
+    rule = speakers_rule(text)
+    assert [0, 1] in map(sorted, stated_ties(rule))
+    assert rule.why_tied(0, 1)
+    assert rule.forbids(0, 2)
+    assert "spoken to" in rule.reason(0, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I told [Marcus] [you] had left.",
+        "[Paris] [you] can see in a day.",
+        "[Paris], [you] see, was our home.",
+        "[Germany]: [You] can apply by post.",
+        "[Anna] has [you] to thank.",
+    ],
+)
+def test_a_name_beside_you_is_not_always_called(text):
+    assert not len(speakers_rule(text).finding.ties)
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [
+        ('[She] laughed and said, "[I] know I can:" [he] put out his arms.', "She"),
+        ('[She] laughed and said, "[I] shall go;" [he] called a cab.', "She"),
+        ('As the rain began, "[I] shall go," said [Tom].', "Tom"),
+    ],
+)
+def test_words_that_go_on_with_the_story_are_no_tag(text, speaker):
+    assert parties(text)[0][0] == speaker
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"You know her, [I] suppose?" [My mother] answered that she did.',
+        '"[I] shall box your ears," but [he] never did.',
+        '[The note] said, "[I] shall be late."',
+        '[The crowds] shouted, "[I] want to vote."',
+    ],
+)
+def test_i_is_not_stated_to_be_one_who_cannot_have_said_it(text):
+    assert not stated_ties(speakers_rule(text))
+
+
+def test_a_noun_who_answers_a_name_is_somebody_else():
+    rule = speakers_rule('"Who is it?" yawned [Petra].\n\n"Nobody," whispered [the cook].')
+    assert rule.forbids(0, 1)
+
+
+@pytest.mark.parametrize("answer", ["[Dana]? [She] always wins.", "[Dana]. [She] always wins."])
+def test_a_name_that_is_an_answer_calls_nobody(answer):
+    text = f"[Host]: Who won?\n[Jo]: {answer}\n[Host]: Good.\n"
+    assert parties(text)[1] == ("Jo", "Host")
+    assert not speakers_rule(text).forbids(2, 3)
+
+
+def test_you_that_is_several_or_fills_a_pause_is_not_the_addressee():
+    rule = speakers_rule("[Ann]: Do [you] all swim? It is, [you] know, cold.\n[Ben]: No.\n")
+    assert not len(rule.finding.ties)
+
+
+def test_the_narrator_is_no_he_of_the_narration():
+    days = "[I] rose early. " * 10
+    rule = speakers_rule(days + '[He] came late. "[He] is always up," said the cook.')
+    assert rule.forbids(0, 10)
+    assert rule.reason(0, 10).startswith("“I” is the narrator, and “He” is spoken of")
+    assert not rule.forbids(0, 11)
+
+
+def test_a_rare_i_in_the_narration_may_be_a_letter_of_anybody():
+    assert not speakers_rule("[He] wrote. " * 40 + "[I] am well. " * 10).forbids(0, 40)
+
+
+def test_the_i_of_an_interrupted_turn_is_not_its_he():
+    rule = speakers_rule('"[I] waited," with a sigh, "and [he] never came."')
+    assert rule.forbids(0, 1)
+
+
+def test_no_rule_keeps_they_from_a_named_person():
+    text = "[Mx. Robin Ashby|a] is a poet. [They|a] published [their|a] first book in May."
+    assert "Mx." in marked(text).words
+    assert not any(rule.forbids(0, 1) for rule in run(marked(text), repairs=True).rules)
