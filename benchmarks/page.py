@@ -61,17 +61,24 @@ _SCROLL = """async (page) => {
 }"""
 
 
-def first_view(page: Page, file: Path) -> float:
+def first_view(page: Page, file: Path) -> tuple[float, float]:
+    """From the upload until its text can be read, and until its result is drawn."""
     open_add_menu(page)
     chooser, size = file_input(page), page.locator(".facts span").nth(2).inner_text()
     chooser.wait_for(state="attached")
 
+    result = page.locator(".facts").filter(has_not_text=size)
+
     def upload() -> None:
         chooser.set_input_files(file)
-        page.locator(".facts").filter(has_not_text=size).wait_for(timeout=900_000)
+        page.locator(".st-key-waiting_text .page").or_(result).first.wait_for(timeout=900_000)
+
+    def await_result() -> None:
+        result.wait_for(timeout=900_000)
         page.locator(".picture").wait_for(timeout=300_000)
 
-    return timed(upload)[0]
+    to_text = timed(upload)[0]
+    return to_text, to_text + timed(await_result)[0]
 
 
 def lap(page: Page, action: Callable[[], None], *keys: str) -> float:
@@ -116,13 +123,15 @@ def click(page: Page, place: int) -> float:
 def measure(page: Page, *, with_novel: bool) -> dict[str, list[float]]:
     times = defaultdict(list)
     for file in sorted((DATA / "litbank" / "dev").iterdir()):
-        times["LitBank: upload to first view"].append(first_view(page, file))
+        to_text, to_result = first_view(page, file)
+        times["LitBank: upload to its text"].append(to_text)
+        times["LitBank: upload to first view"].append(to_result)
         times[f"LitBank: {_CORRECTIONS}"] += corrections(page)
         for rule in ("gender", "gender"):
             seconds = lap(page, lambda rule=rule: switch_rule(page, rule), "news")
             times["LitBank: rule switch to the new result"].append(seconds)
     if with_novel:
-        times["Novel: upload to first view"].append(first_view(page, NOVEL))
+        times["Novel: upload to first view"].append(first_view(page, NOVEL)[1])
         frames = page.locator(".page").evaluate(_SCROLL)
         times["Novel: one frame while scrolling"] = [ms / 1000 for ms in frames]
         times[f"Novel: {_CORRECTIONS}"] = corrections(page)

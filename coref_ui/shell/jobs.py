@@ -17,7 +17,7 @@ from coref_ui.shell.progress import Progress
 
 Result = TypeVar("Result")
 
-_SECONDS_BEFORE_PROGRESS, _SECONDS_TO_REDRAW = 0.6, 0.5
+_SECONDS_BEFORE_PROGRESS, _SECONDS_BEFORE_A_PREVIEW, _SECONDS_TO_REDRAW = 0.6, 0.2, 0.5
 
 
 class _Reports:
@@ -78,12 +78,12 @@ def result_of(
     work: Callable[[Job], Result],
     *,
     retry: bool = True,
-    meanwhile: Callable[[], None] = lambda: None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> Result:
     """Run `work` once for each `key`. A new key stops the slot's earlier work.
 
     After a failure a button offers to `retry`, unless the page has one of its own. `meanwhile`
-    draws something under the progress bar, for as long as that shows.
+    draws something under the progress bar, which then shows sooner.
     """
     tasks = session.part(_State).tasks
     task = tasks.get(slot)
@@ -93,13 +93,15 @@ def result_of(
         task = tasks[slot] = _Task(key, work)
 
     place = st.empty()
-    if not wait([task.future], _SECONDS_BEFORE_PROGRESS).done:
+    patience = _SECONDS_BEFORE_A_PREVIEW if meanwhile else _SECONDS_BEFORE_PROGRESS
+    if not wait([task.future], patience).done:
         shown = task.reports.latest
         with place.container():
             with st.container(horizontal=True, vertical_alignment="center", key=f"progress_{slot}"):
                 bar = st.progress(shown.share, shown.caption)
                 st.button("Stop", key=f"stop_{slot}", on_click=task.job.stop.set)
-            meanwhile()
+            if meanwhile:
+                meanwhile()
         drawn_at = time.monotonic()
         while not wait([task.future], 0.1).done:
             session.current()  # At a look at the session, a click can end this page run.

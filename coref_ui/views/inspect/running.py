@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -67,10 +68,8 @@ def current_view(
     corrections = correcting.stored(workspace, opened.key)
     inputs = opened.key, opened.entry and opened.entry.state, settings, repairs
 
-    def show_new_text() -> None:
-        if previous is None or previous.opened.key != opened.key:
-            text_panel.show_unresolved(opened.document, "waiting_text")
-
+    is_new = previous is None or previous.opened.key != opened.key
+    show_text = partial(text_panel.show_unresolved, opened.document, "waiting_text")
     known = (previous.run.prepared, previous.given) if previous else None
     if session.part(State).inputs != inputs:
         known = None
@@ -79,7 +78,9 @@ def current_view(
         prepared, given = known or _prepared(workspace, opened, settings, repairs, job)
         return solve(prepared, given + summed(corrections.made), job), given
 
-    run, given = jobs.result_of("run", (inputs, corrections.made), run_it, meanwhile=show_new_text)
+    run, given = jobs.result_of(
+        "run", (inputs, corrections.made), run_it, meanwhile=show_text if is_new else None
+    )
     if previous and previous.run is run:
         return previous
     whose, shown = (workspace.folder, workspace.session, opened.key), (inputs, corrections.made)
