@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
@@ -95,8 +96,12 @@ def test_adapting_takes_over_singletons_and_boundaries(tmp_path):
     model = stored(outcome.model, tmp_path)
     found = [resolve(own, model=model).document for own in held_back]
     assert score(held_back, found).conll == outcome.after["detected"]
-    lengths = [m.end - m.start for own in found for m in own.mentions]
-    assert lengths.count(1) > 0.9 * len(lengths)
+    unadapted = [resolve(own, model="general").document for own in held_back]
+    before, after = (
+        fmean(m.end - m.start == 1 for own in documents for m in own.mentions)
+        for documents in (unadapted, found)
+    )
+    assert after > max(0.8, before + 0.2)
 
 
 @pytest.mark.parametrize(("count", "held"), [(2, 1), (5, 1), (7, 1), (8, 2), (20, 4)])
