@@ -49,7 +49,7 @@ def _end_of_capitals(parse: Parse, start: int) -> int:
 def _start_of_name(parse: Parse, noun: int, field: int, end: int) -> int | None:
     """By the parser, else by a listed first name, else the last two words if they may be one."""
     language = parse.language
-    starts = []
+    starts: list[int] = []
     for at in range(end - 2, field, -1):
         if not parse.word[at - 1].istitle() or parse.lower[at] in _WITHIN_A_FIELD:
             break
