@@ -314,5 +314,7 @@ def settle(page: Page) -> None:
             page.wait_for_timeout(20)
         await_frames(page)
         page.locator("[data-test-script-state=notRunning]").wait_for(timeout=FIRST_VIEW_MS)
+        # Streamlit fetches the code of each kind of widget at its first use, after the run.
+        page.locator("[data-testid=stSkeleton]:visible").first.wait_for(state="detached")
         if page not in _awaited_runs or time.monotonic() > deadline:
             return
