@@ -1,1 +1,1 @@
-"""Training the model without a parser. Only `torch_encoder` needs torch."""
+"""Training the model without a parser."""

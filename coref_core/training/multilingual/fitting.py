@@ -132,7 +132,7 @@ def tuned(start: Network, corpora: Sequence[Corpus], plan: Plan, folder: Path, j
     require_torch()
     from safetensors import safe_open
 
-    from coref_core.training.multilingual.torch_encoder import TorchEncoder
+    from coref_core.training.torch_encoder import TorchEncoder
 
     checkpoints = Checkpoints(folder, _fingerprint(start, corpora, plan))
     resumed = checkpoints.last() or Checkpoint(0, start.heads, start.adapters)

@@ -70,7 +70,7 @@ class TestWithTorch:
         pytest.importorskip("torch")
 
     def test_the_8_bit_graph_reads_as_the_encoder_that_was_tuned(self, tmp_path):
-        from coref_core.training.multilingual.torch_encoder import TorchEncoder
+        from coref_core.training.torch_encoder import TorchEncoder
 
         network = load_model("multilingual").network
         encoder = load_encoder(Job(), network.recipe)
