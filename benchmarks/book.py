@@ -19,6 +19,7 @@ from coref_core.language import long_texts
 from coref_core.language.encoder.encoding import encode
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
+from coref_core.scorers.model import load_model
 from coref_core.support.job import Job
 from harness.corpora import DATA
 
@@ -55,7 +56,10 @@ def measure(text: str, settings: Settings | None, cache: str) -> Measured:
     idle = peak_megabytes()
     if settings is None:
         document = document_from_text(text, "novel")
-        seconds, remark = timed(lambda: encode(document, Job()))[0], ""
+        seconds, remark = (
+            timed(lambda: encode(load_model("fiction").recipe, document, Job()))[0],
+            "",
+        )
     else:
         seconds, remark = timed(lambda: solved(text, settings))
     return Measured(seconds, peak_megabytes(), peak_megabytes() - idle, remark)

@@ -35,7 +35,10 @@ def passages(name: str, split: str) -> Iterator[Passage]:
 
 
 def _without(model: Model, document: Document, fold: int) -> Model:
-    """Only the networks that did not learn from a document, and a lexicon without its words."""
+    """Only the networks that did not learn from a document, and a lexicon without its words.
+
+    The encoder was tuned on all the documents, so it goes without its adapters.
+    """
     text = Text(document)
     reading = model.reading(text.analysis(text.parse, document.mentions))
     words = Lexicon.learn(reading, gold_labels(document, document.mentions).tolist()).counts
@@ -43,5 +46,6 @@ def _without(model: Model, document: Document, fold: int) -> Model:
         model,
         detector=replace(model.detector, networks=model.detector.networks[fold : fold + 1]),
         classifier=replace(model.classifier, rankers=model.classifier.rankers[fold : fold + 1]),
+        adapters={},
         lexicon=Lexicon(dict(Counter(model.lexicon.counts) - Counter(words))),
     )

@@ -116,9 +116,13 @@ class Text:
             return None
         return self.stage("foreign parse", own, lambda: without_english(own), _size_of_parse)
 
-    def encoding(self, meanwhile: Callable[[], object]) -> Encoding:
-        """The encoder's output. If the encoder has to run, this thread calls `meanwhile`."""
-        return self._encoded("", lambda: encode(self.document, self.job, meanwhile))
+    def encoding(
+        self, recipe: EncoderRecipe, meanwhile: Callable[[], object] = lambda: None
+    ) -> Encoding:
+        """An English encoder's output. If it has to run, this thread calls `meanwhile`."""
+        return self._encoded(
+            recipe.graph, lambda: encode(recipe, self.document, self.job, meanwhile)
+        )
 
     def multilingual_encoding(self, recipe: EncoderRecipe) -> Encoding:
         return self._encoded(recipe.graph, lambda: encode_with(recipe, self.document, self.job))

@@ -67,7 +67,7 @@ def model_scorer(text: Text, settings: Settings, *, detects: bool) -> ModelScore
             "and this model cannot do without the encoder. Raise the limit, or split the text."
         )
     stands_in = name == MULTILINGUAL != settings.model
-    if model.network and stands_in and (why := encoder_obstacle(text.job, model.network.recipe)):
+    if model.network and stands_in and (why := encoder_obstacle(text.job, model.recipe)):
         told = f"{text.document.id}: the text is {text.language.name}"
         raise MissingEncoderError(why, f"{told}. Its model, {name},")
     return ModelScorer(
@@ -85,7 +85,7 @@ def obstacle_to(name: str, document: Document, job: Job | None = None) -> str:
     Without a `job` the encoder is not fetched, and counts as present unless that has failed.
     """
     model = load_model(MULTILINGUAL if name in SHIPPED or name in SCORERS else name)
-    if model.network and (reason := encoder_obstacle(job, model.network.recipe)):
+    if model.network and (reason := encoder_obstacle(job, model.recipe)):
         return f"{reason}."
     return language_obstacle(model, document)
 

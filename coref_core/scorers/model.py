@@ -6,7 +6,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.lang.declaration import Language
 from coref_core.lang.telling import language_of
-from coref_core.language.encoder.loading import encoder_obstacle
+from coref_core.language.encoder.loading import EncoderRecipe, encoder_obstacle, english_recipe
 from coref_core.scorers.classic import BoostedClassifier, LearnedRule, RuleClassifier
 from coref_core.scorers.classifier import PairClassifier
 from coref_core.scorers.conditions import Condition
@@ -31,6 +31,7 @@ from coref_core.scorers.multilingual.network import OTHER, Network
 from coref_core.scorers.neural import storage
 from coref_core.scorers.neural.classifier import NeuralClassifier
 from coref_core.scorers.neural.spans import NeuralDetector
+from coref_core.scorers.neural.tape import Weights
 from coref_core.scorers.reading import Reading
 from coref_core.scorers.span_features import CONTEXT_FEATURES, HASH_BUCKETS
 from coref_core.scorers.trees import Trees
@@ -72,6 +73,7 @@ class Model:
     `defaults` are the option values that were tuned for it. `about` records its training. One with
     `own_syntax` is for another language than English, and reads a file's UD trees. `version` is
     that of the format in which its training began, and decides how it reads names and quotations.
+    `adapters` tune the English encoder.
     """
 
     detector: Detector | NeuralDetector | MultilingualDetector
@@ -82,6 +84,7 @@ class Model:
     about: Mapping[str, Any]
     own_syntax: bool = False
     version: int = FORMAT_VERSION
+    adapters: Weights = field(default_factory=dict)
 
     @property
     def reading(self) -> type[Reading]:
@@ -105,6 +108,11 @@ class Model:
     @property
     def needs_encoder(self) -> bool:
         return self.classifier.needs_encoder
+
+    @cached_property
+    def recipe(self) -> EncoderRecipe:
+        """Its encoder, if it needs one."""
+        return self.network.recipe if self.network else english_recipe(self.adapters)
 
     @cached_property
     def digest(self) -> str:
@@ -142,7 +150,8 @@ def model_for(name: str, document: Document, limit: int, job: Job | None) -> tup
     if name not in LIGHTER:
         return name, ""
     reason = f"the text has over {limit:,} tokens (the option encoder_limit)"
-    if len(document.tokens) <= limit and not (reason := encoder_obstacle(job)):
+    is_short = len(document.tokens) <= limit
+    if is_short and not (reason := encoder_obstacle(job, load_model(name).recipe)):
         return name, ""
     return LIGHTER[name], f"the lighter model {LIGHTER[name]} is used, because {reason}."
 
@@ -202,6 +211,7 @@ def _from_zip(archive: zipfile.ZipFile) -> Model:
         about=dict(header["about"]),
         own_syntax=bool(header.get("own_syntax")),
         version=max(int(header["version"]), 2),  # Version 2 only added to version 1.
+        adapters=storage.read_adapters(header, array),
     )
 
 
@@ -280,7 +290,7 @@ def _members(model: Model) -> dict[str, bytes]:
         parts, arrays = model.network.parts()
     elif isinstance(classifier, NeuralClassifier):
         assert isinstance(detector, NeuralDetector)
-        parts, arrays = storage.parts(detector, classifier)
+        parts, arrays = storage.parts(detector, classifier, model.adapters)
     else:
         assert isinstance(detector, Detector)
         assert isinstance(classifier, BoostedClassifier | RuleClassifier)

@@ -194,5 +194,5 @@ class ModelScorer:
                 candidates_of(parse)
 
         if self.model.network:
-            return text.multilingual_encoding(self.model.network.recipe)
-        return text.encoding(meanwhile=read_syntax) if self.model.needs_encoder else None
+            return text.multilingual_encoding(self.model.recipe)
+        return text.encoding(self.model.recipe, read_syntax) if self.model.needs_encoder else None

@@ -54,6 +54,26 @@ def gold_labels(document: Document, mentions: Sequence[Mention]) -> Ints:
     return np.array([by_span.get(m.spans, -1 - p) for p, m in enumerate(mentions)], dtype=np.int64)
 
 
+def held_out_lexicons(
+    gold: Sequence[Analysis], read: type[Reading], known: Lexicon | None = None
+) -> tuple[Lexicon, list[Lexicon]]:
+    """The lexicon of some documents added to the `known` one, and that without each document.
+
+    A document's own words would make the lexicon look better than it will be on new text.
+    """
+    kept = [
+        Counter(Lexicon.learn(read(a), gold_labels(a.parse.document, a.mentions).tolist()).counts)
+        for a in gold
+    ]
+    total = Counter(known.counts if known else {})
+    for counts in kept:
+        total.update(counts)
+    return Lexicon(dict(total)), [
+        Lexicon(ChainMap({key: total[key] - n for key, n in counts.items()}, total))
+        for counts in kept
+    ]
+
+
 def make_examples(
     texts: Sequence[TrainingText],
     detections: Sequence[Detection],
@@ -64,18 +84,8 @@ def make_examples(
 ) -> tuple[Lexicon, list[Example]]:
     """Whole documents come first in `texts`. The lexicon adds to the `known` one."""
     gold = [Analysis(text.parse, text.parse.document.mentions) for text in texts]
-    kept = [
-        Counter(Lexicon.learn(read(a), gold_labels(a.parse.document, a.mentions).tolist()).counts)
-        for a in gold[: max(text.source for text in texts) + 1]
-    ]
-    total = Counter(known.counts if known else {})
-    for counts in kept:
-        total.update(counts)
-    # A document's own words would make the lexicon look better than it will be on new text.
-    lexicons = [
-        Lexicon(ChainMap({key: total[key] - n for key, n in counts.items()}, total))
-        for counts in kept
-    ]
+    wholes = gold[: max(text.source for text in texts) + 1]
+    total, lexicons = held_out_lexicons(wholes, read, known)
     examples = []
     for place, (text, detection) in enumerate(zip(texts, detections, strict=True)):
         job.checkpoint("Describing mentions", place / len(texts))
@@ -87,7 +97,7 @@ def make_examples(
             labels = gold_labels(text.parse.document, analysis.mentions)
             whole, detected = text.source == place, analysis is not gold[place]
             examples.append(Example(text.source, whole, table, detected, labels, candidates(table)))
-    return Lexicon(dict(total)), examples
+    return total, examples
 
 
 def stacked(

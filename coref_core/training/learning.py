@@ -8,7 +8,7 @@ from coref_core.data.display import counted
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
 from coref_core.lang.telling import language_of
-from coref_core.language.encoder.loading import encoder_obstacle
+from coref_core.language.encoder.loading import UNTUNED, encoder_obstacle
 from coref_core.scorers.genre import is_fiction
 from coref_core.scorers.model import AUTO, LIGHTER, MULTILINGUAL, Model, load_model
 from coref_core.support.job import Job
@@ -57,7 +57,8 @@ def learn(
         documents, held_back = (_in_english(part, notes) for part in (documents, held_back))
     elif old.own_syntax or not base:
         texts.foreign_texts(held_back, job)  # Fail before long work, not after it.
-    if english and not base and (held_back or kind is None) and (obstacle := encoder_obstacle(job)):
+    may_need_encoder = english and not base and (held_back or kind is None)
+    if may_need_encoder and (obstacle := encoder_obstacle(job, UNTUNED)):
         old_name = LIGHTER[old_name]
         old = load_model(old_name)
         if kind is None:

@@ -8,7 +8,7 @@ from coref_core.errors import CorefError
 from coref_core.formats.losses import flatten
 from coref_core.lang.telling import language_of
 from coref_core.language.encoder.encoding import Encoding, encode
-from coref_core.language.encoder.loading import load_encoder
+from coref_core.language.encoder.loading import EncoderRecipe, load_encoder
 from coref_core.language.parse import Parse, parse
 from coref_core.language.spacy_model import load_parser
 from coref_core.language.universal import own_parse, without_english
@@ -76,7 +76,11 @@ def foreign_texts(documents: Sequence[Document], job: Job) -> list[TrainingText]
 
 
 def english_texts(
-    documents: Sequence[Document], job: Job, *, encoder: bool = False, excerpt_every: int = 1
+    documents: Sequence[Document],
+    job: Job,
+    *,
+    encoder: EncoderRecipe | None = None,
+    excerpt_every: int = 1,
 ) -> list[TrainingText]:
     """Whole documents first, then excerpts."""
     wholes = list(enumerate(flatten(document, []) for document in documents))
@@ -84,12 +88,12 @@ def english_texts(
     chosen = wholes + short[::excerpt_every]
     load_parser(job)
     if encoder:
-        load_encoder(job)
+        load_encoder(job, encoder)
     quiet, total = replace(job, on_progress=None), sum(len(d.tokens) for _, d in chosen)
     texts, done = [], 0
     for source, document in chosen:
         job.checkpoint("Parsing and encoding" if encoder else "Parsing", done / total)
-        encoding = encode(document, quiet) if encoder else None
+        encoding = encode(encoder, document, quiet) if encoder else None
         texts.append(TrainingText(source, parse(document, quiet), encoding))
         done += len(document.tokens)
     return texts

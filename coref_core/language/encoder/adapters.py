@@ -1,8 +1,9 @@
-"""The shape of the multilingual encoder: which layers it has, and which of them are tuned.
+"""Adapters, which tune the top layers of an encoder.
 
 An adapter is a pair of thin matrices whose product is added to a pretrained one (Hu et al. 2022).
 """
 
+import hashlib
 from collections.abc import Callable, Mapping
 from itertools import product
 
@@ -12,8 +13,6 @@ from numpy.typing import NDArray
 Array = NDArray[np.float32]
 
 WIDTH = 768
-LAYERS = 10
-TUNED = range(5, LAYERS)
 
 # For each linear map of a layer: its inputs, outputs, and the rank of its adapter.
 MAPS = {
@@ -22,12 +21,25 @@ MAPS = {
     "intermediate.dense": (WIDTH, 4 * WIDTH, 32),
     "output.dense": (4 * WIDTH, WIDTH, 32),
 }
-SHAPES: dict[str, tuple[int, ...]] = {
-    f"{layer}.{name}.{side}": shape
-    for layer in TUNED
-    for name, (inputs, outputs, rank) in MAPS.items()
-    for side, shape in (("down", (inputs, rank)), ("up", (rank, outputs)))
-}
+
+
+def shapes(layers: range) -> dict[str, tuple[int, ...]]:
+    return {
+        f"{layer}.{name}.{side}": shape
+        for layer in layers
+        for name, (inputs, outputs, rank) in MAPS.items()
+        for side, shape in (("down", (inputs, rank)), ("up", (rank, outputs)))
+    }
+
+
+def layers_of(adapters: Mapping[str, Array]) -> list[int]:
+    return sorted({int(name.partition(".")[0]) for name in adapters})
+
+
+def graph_name(adapters: Mapping[str, Array]) -> str:
+    """The file of the encoder with these adapters, which all models that have them share."""
+    digest = hashlib.sha256(b"".join(adapters[name].tobytes() for name in sorted(adapters)))
+    return f"encoder-{digest.hexdigest()[:16]}.onnx"
 
 
 def pretrained_map(weight: Callable[[str], Array], layer: int, name: str) -> tuple[Array, Array]:
@@ -42,7 +54,7 @@ def pretrained_map(weight: Callable[[str], Array], layer: int, name: str) -> tup
 def merged(weight: Callable[[str], Array], adapters: Mapping[str, Array]) -> Callable[[str], Array]:
     """Like `weight`, which gives a pretrained array by its name, but with the adapters added."""
     changes = {}
-    for layer, name in product(TUNED, MAPS):
+    for layer, name in product(layers_of(adapters), MAPS):
         change = (adapters[f"{layer}.{name}.down"] @ adapters[f"{layer}.{name}.up"]).T
         parts = _parts(layer, name)
         for part, rows in zip(parts, np.split(change, len(parts)), strict=True):

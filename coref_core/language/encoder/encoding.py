@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from coref_core.data.document import Document
 from coref_core.data.graph import Ints
-from coref_core.language.encoder.loading import HEADS, Encoder, load_encoder
+from coref_core.language.encoder.loading import HEADS, Encoder, EncoderRecipe, load_encoder
 from coref_core.support.job import Job
 
 WIDTH = 768
@@ -23,7 +24,7 @@ ATTENTIONS = 2 * len(HEADS)
 _WINDOW, _CONTEXT, _LOOKAHEAD = 400, 80, 16  # In pieces of words.
 _PIECES_A_TOKEN = 8
 _OPEN, _CLOSE, _UNKNOWN = 0, 2, 3
-_FAINTEST = 1e-5
+FAINTEST = 1e-5
 _MOST_THREADS = 4
 _PLAIN = str.maketrans("“”‘’", "\"\"''")
 
@@ -42,25 +43,48 @@ class Encoding:
     attention: NDArray[np.uint8]
 
 
+class OverlappingWindow(NamedTuple):
+    """Tokens that are `read` together, and those among them whose results are `kept`.
+
+    `ids` has shape (pieces,). `firsts` and `lengths` give each read token's pieces in it.
+    """
+
+    read: range
+    kept: range
+    ids: Ints
+    firsts: Ints
+    lengths: Ints
+
+
 def encode(
-    document: Document, job: Job, meanwhile: Callable[[], object] = lambda: None
+    recipe: EncoderRecipe,
+    document: Document,
+    job: Job,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Encoding:
-    """Read a document with the encoder, in overlapping windows.
+    """Read a document with an English encoder.
 
     The encoder has threads of its own, so this one is free for other work `meanwhile`.
     """
-    encoder = load_encoder(job)
-    spell = cache(lambda word: _pieces(encoder, word))
+    encoder, size = load_encoder(job, recipe), len(document.tokens)
+    encoding = Encoding(
+        np.zeros((size, WIDTH), dtype=np.float16),
+        np.zeros((size, REACH, ATTENTIONS), dtype=np.uint8),
+    )
+    windows = overlapping_windows(document, encoder.tokenizer)
+    read_side_by_side([partial(_read, encoder, w, encoding) for w in windows], job, meanwhile)
+    return encoding
+
+
+def overlapping_windows(document: Document, tokenizer: Any) -> Iterator[OverlappingWindow]:
+    spell = cache(lambda word: _pieces(tokenizer, word))
     pieces = [spell(word) for word in _spaced(document)]
     bounds = np.cumsum([0, *map(len, pieces)])
     ids = np.array([piece for word in pieces for piece in word], dtype=np.int64)
-    encoding = Encoding(
-        np.zeros((len(pieces), WIDTH), dtype=np.float16),
-        np.zeros((len(pieces), REACH, ATTENTIONS), dtype=np.uint8),
-    )
-    readings = [partial(_read, encoder, ids, bounds, w, encoding) for w in _windows(bounds)]
-    read_side_by_side(readings, job, meanwhile)
-    return encoding
+    for read, kept in _ranges(bounds):
+        own = bounds[read.start : read.stop + 1]
+        framed = np.concatenate([[_OPEN], ids[own[0] : own[-1]], [_CLOSE]])
+        yield OverlappingWindow(read, kept, framed, own[:-1] - own[0] + 1, np.diff(own))
 
 
 def read_side_by_side(
@@ -97,14 +121,14 @@ def _spaced(document: Document) -> Iterator[str]:
         attached = opens or word == "-"
 
 
-def _pieces(encoder: Encoder, word: str) -> list[int]:
+def _pieces(tokenizer: Any, word: str) -> list[int]:
     text = word[:200].encode(errors="replace").decode()
-    found = encoder.tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True)
+    found = tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True)
     return list(found.ids[:_PIECES_A_TOKEN]) or [_UNKNOWN]
 
 
-def _windows(bounds: Ints) -> Iterator[tuple[range, range]]:
-    """The tokens that are read together, and those among them whose results are kept."""
+def _ranges(bounds: Ints) -> Iterator[tuple[range, range]]:
+    """Each window's read and kept tokens. `bounds` (tokens + 1,) has their first pieces."""
     total, margin = int(bounds[-1]), _CONTEXT + _LOOKAHEAD
     count = max(1, math.ceil((total - margin) / (_WINDOW - margin)))
     cuts = np.linspace(_CONTEXT, total - _LOOKAHEAD, count + 1)[1:-1]
@@ -114,21 +138,13 @@ def _windows(bounds: Ints) -> Iterator[tuple[range, range]]:
         yield range(*np.searchsorted(bounds, reach).tolist()), range(first, last)
 
 
-def _read(
-    encoder: Encoder, ids: Ints, bounds: Ints, window: tuple[range, range], into: Encoding
-) -> None:
+def _read(encoder: Encoder, window: OverlappingWindow, into: Encoding) -> None:
     """Run the encoder on one window, and write its tokens' rows of `into`.
 
-    `ids` has shape (pieces,), and `bounds` (tokens + 1,) gives each token's first piece. `states`
-    comes as (layers, n, WIDTH) and `attention` as (heads, n, n), for the window's n pieces.
+    `states` comes as (layers, n, WIDTH) and `attention` as (heads, n, n), for its n pieces.
     """
-    read, kept = window
-    offset = bounds[read.start]
-    states, attention = encoder.session.run(
-        None, {"ids": np.concatenate([[_OPEN], ids[offset : bounds[read.stop]], [_CLOSE]])}
-    )
-    firsts = bounds[read.start : read.stop] - offset + 1
-    lengths = np.diff(bounds[read.start : read.stop + 1])
+    read, kept, ids, firsts, lengths = window
+    states, attention = encoder.session.run(None, {"ids": ids})
     own = np.arange(kept.start, kept.stop) - read.start
 
     means = _by_word(states.mean(axis=0), firsts, lengths) / lengths[:, None]
@@ -142,7 +158,7 @@ def _read(
     cells, width = between.reshape(-1, len(HEADS)), between.shape[1]
     wanted = np.stack([earlier * width + firsts[later], later * width + firsts[earlier]], axis=2)
     both = cells.take(wanted, axis=0).reshape(len(own), REACH, ATTENTIONS)
-    levels = 255 - 254 * np.log(both.clip(_FAINTEST, 1, out=both), out=both) / math.log(_FAINTEST)
+    levels = 255 - 254 * np.log(both.clip(FAINTEST, 1, out=both), out=both) / math.log(FAINTEST)
     levels[~seen] = 0
     into.attention[kept.start : kept.stop] = levels
 

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from coref_core.language.encoder.adapters import Array, graph_name, merged, shapes
 from coref_core.language.encoder.pretrained import (
     ROBERTA,
     TOKENIZER,
@@ -36,6 +37,7 @@ HEADS = (
     *((0, 2), (0, 3), (0, 10), (1, 6), (2, 8), (3, 1)),
     *((4, 11), (5, 6), (6, 9), (6, 11), (7, 2), (7, 4)),
 )
+ADAPTERS = shapes(range(3, LAYERS[-1] + 1))
 
 _RETRY_AFTER_SECONDS = 600
 _lock = threading.Lock()
@@ -61,13 +63,19 @@ class EncoderRecipe:
         return cache_folder() / self.folder / self.graph
 
 
-def _english_files(weight: Callable[[str], Any]) -> Iterator[tuple[str, bytes]]:
-    from coref_core.language.encoder.onnx_graph import encoder_graph
+def english_recipe(adapters: Mapping[str, Array]) -> EncoderRecipe:
+    """The English encoder with a model's adapters, of which it may have none."""
+    graph = graph_name(adapters) if adapters else "encoder.onnx"
 
-    yield ENGLISH.graph, encoder_graph(weight, LAYERS, HEADS)
+    def build(weight: Callable[[str], Any]) -> Iterator[tuple[str, bytes]]:
+        from coref_core.language.encoder.onnx_graph import encoder_graph
+
+        yield graph, encoder_graph(merged(weight, adapters), LAYERS, HEADS, is_tuned=bool(adapters))
+
+    return EncoderRecipe(ROBERTA, NAME, graph, build)
 
 
-ENGLISH = EncoderRecipe(ROBERTA, NAME, "encoder.onnx", _english_files)
+UNTUNED = english_recipe({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +87,7 @@ class Encoder:
     vocabulary: Any = None
 
 
-def load_encoder(job: Job, recipe: EncoderRecipe = ENGLISH) -> Encoder:
+def load_encoder(job: Job, recipe: EncoderRecipe) -> Encoder:
     """The encoder from the cache, where it is first built if it is missing or damaged."""
     if variable := _switched_off_by(recipe):
         raise MissingEncoderError(f"{variable} switches the encoder off")
@@ -96,7 +104,7 @@ def load_encoder(job: Job, recipe: EncoderRecipe = ENGLISH) -> Encoder:
         return _load(recipe.graph_path, recipe.vocabulary)
 
 
-def encoder_obstacle(job: Job | None, recipe: EncoderRecipe = ENGLISH) -> str:
+def encoder_obstacle(job: Job | None, recipe: EncoderRecipe) -> str:
     """Why the encoder cannot be had, or nothing. Without a `job`, only what is known already."""
     if job is None and not _switched_off_by(recipe):
         _, attempt = _attempts.get((recipe.graph_path, recipe.pretrained.named_folder), (0, None))

@@ -1,6 +1,5 @@
 """A text as the multilingual encoder reads it, with a model's adapters merged into its weights."""
 
-import hashlib
 import io
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from coref_core.data.document import Document
-from coref_core.language.encoder.adapters import LAYERS, WIDTH, Array, merged
+from coref_core.language.encoder.adapters import WIDTH, Array, graph_name, merged, shapes
 from coref_core.language.encoder.encoding import Encoding, read_side_by_side
 from coref_core.language.encoder.loading import Encoder, EncoderRecipe, load_encoder
 from coref_core.language.encoder.pieces import Window, windows_of
@@ -19,13 +18,15 @@ from coref_core.support.job import Job
 NAME = "xlm-roberta-base-10"
 """Model files name the encoder. A change to its layers or its `pieces` needs another name."""
 
+LAYERS = 10
+ADAPTERS = shapes(range(5, LAYERS))
+
 _VOCABULARY = "vocabulary.npy"
 
 
 def recipe_for(adapters: Mapping[str, Array]) -> EncoderRecipe:
     """Models with equal adapters share a graph, and all share the vocabulary."""
-    digest = hashlib.sha256(b"".join(adapters[name].tobytes() for name in sorted(adapters)))
-    graph = f"encoder-{digest.hexdigest()[:16]}.onnx"
+    graph = graph_name(adapters)
 
     def build(weight: Callable[[str], Any]) -> Iterator[tuple[str, bytes]]:
         from coref_core.language.encoder.onnx_graph import multilingual_graph

@@ -90,11 +90,16 @@ class _Graph:
 
 
 def encoder_graph(
-    weight: Callable[[str], Any], states: Sequence[int], heads: Sequence[tuple[int, int]]
+    weight: Callable[[str], Any],
+    states: Sequence[int],
+    heads: Sequence[tuple[int, int]],
+    *,
+    is_tuned: bool,
 ) -> bytes:
     """From n `ids` to `states` of shape (layers, n, WIDTH) and `attention` of (heads, n, n).
 
     `states` names layers and `heads` (layer, head) pairs, in ascending order and counting from 0.
+    A tuned encoder is rounded more finely. Models that were fitted on the other keep their scores.
     """
     graph = _Graph(weight)
     add = graph.add
@@ -102,7 +107,7 @@ def encoder_graph(
     rows = _embedded(graph, add("Cast", add("Gather", pieces, "ids"), to=TensorProto.FLOAT))
     kept_states, kept_attention = [], []
     for layer in range(states[-1] + 1):
-        rows, attention = _layer(graph, layer, rows, _ENGLISH)
+        rows, attention = _layer(graph, layer, rows, _ENGLISH._replace(tokens=is_tuned))
         if wanted := [head for at, head in heads if at == layer]:
             kept_attention.append(add("Gather", attention, wanted))
         if layer in states:

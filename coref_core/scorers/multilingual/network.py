@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from coref_core.errors import CorefError
-from coref_core.language.encoder import adapters, multilingual
+from coref_core.language.encoder import multilingual
 from coref_core.language.encoder.loading import EncoderRecipe
 from coref_core.scorers.multilingual import antecedents, spans
 from coref_core.scorers.neural.states import Scale
@@ -79,7 +79,7 @@ class Network:
             if not (is_sound and all(0.01 <= limit < 1 for limit in limits)):
                 raise ValueError("conventions")
         return cls(
-            read_weights(array, "adapters", adapters.SHAPES),
+            read_weights(array, "adapters", multilingual.ADAPTERS),
             read_weights(array, "heads", HEADS),
             read_scale(array),
             conventions,

@@ -77,6 +77,11 @@ def mention_words(table: MentionTable, places: Ints) -> Ints:
     return np.array(hashes, dtype=np.int64) % WORD_BUCKETS
 
 
+def attended_tokens(table: MentionTable, places: Ints) -> tuple[Ints, Ints]:
+    """Mentions' heads, and the determiners or first names that attention often goes to instead."""
+    return table.head[places], np.maximum(table.start[places], table.head[places] - 2)
+
+
 def encoder_columns(pairs: Pairs, heads: Array, earlier: Ints, later: Ints) -> Array:
     """Attention between the two, whether they were read together, and their heads' likeness.
 
@@ -87,9 +92,8 @@ def encoder_columns(pairs: Pairs, heads: Array, earlier: Ints, later: Ints) -> A
     matrix = np.zeros((len(pairs.i), ENCODER_COLUMNS), dtype=np.float32)
     near = np.flatnonzero(np.abs(table.head[pairs.j] - table.head[pairs.i]) < REACH)
     i, anaphor = pairs.i[near], table.head[pairs.j[near]]
-    # Attention often goes to a determiner or a first name instead of the head.
     levels = np.zeros((len(near), ATTENTIONS), dtype=np.uint8)
-    for token in (table.head[i], np.maximum(table.start[i], table.head[i] - 2)):
+    for token in attended_tokens(table, i):
         distance = np.abs(anaphor - token).clip(max=REACH - 1)
         np.maximum(levels, encoding.attention[np.maximum(anaphor, token), distance], out=levels)
     matrix[near, :ATTENTIONS] = levels / np.float32(64)

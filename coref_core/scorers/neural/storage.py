@@ -15,9 +15,12 @@ from coref_core.scorers.neural.spans import NeuralDetector
 from coref_core.scorers.neural.states import Scale
 from coref_core.scorers.neural.tape import Shapes, Weights
 
+# Another name, so that a release without adapters refuses the model.
+_TUNED = f"{loading.NAME}-tuned"
+
 
 def parts(
-    detector: NeuralDetector, classifier: NeuralClassifier
+    detector: NeuralDetector, classifier: NeuralClassifier, adapters: Weights
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Entries for the header, and arrays by name."""
     networks = {
@@ -25,9 +28,11 @@ def parts(
         **{f"antecedents/{n}": weights for n, weights in enumerate(classifier.rankers)},
         "entities": classifier.second_pass,
         **({"scale": vars(detector.scale)} if detector.scale else {}),
+        "adapters": adapters,
     }
+    encoder = _TUNED if adapters else loading.NAME
     header = {
-        "encoder": loading.NAME if detector.scale else None,
+        "encoder": encoder if detector.scale else None,
         "networks": {"mentions": len(detector.networks), "antecedents": len(classifier.rankers)},
         "mentions": {"threshold": detector.threshold},
         "pairs": {
@@ -52,7 +57,7 @@ def read(header: Any, array: Callable[[str, Any], Any]) -> tuple[NeuralDetector,
             read_weights(array, f"{part}/{n}", shapes) for n in range(header["networks"][part])
         )
 
-    if header["encoder"] not in (None, loading.NAME):
+    if header["encoder"] not in (None, loading.NAME, _TUNED):
         raise CorefError(f"the encoder {header['encoder']} needs a newer Corefscope.")
     if unknown := set(header["pairs"]["features"]) - KNOWN_FEATURES.keys():
         raise CorefError(f"the feature {min(unknown)} needs a newer Corefscope.")
@@ -67,6 +72,12 @@ def read(header: Any, array: Callable[[str, Any], Any]) -> tuple[NeuralDetector,
     return (
         NeuralDetector(detectors, scale, float(header["mentions"]["threshold"])),
         NeuralClassifier(featurizer, rankers, entities, first_share),
+    )
+
+
+def read_adapters(header: Any, array: Callable[[str, Any], Any]) -> Weights:
+    return read_weights(
+        array, "adapters", loading.ADAPTERS if header.get("encoder") == _TUNED else {}
     )
 
 

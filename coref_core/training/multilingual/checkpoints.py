@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load, save
 
-from coref_core.language.encoder import adapters
-from coref_core.language.encoder.pieces import Window
+from coref_core.data.graph import Ints
+from coref_core.language.encoder.multilingual import ADAPTERS
 from coref_core.scorers.multilingual.network import HEADS
 from coref_core.scorers.neural.tape import Weights
 from coref_core.support.files import make_private, read_bytes, write_atomically, write_folder
@@ -26,28 +26,28 @@ class Checkpoint(NamedTuple):
 
 
 class Checkpoints:
-    """The last checkpoint of the course with this `fingerprint`, and its encoded windows."""
+    """The last checkpoint of the course with this `fingerprint`."""
 
     def __init__(self, folder: Path, fingerprint: str) -> None:
         write_folder(folder, {})
         make_private(folder)
-        self._folder, self._path = folder, folder / f"{fingerprint[:32]}{_CHECKPOINT}"
+        self._path = folder / f"{fingerprint[:32]}{_CHECKPOINT}"
 
     def last(self) -> Checkpoint | None:
         if not self._path.exists():
             return None
         arrays = load(read_bytes(self._path))
-        heads, tuned = (
-            {name: arrays[name] for name in names} for names in (HEADS, adapters.SHAPES)
-        )
+        heads, tuned = ({name: arrays[name] for name in names} for names in (HEADS, ADAPTERS))
         return Checkpoint(int(arrays["steps"][0]), heads, tuned)
 
     def save(self, checkpoint: Checkpoint) -> None:
         arrays = {"steps": np.array([checkpoint.steps]), **checkpoint.heads, **checkpoint.adapters}
         write_atomically(self._path, save(arrays))
 
-    def path_for(self, window: Window) -> Path:
-        return self._folder / f"{hashlib.sha256(window.ids.tobytes()).hexdigest()}{_WINDOW}"
+
+def window_path(folder: Path, ids: Ints) -> Path:
+    """Where the untuned layers' output for some pieces is kept."""
+    return folder / f"{hashlib.sha256(ids.tobytes()).hexdigest()}{_WINDOW}"
 
 
 def remove_checkpoints(folder: Path) -> None:

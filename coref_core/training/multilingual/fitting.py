@@ -132,13 +132,13 @@ def tuned(start: Network, corpora: Sequence[Corpus], plan: Plan, folder: Path, j
     require_torch()
     from safetensors import safe_open
 
-    from coref_core.training.torch_encoder import TorchEncoder
+    from coref_core.training.torch_encoder import TorchReader
 
     checkpoints = Checkpoints(folder, _fingerprint(start, corpora, plan))
     resumed = checkpoints.last() or Checkpoint(0, start.heads, start.adapters)
     vocabulary = load_encoder(job, start.recipe).vocabulary
     with safe_open(XLM_ROBERTA.files()[WEIGHTS], "np") as weights:
-        encoder = TorchEncoder(weights.get_tensor, vocabulary, resumed.adapters, checkpoints)
+        encoder = TorchReader(weights.get_tensor, vocabulary, resumed.adapters, folder)
     step = f"Tuning the encoder on the {'GPU' if encoder.device.type == 'cuda' else 'CPU'}"
     tenth = math.ceil(plan.steps / 10)
     heads, saved = resumed.heads, -math.inf

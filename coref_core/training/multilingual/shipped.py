@@ -14,7 +14,7 @@ import numpy as np
 from coref_core.formats import read
 from coref_core.language.encoder import adapters
 from coref_core.language.encoder.loading import load_encoder
-from coref_core.language.encoder.multilingual import encode_with
+from coref_core.language.encoder.multilingual import ADAPTERS, encode_with
 from coref_core.scorers.model import MULTILINGUAL, multilingual_model, to_bytes
 from coref_core.scorers.multilingual.network import HEADS, OTHER, Convention, Network
 from coref_core.scorers.multilingual.spans import CORPORA
@@ -24,7 +24,7 @@ from coref_core.support.job import Job
 from coref_core.training.multilingual.checkpoints import remove_checkpoints
 from coref_core.training.multilingual.course import Corpus, Plan
 from coref_core.training.multilingual.fitting import annotated_texts, tuned
-from coref_core.training.neural.descent import initial
+from coref_core.training.neural.descent import idle_adapters, initial
 from coref_core.training.tuning import NEURAL_OPTIONS
 
 LEFT_OUT = "nl"
@@ -75,10 +75,9 @@ def conventions(course: int) -> Mapping[str, Convention]:
 
 def untrained() -> Network:
     """With adapters that change nothing, and heads that treat all corpora alike."""
-    heads, thin = initial(HEADS, 0), initial(adapters.SHAPES, 0)
+    heads, thin = initial(HEADS, 0), idle_adapters(ADAPTERS)
     unlearned = heads["span_corpus"], heads["span_match"], heads["span_out"][:, 1:]
-    ups = (array for name, array in thin.items() if name.endswith(".up"))
-    for array in (*unlearned, heads["mention_traits"][-CORPORA:], *ups):
+    for array in (*unlearned, heads["mention_traits"][-CORPORA:]):
         array[:] = 0
     heads["span_out_bias"][0] = -4  # Few spans are mentions.
     for name in ("glance_key", "glance_query"):

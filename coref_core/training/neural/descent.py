@@ -40,6 +40,12 @@ def initial(shapes: Shapes, seed: int) -> dict[str, Array]:
     return {name: drawn(name, shape) for name, shape in shapes.items()}
 
 
+def idle_adapters(shapes: Shapes) -> dict[str, Array]:
+    """Adapters to start from, which change nothing."""
+    drawn = initial(shapes, 0)
+    return {name: 0 * array if name.endswith(".up") else array for name, array in drawn.items()}
+
+
 def descend(
     start: Weights,
     items: Sequence[Item],

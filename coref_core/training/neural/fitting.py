@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from coref_core.data.document import Document
 from coref_core.errors import CorefError
+from coref_core.language.encoder.loading import UNTUNED
 from coref_core.scorers.model import FORMAT_VERSION, Model
 from coref_core.scorers.neural.classifier import NeuralClassifier
 from coref_core.scorers.neural.spans import NeuralDetector
@@ -38,7 +39,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
 
     scale = old_detector.scale if old_detector else None
     if english:
-        encoder = base is None or base.needs_encoder
+        encoder = UNTUNED if base is None else base.recipe if base.needs_encoder else None
         ready = texts.english_texts(dealt, job, encoder=encoder, excerpt_every=_EXCERPT_EVERY)
         if base is None:
             scale = Scale.of(text.encoding for text in ready if text.encoding)
@@ -60,6 +61,7 @@ def fit_neural(documents: Sequence[Document], base: Model | None, job: Job) -> M
         singletons=singletons,
         own_syntax=not english,
         version=base.version if base else FORMAT_VERSION,
+        adapters=base.adapters if base else {},
         defaults=defaults,
         about=texts.summary(documents) | {"kind": "neural", "adapted": base is not None},
     )

@@ -97,7 +97,7 @@ def test_a_damaged_download_is_fetched_again_once(monkeypatch, tmp_path, mended)
 
 
 def test_a_damaged_encoder_is_made_again(monkeypatch, tmp_path):
-    loading.load_encoder(Job())
+    loading.load_encoder(Job(), loading.UNTUNED)
     sound = spacy_model.cache_folder() / loading.NAME
     monkeypatch.setenv(spacy_model.CACHE_VARIABLE, str(tmp_path))
     (folder := tmp_path / loading.NAME).mkdir()
@@ -105,5 +105,5 @@ def test_a_damaged_encoder_is_made_again(monkeypatch, tmp_path):
     monkeypatch.setattr(
         loading, "_install", lambda recipe, to: shutil.copytree(sound, to, dirs_exist_ok=True)
     )
-    assert loading.encoder_obstacle(Job()) == ""
+    assert loading.encoder_obstacle(Job(), loading.UNTUNED) == ""
     assert (folder / "encoder.onnx").stat().st_size == (sound / "encoder.onnx").stat().st_size

@@ -18,9 +18,9 @@ BODY = b"x" * 100_000
 PROGRAM = f"""
 from coref_core.language.encoder import loading
 from coref_core.support.job import Job
-checksums = loading.ENGLISH.pretrained.checksums
+checksums = loading.UNTUNED.pretrained.checksums
 checksums.update(dict.fromkeys(checksums, "{hashlib.sha256(BODY).hexdigest()}"))
-print(loading.encoder_obstacle(Job()))
+print(loading.encoder_obstacle(Job(), loading.UNTUNED))
 """
 DOWNLOADED = "the encoder could not be prepared"
 

@@ -15,7 +15,7 @@ from harness.helpers import STORY, run
 
 
 def encoded(text):
-    return encoding.encode(document_from_text(text, "text"), Job())
+    return encoding.encode(loading.UNTUNED, document_from_text(text, "text"), Job())
 
 
 def test_a_word_is_read_in_its_context():
@@ -36,7 +36,7 @@ def test_a_pronoun_attends_to_its_antecedent():
 @pytest.mark.parametrize("tokens", [0, 1, 50, 400, 401, 705, 3000])
 def test_windows_keep_every_token_once_and_fit_the_encoder(tokens, pieces):
     bounds = np.arange(tokens + 1) * pieces
-    windows = list(encoding._windows(bounds))
+    windows = list(encoding._ranges(bounds))
     assert [token for _, kept in windows for token in kept] == list(range(tokens))
     for read, kept in windows:
         assert read.start <= kept.start < kept.stop <= read.stop

@@ -33,10 +33,14 @@ def test_without_rounding_its_weights_the_graph_is_roberta(reference, monkeypatc
         weights = weights if damping is None else weights * damping[:, None]
         return graph.add("Add", graph.add("MatMul", rows, weights), graph.weight(f"{part}.bias"))
 
-    session_type = type(loading.load_encoder(Job()).session)  # Imported with its telemetry off.
+    session_type = type(
+        loading.load_encoder(Job(), loading.UNTUNED).session
+    )  # Imported with its telemetry off.
     monkeypatch.setattr(onnx_graph._Graph, "dense", unrounded)
-    with safe_open(loading.ENGLISH.pretrained.download("model.safetensors"), "np") as weights:
-        graph = onnx_graph.encoder_graph(weights.get_tensor, loading.LAYERS, loading.HEADS)
+    with safe_open(loading.UNTUNED.pretrained.download("model.safetensors"), "np") as weights:
+        graph = onnx_graph.encoder_graph(
+            weights.get_tensor, loading.LAYERS, loading.HEADS, is_tuned=False
+        )
     session = session_type(graph, providers=["CPUExecutionProvider"])
     states, attention = session.run(None, {"ids": reference["ids"]})
     # The fixture holds 16-bit floats.
@@ -45,13 +49,17 @@ def test_without_rounding_its_weights_the_graph_is_roberta(reference, monkeypatc
 
 
 def test_the_8_bit_graph_stays_close(reference):
-    states, attention = loading.load_encoder(Job()).session.run(None, {"ids": reference["ids"]})
+    states, attention = loading.load_encoder(Job(), loading.UNTUNED).session.run(
+        None, {"ids": reference["ids"]}
+    )
     assert cosines(states, reference["states"]).min() > 0.98
     assert np.abs(attention - reference["attention"]).mean() < 0.01
 
 
 def test_a_token_gets_the_mean_of_its_pieces_and_layers(reference):
-    found = encoding.encode(document_from_text(str(reference["text"]), "text"), Job())
+    found = encoding.encode(
+        loading.UNTUNED, document_from_text(str(reference["text"]), "text"), Job()
+    )
     pieces, words = reference["states"].mean(axis=0)[1:-1], reference["words"]
     expected = np.stack([pieces[words == word].mean(axis=0) for word in np.unique(words)])
     # All of RoBERTa's vectors point much the same way, so compare what sets each apart.

@@ -127,7 +127,7 @@ def test_the_size_of_a_batch_changes_nothing(monkeypatch):
 
 class TestPieces:
     def windows(self, text):
-        tokenizer = load_encoder(Job(), load_model("multilingual").network.recipe).tokenizer
+        tokenizer = load_encoder(Job(), load_model("multilingual").recipe).tokenizer
         document = Document.from_text(text)
         return document, windows_of(document, tokenizer), tokenizer
 

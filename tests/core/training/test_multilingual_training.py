@@ -14,7 +14,7 @@ from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError
 from coref_core.training import learning
 from coref_core.training.multilingual import fitting, shipped
-from coref_core.training.multilingual.checkpoints import Checkpoints, remove_checkpoints
+from coref_core.training.multilingual.checkpoints import remove_checkpoints
 from coref_core.training.multilingual.fitting import Tuning
 from harness.helpers import STORY, marked
 
@@ -70,7 +70,7 @@ class TestWithTorch:
         pytest.importorskip("torch")
 
     def test_the_8_bit_graph_reads_as_the_encoder_that_was_tuned(self, tmp_path):
-        from coref_core.training.torch_encoder import TorchEncoder
+        from coref_core.training.torch_encoder import TorchReader
 
         network = load_model("multilingual").network
         encoder = load_encoder(Job(), network.recipe)
@@ -78,8 +78,7 @@ class TestWithTorch:
 
         def distance(adapters):
             with safe_open(XLM_ROBERTA.files()[WEIGHTS], "np") as weights:
-                kept = Checkpoints(tmp_path, "any")
-                tuned = TorchEncoder(weights.get_tensor, encoder.vocabulary, adapters, kept)
+                tuned = TorchReader(weights.get_tensor, encoder.vocabulary, adapters, tmp_path)
             gaps = (tuned.read(window) - states_of(encoder, window)) / network.scale.spread
             return np.sqrt(np.mean(gaps**2))
 

@@ -47,8 +47,5 @@ def test_tuning_the_encoder_writes_a_model_and_clears_its_checkpoints(corefscope
     status, _, errors = corefscope(command)
     assert status == 0
     assert "Tuning the encoder on the CPU, from step 1 of 2" in errors
-    assert (
-        load_model("m.model").network.recipe.graph
-        != load_model("multilingual").network.recipe.graph
-    )
+    assert load_model("m.model").recipe.graph != load_model("multilingual").recipe.graph
     assert not Path("m.model.checkpoints").exists()
