@@ -40,6 +40,7 @@ models: $(TORCH)
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-light.model --kind boosted
 	$(BIN)/corefscope train $(DATA)/ontogum/train -o coref_core/models/general-rules.model --kind relaxcor
 	$(BIN)/corefscope train $(DATA)/litbank/train -o coref_core/models/fiction-rules.model --kind relaxcor
+	PYTHONPATH=$(TORCH) $(BIN)/python -m coref_core.training.english.shipped $(DATA) training_texts coref_core/models $(VENV)/tuning
 	PYTHONPATH=$(TORCH) $(BIN)/python -m coref_core.training.multilingual.shipped $(DATA) coref_core/models $(VENV)/tuning
 
 pins: $(VENV)/ready

@@ -1,0 +1,1 @@
+"""Tuning the English encoder for the shipped models general and fiction. It needs torch."""
