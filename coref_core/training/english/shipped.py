@@ -35,8 +35,8 @@ from coref_core.training.neural.descent import idle_adapters
 from coref_core.training.torch_encoder import TorchEncoder
 
 CORPORA = {"general": "ontogum", "fiction": "litbank"}
-COURSES = ((2, 3e-4), (3, 6e-4))
-"""The passes and the rate of each. The second starts from the first one's average."""
+COURSES = ((2, 3e-4), (2, 6e-4), (1, 3e-4))
+"""The passes and the rate of each. Each starts from the average at the end of the one before."""
 
 _WARM_UP_STEPS = 50
 _PIECES_A_STEP = 900
@@ -73,10 +73,8 @@ def tuned(
 ) -> Iterator[Weights]:
     """The adapters after each pass without end, as a moving average over the last steps."""
     torch.manual_seed(0)
-    random, average = (
-        np.random.default_rng(0),
-        {name: array.copy() for name, array in start.items()},
-    )
+    random = np.random.default_rng(0)
+    average = {name: array.copy() for name, array in start.items()}
     encoder, steps, pieces = torch_encoder(average, folder), 0, 0
     while True:
         for size, loss in _shuffled(exercises, encoder, random, job):
