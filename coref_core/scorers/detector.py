@@ -9,8 +9,11 @@ import numpy as np
 from coref_core.data.document import Mention, Span, reading_order, span_id
 from coref_core.data.graph import Floats
 from coref_core.language.encoder.encoding import Encoding
+from coref_core.language.names.forms import personal_names
 from coref_core.language.parse import Parse
+from coref_core.language.phrases import head_of
 from coref_core.language.speech.labels import CAPITALS, labelled_turns
+from coref_core.language.speech.vocatives import unmarked_calls
 from coref_core.scorers.span_features import (
     Candidates,
     context_features,
@@ -20,6 +23,8 @@ from coref_core.scorers.span_features import (
 from coref_core.scorers.trees import Trees
 from coref_core.support.disk_cache import Arrays
 from coref_core.support.job import Job
+
+_EVEN_ODDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +42,7 @@ class Detection:
     @property
     def unsure(self) -> frozenset[int]:
         """The places of those that are more likely no mention."""
-        return frozenset(np.flatnonzero(self.confidence < 0.5).tolist())
+        return frozenset(np.flatnonzero(self.confidence < _EVEN_ODDS).tolist())
 
     def with_labels(self, parse: Parse) -> Self:
         """With the names that label a chat's turns or head an e-mail, which few corpora mark.
@@ -55,6 +60,22 @@ class Detection:
             if in_a_label.isdisjoint((mention.start, mention.end - 1))
         }
         found |= {detected_mention(start, end, end - 1): 1.0 for start, end in labels}
+        return self.of(found)
+
+    def with_people(self, parse: Parse) -> Self:
+        """With people's names at even odds or better, as a corpus without singletons marks few."""
+        found = dict(zip(self.mentions, self.confidence.tolist(), strict=True))
+        by_head = {mention.head: mention for mention in self.mentions}
+        edges = {edge for mention in self.mentions for edge in (mention.start, mention.end)}
+        for start, end in {*personal_names(parse), *unmarked_calls(parse)}:
+            head = head_of(parse, range(start, end))
+            mention = next((by_head[at] for at in range(start, end) if at in by_head), None)
+            if parse.dep[head] == "appos" and (whole := by_head.get(parse.parent[head])):
+                mention = mention or (whole if whole.end >= end else None)
+            if mention:
+                found[mention] = max(found[mention], _EVEN_ODDS)
+            elif edges.isdisjoint(range(start + 1, end)):
+                found[detected_mention(start, end, head)] = _EVEN_ODDS
         return self.of(found)
 
     def as_arrays(self) -> Arrays:

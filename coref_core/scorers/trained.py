@@ -112,10 +112,11 @@ class ModelScorer:
         classifier = model.classifier.reweighted(dict(self.learned_weights))
         weights = classifier is not model.classifier and self.learned_weights
         key = self._mentions_key(text), weights, previous is not None
+        mentions = self._adds_people(text) if self.detects else table.analysis.mentions
         stored = Stored(
             classifier.graph_as_arrays,
             partial(classifier.graph_from_arrays, len(table)),
-            lambda: repr((model.digest, weights, self.detects or table.analysis.mentions)),
+            lambda: repr((model.digest, weights, mentions)),
         )
         graph = text.stage(
             "score",
@@ -142,9 +143,11 @@ class ModelScorer:
         """The mentions with their features."""
         if obstacle := language_obstacle(self.model, text.document):
             raise CorefError(f"{text.document.id}: {obstacle}")
-        detection = self._detection(text)
+        detected = self._detection(text)
 
         def build() -> MentionTable:
+            adds_people = self._adds_people(text)
+            detection = detected.with_people(self._parse(text)) if adds_people else detected
             limits.SCORED_MENTIONS.check(len(detection.mentions), text.document.id)
             encoding = self._encoding(text)
             analysis = text.analysis(self._parse(text), detection.mentions, detection.unsure)
@@ -155,7 +158,11 @@ class ModelScorer:
         return text.stage("features", key, build, lambda table: _BYTES_A_TABLE_ROW * len(table))
 
     def _mentions_key(self, text: Text) -> Hashable:
-        return self.model, None if self.detects else self._given(text)
+        return self.model, self._adds_people(text) if self.detects else self._given(text)
+
+    def _adds_people(self, text: Text) -> bool:
+        is_asked = self.detects and self.keeps_people and text.language.has_parser
+        return is_asked and not self.model.keeps_singletons(text.language)
 
     def _given(self, text: Text) -> tuple[Mention, ...]:
         return self.given or text.document.mentions

@@ -1,5 +1,8 @@
 """Vocatives: mentions that call somebody, as in "Come in, Ann!"."""
 
+from collections.abc import Iterator
+
+from coref_core.data.document import Span
 from coref_core.lang.en.speech import BEFORE_AN_ADDRESS, DIGNITIES, NOT_BEFORE_A_VOCATIVE
 from coref_core.language.parse import Parse
 from coref_core.language.speech.layout import Layout
@@ -72,7 +75,23 @@ def _is_an_echo(layout: Layout, place: int) -> bool:
 
 def lacks_its_comma(layout: Layout, place: int) -> bool:
     """As in "Ann can you come", "Hey Ann I miss you" and "Can you come please Ann?"."""
-    parse, start, end = layout.parse, layout.mentions[place].start, layout.mentions[place].end
+    return _calls_unmarked(layout.parse, layout.mentions[place].start, layout.mentions[place].end)
+
+
+def unmarked_calls(parse: Parse) -> Iterator[Span]:
+    """Each one-word name that is called without a comma, and each "you" in its sentence."""
+    names = [
+        at
+        for at, pos in enumerate(parse.pos)
+        if pos == "PROPN" and _calls_unmarked(parse, at, at + 1)
+    ]
+    sentences = {parse.sentence[at] for at in names}
+    hearers = (at for at, word in enumerate(parse.lower) if word == "you")
+    for at in (*names, *(at for at in hearers if parse.sentence[at] in sentences)):
+        yield at, at + 1
+
+
+def _calls_unmarked(parse: Parse, start: int, end: int) -> bool:
     if not parse.language.has_parser or end == len(parse):
         return False
     if parse.word[end] in (".", "!", "?"):

@@ -33,3 +33,13 @@ def test_the_result_names_the_model_that_the_text_chose(path: Path, named, ran):
 def test_the_default_keeps_people_who_are_named_once_and_general_does_not():
     assert resolve(TALK).entities == [["Odile"], ["I", "Bram"], ["I", "Teun"]]
     assert ["Odile"] not in resolve(TALK, model="general").entities
+
+
+def test_the_default_keeps_each_person_in_a_list_but_no_name_of_a_thing():
+    text = "The prize went to Anna Keller, Peter Holm and Mary Quist at the Robert Dunn Theatre."
+    assert resolve(text).entities == [["Anna Keller"], ["Peter Holm"], ["Mary Quist"]]
+
+
+@pytest.mark.parametrize("name", ["Anton", "Lucius", "Farah"])
+def test_a_name_that_is_called_without_a_comma_is_the_you(name):
+    assert [name, "you"] in resolve(f"{name} could you feed the cat tonight?").entities
