@@ -41,7 +41,7 @@ COURSES = ((2, 3e-4), (2, 6e-4), (1, 3e-4))
 _WARM_UP_STEPS = 50
 _PIECES_A_STEP = 900
 _OPEN_TEXTS = 6
-_AVERAGED_STEPS = 300
+_AVERAGED_STEPS, _AVERAGED_PASSES = 300, 3
 
 
 def exercise(model: Model, document: Document) -> Exercise:
@@ -120,9 +120,11 @@ def main() -> None:
     for path in sorted(arguments.everyday.glob("*.txt")):
         exercises += [exercise(general, document) for document in read_short_texts(path)]
 
-    adapters: Weights = idle_adapters(ADAPTERS)
+    passed: list[Weights] = [idle_adapters(ADAPTERS)]
     for passes, rate in COURSES:
-        *_, adapters = islice(tuned(adapters, exercises, rate, arguments.work, job), passes)
+        passed += islice(tuned(passed[-1], exercises, rate, arguments.work, job), passes)
+    last = passed[-_AVERAGED_PASSES:]
+    adapters = {name: stored(np.mean([each[name] for each in last], axis=0)) for name in ADAPTERS}
     files = {f"{name}.model": to_bytes(replace(m, adapters=adapters)) for name, m in models.items()}
     write_folder(arguments.models, files)
     remove_checkpoints(arguments.work)
