@@ -30,6 +30,7 @@ from coref_core.layers.layer import Layer
 from coref_core.pipeline.settings import Settings
 from coref_core.pipeline.stages import run_pipeline
 from coref_core.support.cache import StageCache
+from harness.models import untuned_fiction
 from harness.story import SACR, story_editor
 
 CACHE = StageCache()
@@ -39,7 +40,7 @@ EDITH, TOM, HALE = 1, 2, 3
 class Story:
     def __init__(self, editor, scored=True):
         self.editor, self.layer = editor, editor.layer
-        settings = Settings(model="fiction", mentions="given") if scored else None
+        settings = Settings(model=untuned_fiction(), mentions="given") if scored else None
         self.analysed = LayerAnalysis(editor.source, CACHE, settings)
         self.analysed.update(self.layer)
         self.edits = CastOperations(self.layer, self.analysed)

@@ -13,6 +13,7 @@ from coref_core.rules.base import Finding
 from coref_core.rules.constraints import AppliedRule, constrain
 from coref_core.solvers import SOLVERS
 from coref_core.support.job import Job
+from harness.models import untuned_fiction
 from harness.problems import problem
 
 CHOOSING = Settings().values({"objective": "antecedents", "antecedents": 1, "second_choice": True})
@@ -58,7 +59,7 @@ def test_a_mention_that_is_cut_off_takes_a_rival_of_over_half_the_threshold():
 
 
 def forbidden(text, rule):
-    run = run_pipeline(document_from_text(text, "text"), Settings(model="fiction"))
+    run = run_pipeline(document_from_text(text, "text"), Settings(model=untuned_fiction()))
     (applied,) = (applied for applied in run.rules if applied.name == rule)
     places = range(len(run.mentions))
     return {
@@ -88,7 +89,7 @@ def forbidden(text, rule):
     ],
 )
 def test_a_rule_forbids_only_what_is_sure(rule, text, pair, is_forbidden):
-    run = run_pipeline(document_from_text(text, "text"), Settings(model="fiction"))
+    run = run_pipeline(document_from_text(text, "text"), Settings(model=untuned_fiction()))
     assert set(pair) <= set(map(run.text, range(len(run.mentions))))
     assert (pair in forbidden(text, rule)) == is_forbidden
 

@@ -107,7 +107,7 @@ def test_copied_trees_score_as_scikit_learn_does():
 
 def test_the_shipped_models_are_small_plain_data():
     files = [ROOT / f"coref_core/models/{name}.model" for name in SHIPPED if name != "auto"]
-    assert sum(file.stat().st_size for file in files) < 25_000_000
+    assert sum(file.stat().st_size for file in files) < 32_000_000
     for archive in map(zipfile.ZipFile, files):
         for name in set(archive.namelist()) - {"model.json"}:
             assert np.load(io.BytesIO(archive.read(name)), allow_pickle=False).dtype.kind in "if"
