@@ -19,6 +19,8 @@ from coref_core.language.speech.vocatives import is_vocative, stands_alone
 from coref_core.language.speech.weights import shipped_weights
 from coref_core.language.traits import Traits
 
+_WITHIN_A_PHRASE = frozenset(("DT", "PRP$", "JJ", "NN", "NNS"))
+
 QUOTATION, LABELLED, NARRATION = "quotation", "labelled", "narration"
 _SHORT_TURN = 120  # In a longer one, "you" is often anybody.
 # How often "you" is the voice next to a short turn in GUM's train set, to the nearest twentieth:
@@ -205,9 +207,11 @@ def _addressing(layout: Layout, utterance: Utterance) -> list[int]:
 
 
 def _is_one_hearer(layout: Layout, you: int) -> bool:
-    """Not in "you all", nor in the "you know" that fills a pause."""
+    """Not in "you all", unless as in "give you all the keys", nor in a filler "you know"."""
     after = layout.parse.lower[you + 1 : you + 3]
-    return AFTER_A_PLURAL_YOU.isdisjoint(after[:1]) and after != ["know", ","]
+    opens_a_phrase = not _WITHIN_A_PHRASE.isdisjoint(layout.parse.tag[you + 2 : you + 3])
+    is_plural = not AFTER_A_PLURAL_YOU.isdisjoint(after[:1]) and not opens_a_phrase
+    return not is_plural and after != ["know", ","]
 
 
 def _pronouns(traits: Sequence[Traits], utterance: Utterance, *families: str) -> list[int]:
