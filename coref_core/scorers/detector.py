@@ -9,7 +9,7 @@ import numpy as np
 from coref_core.data.document import Mention, Span, reading_order, span_id
 from coref_core.data.graph import Floats
 from coref_core.language.encoder.encoding import Encoding
-from coref_core.language.names.forms import personal_names
+from coref_core.language.names.forms import standalone_names
 from coref_core.language.parse import Parse
 from coref_core.language.phrases import head_of
 from coref_core.language.speech.labels import CAPITALS, labelled_turns
@@ -62,12 +62,12 @@ class Detection:
         found |= {detected_mention(start, end, end - 1): 1.0 for start, end in labels}
         return self.of(found)
 
-    def with_people(self, parse: Parse) -> Self:
-        """With people's names at even odds or better, as a corpus without singletons marks few."""
+    def with_names(self, parse: Parse) -> Self:
+        """With each name at even odds or better. Corpora without singletons leave many out."""
         found = dict(zip(self.mentions, self.confidence.tolist(), strict=True))
         by_head = {mention.head: mention for mention in self.mentions}
         edges = {edge for mention in self.mentions for edge in (mention.start, mention.end)}
-        for start, end in {*personal_names(parse), *unmarked_calls(parse)}:
+        for start, end in {*standalone_names(parse), *unmarked_calls(parse)}:
             head = head_of(parse, range(start, end))
             mention = next((by_head[at] for at in range(start, end) if at in by_head), None)
             if parse.dep[head] == "appos" and (whole := by_head.get(parse.parent[head])):

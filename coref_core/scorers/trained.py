@@ -112,7 +112,7 @@ class ModelScorer:
         classifier = model.classifier.reweighted(dict(self.learned_weights))
         weights = classifier is not model.classifier and self.learned_weights
         key = self._mentions_key(text), weights, previous is not None
-        mentions = self._adds_people(text) if self.detects else table.analysis.mentions
+        mentions = self._adds_names(text) if self.detects else table.analysis.mentions
         stored = Stored(
             classifier.graph_as_arrays,
             partial(classifier.graph_from_arrays, len(table)),
@@ -146,8 +146,8 @@ class ModelScorer:
         detected = self._detection(text)
 
         def build() -> MentionTable:
-            adds_people = self._adds_people(text)
-            detection = detected.with_people(self._parse(text)) if adds_people else detected
+            adds_names = self._adds_names(text)
+            detection = detected.with_names(self._parse(text)) if adds_names else detected
             limits.SCORED_MENTIONS.check(len(detection.mentions), text.document.id)
             encoding = self._encoding(text)
             analysis = text.analysis(self._parse(text), detection.mentions, detection.unsure)
@@ -158,9 +158,9 @@ class ModelScorer:
         return text.stage("features", key, build, lambda table: _BYTES_A_TABLE_ROW * len(table))
 
     def _mentions_key(self, text: Text) -> Hashable:
-        return self.model, self._adds_people(text) if self.detects else self._given(text)
+        return self.model, self._adds_names(text) if self.detects else self._given(text)
 
-    def _adds_people(self, text: Text) -> bool:
+    def _adds_names(self, text: Text) -> bool:
         is_asked = self.detects and self.keeps_people and text.language.has_parser
         return is_asked and not self.model.keeps_singletons(text.language)
 

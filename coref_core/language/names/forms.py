@@ -14,6 +14,7 @@ from coref_core.language.parse import Parse, per_parse
 from coref_core.language.shallow import is_all_about
 
 _NEVER_IN_A_NAME = ("DET", "PRON", "ADP", "CCONJ", "SCONJ", "PUNCT", "PART", "AUX")
+_NAMED_KINDS = ("PERSON", "GPE", "LOC", "FAC", "ORG")
 _MODIFIERS_AND_PREDICATES = ("compound", "nmod", "amod", "attr", "oprd")
 
 
@@ -81,14 +82,12 @@ def split_name(parse: Parse, mention: Mention, span: Span) -> Name | None:
     return Name(language, "", tuple(words), has_article and span[0] == mention.start + 1)
 
 
-def personal_names(parse: Parse) -> Iterator[Span]:
-    """The parser's names that are probably people's, and that stand as phrases of their own."""
+def standalone_names(parse: Parse) -> Iterator[Span]:
+    """The parser's names of people, places and organisations that are phrases of their own."""
     for (start, end), label in parse.names.items():
         end -= parse.tag[end - 1] == "POS"
-        if start == end or parse.dep[end - 1] in _MODIFIERS_AND_PREDICATES:
-            continue
-        is_first_name = end - start == 1 and parse.lower[start] in parse.language.first_names
-        if (label == "PERSON" or is_first_name) and _name_words(parse)[end - 1]:
+        is_a_phrase = start < end and parse.dep[end - 1] not in _MODIFIERS_AND_PREDICATES
+        if is_a_phrase and label in _NAMED_KINDS and _name_words(parse)[end - 1]:
             yield start, end
 
 
