@@ -194,7 +194,7 @@ def test_rules_that_need_trees_warn_only_whoever_chose_them():
         (
             "horloger",
             ["Madame Lenoir", "Paul", "mon père"],
-            ["Paul", "Madame Lenoir", "Madame Lenoir"],
+            ["Paul", "Madame Lenoir", "Paul", "Madame Lenoir"],
         ),
         ("fahrrad", ["Jonas", "Frau Brandt", "seine Schwester"], ["Jonas", "Frau Brandt", "Jonas"]),
     ],

@@ -1,3 +1,5 @@
+import pytest
+
 from coref_core import Partition, resolve, score
 from coref_core.data.display import nested_runs
 from coref_ui.paths import SAMPLES
@@ -21,6 +23,14 @@ def test_the_samples_are_marked_and_the_first_has_a_violation_to_repair():
     first = next(iter(samples().values()))
     view = view_of(first.document, mentions="given")
     assert len(view.violations) > len(view.remaining) == 0
+
+
+@pytest.mark.parametrize("name", samples())
+def test_a_sample_shows_a_violation_and_ends_right(name):
+    key = samples()[name].document
+    result = resolve(key, mentions="given")
+    assert result.violations_before > result.violations_after == 0
+    assert score(key, result.document).conll == pytest.approx(1)
 
 
 def test_the_dialogue_sample_needs_names_and_speakers():
