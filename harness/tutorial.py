@@ -44,7 +44,7 @@ def follow(page: Page, url: str, picture: Callable[[str], None] = lambda name: N
     page.get_by_role("textbox", name="Or paste a text").fill(block("text"))
     page.get_by_role("button", name="Open it").click()
     expect(page.locator(".mention").first).to_have_text("Martha")
-    expect(page.locator(".mention.selected")).to_have_text(["She", "her"])
+    expect(page.locator(".mention.selected")).to_have_text(["she", "her"])
     expect(headline).to_contain_text("break 1 rule. The ILP mends that by cutting 1 link.")
     expect_together("a deckhand", "her")
     settle(page)
