@@ -45,8 +45,8 @@ def browser():
         pytest.skip("no Chromium on PATH or in CHROMIUM")
     # On a fresh machine, these downloads would outlast the tests' patience with a page.
     load_parser(Job())
-    load_encoder(Job())
-    load_encoder(Job(), load_model(MULTILINGUAL).network.recipe)
+    for name in ("general", "fiction", MULTILINGUAL):
+        load_encoder(Job(), load_model(name).recipe)
     with chromium() as browser:
         yield browser
 
