@@ -24,7 +24,7 @@ class Office(NamedTuple):
 def offices(parse: Parse) -> dict[int, Office]:
     """Those of an English text, by the `end` of the name."""
     found: dict[int, Office] = {}
-    for noun in range(len(parse) - 4 if parse.language.has_parser else 0):
+    for noun in range(len(parse) - 4 if parse.language.has_parser and parse.knows_offices else 0):
         if parse.lower[noun] in OFFICES and parse.lower[noun + 1] in _LINKS:
             field = noun + 2 + (parse.lower[noun + 2] == "the")
             end = _end_of_capitals(parse, field)

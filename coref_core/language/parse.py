@@ -39,6 +39,7 @@ class Parse:
 
     Labels are those of spaCy's English models. A root is its own parent. A parse that came with the
     file has `features`, and keeps the shape of a UD tree. Without trees, each token is a root.
+    `knows_offices` is off only for older models; see `scorers.version_2`.
     """
 
     document: Document
@@ -53,6 +54,7 @@ class Parse:
     features: list[dict[str, str]] | None = None
     language: Language = ENGLISH
     has_trees: bool = True
+    knows_offices: bool = True
 
     def __len__(self) -> int:
         return len(self.word)

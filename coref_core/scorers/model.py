@@ -91,6 +91,11 @@ class Model:
         return Version2Reading if self.version <= 2 else Reading
 
     @property
+    def knows_offices(self) -> bool:
+        """Whether it was fitted, or tuned, on spans that join an office to its holder's name."""
+        return self.version > 2 or bool(self.adapters)
+
+    @property
     def network(self) -> Network | None:
         """That of a multilingual model."""
         return self.detector.network if isinstance(self.detector, MultilingualDetector) else None

@@ -25,6 +25,7 @@ from coref_core.scorers.model import MULTILINGUAL, Model
 from coref_core.scorers.multilingual.network import Network
 from coref_core.scorers.neural.spans import candidates_of
 from coref_core.scorers.protocol import NO_MENTIONS, Scored
+from coref_core.scorers.version_2 import without_offices
 
 _BYTES_A_MENTION, _BYTES_A_TABLE_ROW = 300, 1200  # Measured.
 _NO_SYNTAX = (
@@ -189,7 +190,8 @@ class ModelScorer:
 
     def _parse(self, text: Text) -> Parse:
         if not self.model.own_syntax:
-            return text.usual_parse
+            parse = text.usual_parse
+            return parse if self.model.knows_offices else without_offices(parse)
         if text.foreign_parse is None:
             raise CorefError(f"{text.document.id}: {_NO_SYNTAX}")
         return text.foreign_parse

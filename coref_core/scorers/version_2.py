@@ -15,7 +15,8 @@ from coref_core.lang.en import words
 from coref_core.lang.en.words import SPEECH_VERBS
 from coref_core.lang.grammar import Gender, Number
 from coref_core.language.analysis import Analysis
-from coref_core.language.parse import Parse
+from coref_core.language.offices import offices
+from coref_core.language.parse import Parse, per_parse
 from coref_core.language.traits import SemanticClass, Traits, class_of_noun
 from coref_core.scorers.reading import NameParts, QuotedSpeech, Reading
 from coref_core.support.lazy import cached_property
@@ -52,6 +53,12 @@ class Version2Reading(Reading):
             for tokens in (speaker, addressee)
         )
         return QuotedSpeech(turn, speaker, addressee, stated > 0)
+
+
+@per_parse
+def without_offices(parse: Parse) -> Parse:
+    """A parse in which an office before a name changes no candidate span and no head."""
+    return replace(parse, knows_offices=False) if offices(parse) else parse
 
 
 def _name_parts(parse: Parse, mention: Mention, traits: Traits) -> NameParts:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from coref_core import read
+from coref_core import read, resolve
 from coref_core.editing.editor import Editor
 from coref_core.pipeline.settings import Settings
 from coref_core.workspace import Workspace
@@ -63,6 +63,17 @@ def test_a_model_gives_the_scores_that_it_gave(kind):
     done = run(marked(expected["text"]), model=str(VERSION_1 / f"{kind}.model"))
     assert [done.text(place) for place in range(done.graph.size)] == expected["mentions"]
     assert done.graph.scores.tolist() == pytest.approx(expected[kind], abs=1e-6)
+
+
+def test_a_model_reads_an_office_as_it_did():
+    text = (
+        "Director of Research Helen Okafor opened the lab. "
+        "She thanked the Minister of Health Tom Hale, and he smiled."
+    )
+    pairs = resolve(text, model=str(VERSION_1 / "boosted.model"), rules="none").pair_table()
+    scores = pairs.set_index(["antecedent_text", "anaphor_text"]).score
+    assert len(scores) == 10
+    assert scores["Director of Research Helen Okafor", "he"] == pytest.approx(0.819508, abs=1e-6)
 
 
 # The encoder's 8-bit arithmetic differs a little between processors.
