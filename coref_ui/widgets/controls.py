@@ -32,7 +32,7 @@ from coref_ui.widgets.run_settings import DETECT, GIVEN, REPAIR, Subject
 
 _STARTS = {GIVEN: "The file's mentions", DETECT: "Detected mentions", REPAIR: "The file's entities"}
 _MAIN_SOLVERS = {"ilp": "ILP", "relax": "Relaxation"}
-_CORPUS, _FILE = "corpus", "settings_file"
+_CORPUS, _SAMPLES, _FILE = "corpus", "samples", "settings_file"
 
 
 def for_annotating(
@@ -51,11 +51,12 @@ def for_annotating(
     return sidebar.show()
 
 
-def for_corpus(workspace: Workspace, first: Document) -> Settings:
+def for_corpus(workspace: Workspace, first: Document, *, are_samples: bool) -> Settings:
+    """The samples start from detected mentions, as with their own they have no error to show."""
     return _Sidebar(
         session.current().preferences.follow(workspace),
-        OpenLayer(_CORPUS, first, None),
-        [GIVEN, DETECT],
+        OpenLayer(_SAMPLES if are_samples else _CORPUS, first, None),
+        [DETECT, GIVEN] if are_samples else [GIVEN, DETECT],
         "The key's mentions without its entities, or those that the model detects.",
     ).show()
 

@@ -94,7 +94,9 @@ def choose(saved: Saved) -> tuple[Choice, Naming]:
     has_scores = first and any(document.scores for document in first.documents(predicted=True))
     if OURS in names or has_scores:
         with st.expander("Model, solver and rules"):
-            settings = sources[OURS] = controls.for_corpus(workspace, key.documents()[0])
+            settings = sources[OURS] = controls.for_corpus(
+                workspace, key.documents()[0], are_samples=key is corpora.SAMPLES
+            )
         rules = settings.updated(mentions="given") if has_scores else None
     if OURS in names:
         _note_settings(saved, settings)

@@ -74,7 +74,7 @@ def test_given_mentions_are_all_kept_and_their_entities_unseen():
 
 
 def test_only_a_model_that_learned_singletons_keeps_detected_ones():
-    assert min(map(len, resolve(TEXT).entities)) >= 2
+    assert min(map(len, resolve(TEXT, model="general").entities)) >= 2
     assert ["a stranger"] in resolve("She saw a stranger.", model="fiction").entities
 
 
