@@ -151,8 +151,8 @@ def _person(form: Name, places: list[int], parts: _Parts) -> Bearer:
 def _is_a_first_name(form: Name, parts: _Parts) -> bool:
     """Whether a name of one word is a first name, by how the text uses it elsewhere."""
     title, word, language = form.title, form.personal[0], form.language
-    if word in parts.lasts:
-        return not title and word in parts.firsts
+    if word in parts.lasts:  # The parser takes "Warhol Polaroid" for a person too.
+        return not title and word in parts.firsts and word in language.first_names
     is_listed = word in parts.firsts or word in language.first_names
     if title:
         return title in language.titles_before_first_names or (

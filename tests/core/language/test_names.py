@@ -156,6 +156,7 @@ def test_a_long_field_is_no_name(text):
         ("[John Harvard] was a minister. [Harvard] is now a large university.", "apart"),
         ("[Walt Disney] drew a mouse. [Disney] bought Pixar, and it now owns Marvel.", "apart"),
         ("[Andrew Carnegie] funded [Carnegie Hall]. [Carnegie] gave away his fortune.", "tied"),
+        ("[Andy Warhol] came. [Warhol Polaroid] won, and he smiled. [Warhol] left.", "tied"),
         ("[Mrs. Hale] stayed at home. [Hale] went to the fair.", "open"),
         ('[Peter] came in. "Sit down, [Son]," she said.', "open"),
     ],
