@@ -96,7 +96,8 @@ def _calls_unmarked(parse: Parse, start: int, end: int) -> bool:
         return False
     if parse.word[end] in (".", "!", "?"):
         before = parse.lower[max(0, start - 2) : start]
-        return before[-1:] in (["please"], ["thanks"]) or before == ["thank", "you"]
+        is_polite = before[-1:] in (["please"], ["thanks"]) and parse.pos[start - 1] != "VERB"
+        return is_polite or before == ["thank", "you"]
     language, word = parse.language, parse.lower[end - 1]
     is_listed = word in language.first_names or word in language.vocative_nouns
     is_name = is_listed or parse.pos[end - 1] == "PROPN" or parse.name_type[end - 1] == "PERSON"
@@ -117,14 +118,15 @@ def _speaks_to_somebody(parse: Parse, start: int) -> bool:
         return False
     if words[0] in ("you", "i"):
         return not _may_be_a_place(parse, start - 1)  # Paris you can see in a day.
-    before_you = range(start, start + words.index("you"))
-    is_inverted = all(
-        parse.tag[at] in _QUESTION_WORDS
-        or parse.pos[at] == "AUX"
-        or parse.lemma[at] in ("do", "have", "not")
-        for at in before_you
+    verbs = [
+        at
+        for at in range(start, start + words.index("you"))
+        if parse.tag[at] not in _QUESTION_WORDS and parse.lemma[at] != "not"
+    ]
+    is_inverted = len(verbs) <= 1 and all(
+        parse.pos[at] == "AUX" or parse.lemma[at] in ("do", "have") for at in verbs
     )
-    # "Ann is you" and "Ann has you to thank" ask nothing.
+    # "Ann is you", "Ann has you to thank" and "Ann will have you arrested" ask nothing.
     return is_inverted and words[0] not in ("is", "was", "has", "had", "'s")
 
 

@@ -177,6 +177,7 @@ def stated_ties(rule):
         "[Tom] [you] left a coat. [I] am late.",
         "[Anna] please call [your] bank. [I] am late.",
         "[Dad] can [you] drive? [I] am late.",
+        "[Tom] why don't [you] drive? [I] am late.",
         '"[Marcus] can [you] drive? [I] am late."',
     ],
 )
@@ -188,6 +189,10 @@ def test_an_address_needs_no_comma(text):
     assert "spoken to" in rule.reason(0, 2)
 
 
+def test_a_name_after_a_polite_please_is_called():
+    assert stated_ties(speakers_rule("Could [you] send it please [Tom]?")) == [[1, 0]]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -196,6 +201,9 @@ def test_an_address_needs_no_comma(text):
         "[Paris], [you] see, was our home.",
         "[Germany]: [You] can apply by post.",
         "[Anna] has [you] to thank.",
+        "[Tom] will have [you] arrested.",
+        "[You] only did it to please [Margaret].",
+        "Whatever [you] say, she never thanks [Peter].",
     ],
 )
 def test_a_name_beside_you_is_not_always_called(text):
