@@ -5,11 +5,14 @@ Parsers take the office for the head, and its field for part of the name.
 
 from typing import NamedTuple
 
+from coref_core.data.paragraphs import ends_a_line_early
 from coref_core.lang.en.names import ENDINGS_OF_FIELDS, OFFICES
 from coref_core.language.parse import Parse, per_parse
 
 _LINKS = ("of", "for")
 _WITHIN_A_FIELD = ("and", "&", "-", "the", *_LINKS)
+_PLACES = ("GPE", "LOC")
+_PREDICATES = ("attr", "oprd", "appos", "conj")
 
 
 class Office(NamedTuple):
@@ -37,7 +40,7 @@ def _end_of_capitals(parse: Parse, start: int) -> int:
     """The end of a field and of what follows it in capitals, up to the first person's name."""
     end = start
     for at in range(start, len(parse)):
-        if parse.sentence[at] != parse.sentence[start]:
+        if parse.sentence[at] != parse.sentence[start] or ends_a_line_early(parse.document, at - 1):
             break
         if parse.word[at].istitle() and parse.pos[at] != "PRON":
             end = at + 1
@@ -54,7 +57,7 @@ def _start_of_name(parse: Parse, noun: int, field: int, end: int) -> int | None:
         if not parse.word[at - 1].istitle() or parse.lower[at] in _WITHIN_A_FIELD:
             break
         starts.insert(0, at)
-    if not starts:
+    if not starts or parse.names.get((field, end)) in _PLACES:
         return None
     marked = (at for at in starts if parse.names.get((at, end)) == "PERSON")
     if (start := next(marked, None)) is not None:
@@ -64,9 +67,7 @@ def _start_of_name(parse: Parse, noun: int, field: int, end: int) -> int | None:
     if listed := [at for at in starts if parse.lower[at] in language.first_names]:
         return listed[0]
     # A title before a name has a capital and no article, and is not said of somebody.
-    is_said = (
-        parse.dep[noun] in ("attr", "appos", "conj") or parse.lower[parse.parent[noun]] == "as"
-    )
+    is_said = parse.dep[noun] in _PREDICATES or parse.lower[parse.parent[noun]] == "as"
     is_bare = parse.word[noun].istitle() and parse.child(noun, "det") is None and not is_said
     is_a_field = any(word.endswith(ENDINGS_OF_FIELDS) for word in parse.lower[end - 2 : end])
     return end - 2 if is_bare and not is_a_field else None

@@ -139,6 +139,9 @@ def test_no_candidate_runs_from_an_office_into_its_name():
         "He was secretary of the Oakham Golf Club for years.",
         "She met the Director of the Savings Bonds Division.",
         "Professor of Modern Political History is a grand title.",
+        "He was appointed Governor of New South Wales in 1810.",
+        "Prime Minister of Papua New Guinea visits Japan.",
+        "Best wishes,\nDana Fell\nHead of Customer Success\nAcme Widgets\n",
     ],
 )
 def test_a_long_field_is_no_name(text):
