@@ -57,11 +57,12 @@ def learn(
         documents, held_back = (_in_english(part, notes) for part in (documents, held_back))
     elif old.own_syntax or not base:
         texts.foreign_texts(held_back, job)  # Fail before long work, not after it.
-    may_need_encoder = english and not base and (held_back or kind is None)
-    if may_need_encoder and (obstacle := encoder_obstacle(job, UNTUNED)):
-        old_name = LIGHTER[old_name]
-        old = load_model(old_name)
-        if kind is None:
+    if english and not base:
+        # The old model's encoder has adapters and the new one's has none, so either may be missing.
+        if held_back and encoder_obstacle(job, old.recipe):
+            old_name = LIGHTER[old_name]
+            old = load_model(old_name)
+        if kind is None and (obstacle := encoder_obstacle(job, UNTUNED)):
             kind = "boosted"
             notes.append(f"The model is of the kind boosted, because {obstacle}.")
 

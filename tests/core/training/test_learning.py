@@ -8,6 +8,7 @@ from coref_core import CorefError, read, resolve, score, training
 from coref_core.formats import from_bytes
 from coref_core.formats.base import marks_of, with_marks
 from coref_core.lang.en import words
+from coref_core.language.encoder.loading import UNTUNED
 from coref_core.language.universal import own_parse, without_english
 from coref_core.scorers.model import load_model, to_bytes
 from coref_core.support.job import Job, StoppedError
@@ -133,6 +134,19 @@ def test_without_the_encoder_the_default_kind_is_boosted(monkeypatch):
     outcome = learning.learn([STORY], [STORY], Job())
     assert (outcome.model.about["kind"], outcome.compared_with) == ("boosted", "general-light")
     assert "because COREFSCOPE_ENCODER" in outcome.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("missing", "kind", "compared_with"),
+    [("tuned", "neural", "general-light"), ("untuned", "boosted", "general")],
+)
+def test_each_english_encoder_can_be_missing_alone(monkeypatch, missing, kind, compared_with):
+    def obstacle(job, recipe):
+        return "it is not here" if (recipe is UNTUNED) == (missing == "untuned") else ""
+
+    monkeypatch.setattr(learning, "encoder_obstacle", obstacle)
+    outcome = learning.learn([STORY], [STORY], Job())
+    assert (outcome.model.about["kind"], outcome.compared_with) == (kind, compared_with)
 
 
 def test_training_can_be_stopped():
