@@ -92,7 +92,9 @@ def edited_layers(workspace: Workspace, opened: OpenLayer) -> list[Entry]:
     def is_same(entry: Entry) -> bool:
         if opened.entry:
             return entry.document == opened.entry.document
-        return opened.sample is not None and entry.file_name == opened.sample.file
+        # A user's file, or another release's sample, may have the name and other words.
+        has_its_name = opened.sample is not None and entry.file_name == opened.sample.file
+        return has_its_name and workspace.imported(entry.id).words == opened.document.words
 
     return [
         entry

@@ -2,12 +2,13 @@ import pytest
 
 from coref_core import Partition, resolve, score
 from coref_core.data.display import nested_runs
+from coref_core.workspace import Workspace
 from coref_ui.paths import SAMPLES
 from coref_ui.render.entity_numbers import EntityNumbers
-from coref_ui.samples import samples
+from coref_ui.samples import samples, stored_layer
 from coref_ui.views.inspect import text_panel
 from coref_ui.views.inspect.view import RunView
-from coref_ui.widgets.documents import OpenLayer
+from coref_ui.widgets.documents import OpenLayer, edited_layers
 from harness.helpers import from_json, marked, run
 
 
@@ -31,6 +32,15 @@ def test_a_sample_shows_a_violation_and_ends_right(name):
     result = resolve(key, mentions="given")
     assert result.violations_before > result.violations_after == 0
     assert score(key, result.document).conll == pytest.approx(1)
+
+
+def test_a_sample_offers_no_layer_of_another_text_in_a_file_of_its_name(tmp_path):
+    workspace, sample = Workspace(tmp_path), samples()["bridge"]
+    reworded = (SAMPLES / sample.file).read_bytes().replace(b"bridge", b"tunnel")
+    sources = *workspace.add(sample.file, reworded), stored_layer(workspace, "bridge")
+    _, own = (workspace.start_layer(id, workspace.document(id), mode="manual") for id in sources)
+    offered = edited_layers(workspace, OpenLayer("bridge", sample.document, sample))
+    assert [entry.id for entry in offered] == [own]
 
 
 def test_the_dialogue_sample_needs_names_and_speakers():
