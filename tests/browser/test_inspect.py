@@ -437,6 +437,19 @@ def test_long_work_shows_progress_and_can_be_stopped(page, shared_data):
     expect(page.locator(".page")).to_contain_text("Kellynch")
 
 
+def test_the_last_documents_counts_and_corrections_go_while_a_new_one_is_resolved(
+    page, shared_data
+):
+    counts, corrections = page.locator(".cs-count:visible"), page.get_by_text("Your corrections")
+    expect(counts).not_to_have_count(0)
+    upload(page, shared_data / "books/105_persuasion.txt")
+    expect(page.locator(".st-key-waiting_text .page")).to_contain_text("Kellynch")
+    assert not counts.count()
+    assert not corrections.is_visible()
+    page.get_by_role("button", name="Stop").click()
+    expect(corrections).to_be_visible()
+
+
 def test_an_upload_opens_although_the_user_clicks_on_meanwhile(page):
     records = [{"doc_key": f"n{n}", "sentences": [[f"Hurried{n}"]] * 3000} for n in range(60)]
     records[0]["sentences"][1:] = []
