@@ -95,10 +95,9 @@ def load_encoder(job: Job, recipe: EncoderRecipe) -> Encoder:
         with _lock, suppress(MissingEncoderError):  # A damaged one is made again.
             return _load(recipe.graph_path, recipe.vocabulary)
     attempt, pretrained = _attempt(recipe), recipe.pretrained
-    is_here = pretrained.named_folder or recipe.graph_path.parent.is_dir()
     step = f"Downloading the encoder ({pretrained.size}, once)"
     while not wait([attempt], timeout=0.1).done:
-        job.checkpoint("Preparing the encoder" if is_here else step, 0)
+        job.checkpoint("Preparing the encoder" if pretrained.is_here() else step, 0)
     attempt.result()
     with _lock:
         return _load(recipe.graph_path, recipe.vocabulary)

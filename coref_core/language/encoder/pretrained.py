@@ -39,6 +39,11 @@ class Pretrained:
     def named_folder(self) -> str:
         return os.environ.get(self.variable, "")
 
+    def is_here(self) -> bool:
+        """Whether the weights need no download."""
+        downloaded = cache_folder().glob(f"downloads/*/snapshots/{self.revision}/{WEIGHTS}")
+        return bool(self.named_folder) or any(downloaded)
+
     def files(self) -> dict[str, Path]:
         """Each file's path by its name, once its checksum is right."""
         if named := self.named_folder:

@@ -96,6 +96,25 @@ def test_a_damaged_download_is_fetched_again_once(monkeypatch, tmp_path, mended)
     assert asked == [(tmp_path / "downloads", False), (tmp_path / "downloads", True)]
 
 
+@pytest.mark.parametrize(("is_downloaded", "verb"), [(True, "Preparing"), (False, "Downloading")])
+def test_a_download_is_announced_though_another_graph_is_built(
+    monkeypatch, tmp_path, is_downloaded, verb
+):
+    monkeypatch.setenv(spacy_model.CACHE_VARIABLE, str(tmp_path))
+    monkeypatch.delenv(loading.ENCODER_VARIABLE, raising=False)
+    (tmp_path / loading.NAME).mkdir()
+    if is_downloaded:
+        snapshot = tmp_path / "downloads/model/snapshots" / ROBERTA.revision
+        snapshot.mkdir(parents=True)
+        (snapshot / "model.safetensors").touch()
+    steps = []
+    job = Job(lambda step, _: (steps.append(step), job.stop.set()))
+    monkeypatch.setattr(loading, "_install", lambda recipe, folder: job.stop.wait(10))
+    with pytest.raises(CorefError):
+        loading.load_encoder(job, loading.UNTUNED)
+    assert steps[0].startswith(verb)
+
+
 def test_a_damaged_encoder_is_made_again(monkeypatch, tmp_path):
     loading.load_encoder(Job(), loading.UNTUNED)
     sound = spacy_model.cache_folder() / loading.NAME
