@@ -80,8 +80,18 @@ def _people(analysis: Analysis) -> tuple[int, ...]:
         for utterance in analysis.utterances
         if (speaker := utterance.speaker) and speaker.probability >= STATED
     )
-    places = {*named, *speaking} - analysis.unsure
+    apposed = (p for p in range(len(analysis.mentions)) if _has_a_name_apposed(analysis, p))
+    places = {*named, *speaking, *apposed} - analysis.unsure
     return tuple(sorted(place for place in places if not analysis.traits[place].pronoun))
+
+
+def _has_a_name_apposed(analysis: Analysis, place: int) -> bool:
+    """As "the mediator, Paul Hale" has, where the name is no mention of its own."""
+    parse, traits = analysis.parse, analysis.traits[place]
+    name = parse.child(traits.head, "appos")
+    if name is None or name in analysis.by_head or name >= analysis.mentions[place].end:
+        return False
+    return parse.name_type[name] == "PERSON"
 
 
 @dataclass(frozen=True)

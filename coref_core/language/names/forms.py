@@ -86,8 +86,11 @@ def standalone_names(parse: Parse) -> Iterator[Span]:
     """The parser's names of people, places and organisations that are phrases of their own."""
     for (start, end), label in parse.names.items():
         end -= parse.tag[end - 1] == "POS"
-        is_a_phrase = start < end and parse.dep[end - 1] not in _MODIFIERS_AND_PREDICATES
-        if is_a_phrase and label in _NAMED_KINDS and _name_words(parse)[end - 1]:
+        if start == end or label not in _NAMED_KINDS or not _name_words(parse)[end - 1]:
+            continue
+        # The parser reads a list with a name on each line as one compound.
+        ends_a_line = end < len(parse) and ends_a_line_early(parse.document, end - 1)
+        if ends_a_line or parse.dep[end - 1] not in _MODIFIERS_AND_PREDICATES:
             yield start, end
 
 

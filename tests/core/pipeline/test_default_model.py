@@ -40,6 +40,16 @@ def test_the_default_keeps_each_person_in_a_list_but_no_name_of_a_thing():
     assert resolve(text).entities == [["Anna Keller"], ["Peter Holm"], ["Mary Quist"]]
 
 
+def test_the_default_keeps_each_person_in_a_column_of_names():
+    text = "Attendees:\nAnna Keller\nPeter Holm\nMary Quist\n\nThe meeting began at nine."
+    assert resolve(text).entities == [["Anna Keller"], ["Peter Holm"], ["Mary Quist"]]
+
+
+def test_the_default_keeps_a_person_whose_name_follows_a_description():
+    text = "The council thanked the mediator, Paul Okonkwo, for the report."
+    assert resolve(text).entities == [["the mediator, Paul Okonkwo"]]
+
+
 @pytest.mark.parametrize("name", ["Anton", "Lucius", "Farah"])
 def test_a_name_that_is_called_without_a_comma_is_the_you(name):
     assert [name, "you"] in resolve(f"{name} could you feed the cat tonight?").entities
