@@ -29,6 +29,8 @@ SPEAKER_PRIORS = {
     "spoke last, in the paragraph before": -2.0,
     "spoke before the last, two paragraphs before": 1.0,
     "speaks next, in the paragraph after": -1.0,
+    # So that a correction bears on the turns before it as much as on those after it.
+    "speaks after the next, as corrected": 2.0,
 }
 """Where the weights start. LitBank has no paragraphs, so those about them stay as set here."""
 

@@ -80,6 +80,7 @@ class Conversation:
         ]
         self._known = {number for number, party in enumerate(self._speakers) if party}
         self._beliefs: list[Belief] = [{p.person: 1.0} if p else {} for p in self._speakers]
+        self._corrected: set[int] = set()
         self.open = list(range(len(self.turns)))
 
     def knowing(self, told: Mapping[int, Party]) -> Self:
@@ -94,7 +95,7 @@ class Conversation:
         conversation._speakers, conversation._beliefs = [*self._speakers], [*self._beliefs]
         named = {n: told[turn.start] for n, turn in enumerate(self.turns) if turn.start in told}
         near = {n + step for n in named for step in _REACH_OF_A_CORRECTION}
-        conversation._known = self._known | named.keys()
+        conversation._known, conversation._corrected = self._known | named.keys(), set(named)
         conversation.open = sorted(near.intersection(range(len(self.turns))))
         for number in (number for number in conversation.open if number not in self._known):
             conversation._speakers[number], conversation._beliefs[number] = None, {}
@@ -135,6 +136,8 @@ class Conversation:
                 self._add_turn(found, "spoke before the last, two paragraphs before", number - 2)
         if self._answers(number + 1):
             self._add_turn(found, "speaks next, in the paragraph after", number + 1)
+            if number + 2 in self._corrected and self._answers(number + 2):
+                self._add_turn(found, "speaks after the next, as corrected", number + 2)
         if "far" not in (after, further) and number + 2 in self._known:
             self._add_turn(found, f"speaks after the next, gap {after}", number + 2)
         if after != "far" and not (after == "some" and self._layout.has_paragraphs):

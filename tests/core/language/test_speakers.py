@@ -273,3 +273,15 @@ def test_no_rule_keeps_they_from_a_named_person():
     text = "[Mx. Robin Ashby|a] is a poet. [They|a] published [their|a] first book in May."
     assert "Mx." in marked(text).words
     assert not any(rule.forbids(0, 1) for rule in run(marked(text), repairs=True).rules)
+
+
+def test_a_corrected_speaker_also_had_the_turn_two_paragraphs_before():
+    document = marked(
+        "[Mrs Hale] sat with [Edith] and [Clara]. After lunch [Edith] read the paper aloud.\n\n"
+        '"It is a silly thing to read."\n\n"But what a place to go to!"\n\n"That is not the point."'
+    )
+    text = Text(document)
+    guessed = text.analysis(text.parse, document.mentions)
+    corrected = guessed.knowing({guessed.utterances[3].start: 0}, {})
+    first_speakers = [own.text(own.utterances[1].speaker.place) for own in (guessed, corrected)]
+    assert first_speakers == ["Edith", "Mrs Hale"]
