@@ -26,6 +26,7 @@ _PROVED = 1e-6
 # The greedy start is nearly optimal, so a search for better ones would be most of the time.
 _HIGHS_OPTIONS: dict[str, bool | float] = {
     "output_flag": False,
+    "presolve": "off",  # It costs more than it saves here.
     "mip_rel_gap": 0.0,
     "mip_abs_gap": 1e-7,
     "mip_heuristic_effort": 0.0,
