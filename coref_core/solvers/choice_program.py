@@ -24,7 +24,7 @@ EXACT_UP_TO = 800
 """Offers in a region. With more, the proof alone can take minutes."""
 _PROVED = 1e-6
 # The greedy start is nearly optimal, so a search for better ones would be most of the time.
-_HIGHS_OPTIONS: dict[str, bool | float] = {
+_HIGHS_OPTIONS: dict[str, bool | float | str] = {
     "output_flag": False,
     "presolve": "off",  # It costs more than it saves here.
     "mip_rel_gap": 0.0,
