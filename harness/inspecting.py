@@ -11,6 +11,10 @@ def tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
+def headline(page):
+    return page.locator(".headline")
+
+
 def selected(page):
     return page.locator(".mention.selected")
 
